@@ -1,0 +1,58 @@
+import { Lines } from "./lines";
+import { Node } from "./node";
+import { parseJson, parseJsonLines } from "./parse-json";
+import { parseYaml } from "./parse-yaml";
+import type { Parsed, Span, Syntax, SyntaxProblem } from "./syntax";
+
+export type Format = "json" | "jsonl" | "yaml";
+
+const PARSERS: Record<Format, (text: string) => Parsed> = { json: parseJson, jsonl: parseJsonLines, yaml: parseYaml };
+const BYTE_ORDER_MARK = "\uFEFF";
+/** A whole value on the first line, and another starting on the next. */
+const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
+
+export function formatOf(path: string, text: string): Format {
+  if (/\.ya?ml$/i.test(path)) return "yaml";
+  if (/\.(jsonl|ndjson)$/i.test(path) || TWO_JSON_LINES.test(text)) return "jsonl";
+  return /\.(jsonc?|snap)$/i.test(path) || /^\s*([{[]|\/[/*])/.test(text) ? "json" : "yaml";
+}
+
+/** One file's text, parsed. Parsing never fails: half-typed text gives what could be read, and `problems`. */
+export class Document {
+  readonly text: string;
+  readonly byteOrderMark: string;
+  readonly format: Format;
+  readonly syntax: readonly Syntax[];
+  readonly roots: readonly Node[];
+  readonly problems: readonly SyntaxProblem[];
+  readonly comments: readonly Span[];
+  #lines?: Lines;
+
+  constructor(readonly path: string, source: string, format?: Format) {
+    this.byteOrderMark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    this.text = source.slice(this.byteOrderMark.length);
+    this.format = format ?? formatOf(path, this.text);
+    const { roots, problems, comments } = PARSERS[this.format](this.text);
+    this.syntax = roots;
+    this.problems = problems;
+    this.comments = comments;
+    this.roots = roots.map(({ value }, index) => new Node(this, index, value));
+  }
+
+  get lines(): Lines {
+    return (this.#lines ??= new Lines(this.text));
+  }
+
+  /** The text as it is saved. */
+  get source(): string {
+    return this.byteOrderMark + this.text;
+  }
+
+  get name(): string {
+    return this.path.replace(/^.*[\\/]/s, "");
+  }
+
+  withText(text: string): Document {
+    return new Document(this.path, this.byteOrderMark + text, this.format);
+  }
+}

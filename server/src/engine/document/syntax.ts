@@ -1,0 +1,61 @@
+import type { Json, Key } from "../json";
+
+/** UTF-16 offsets into the text, without its byte-order mark. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where a value is written. The same for every format, so that nothing above the parsers knows which one it is. */
+export interface Syntax extends Span {
+  value: Json;
+  /** Absent on scalars. */
+  children?: Child[];
+  /** An indented YAML collection, as opposed to a bracketed one. */
+  block?: boolean;
+  /** What a YAML alias stands for. */
+  aliasOf?: Syntax;
+}
+
+export interface Child {
+  key: Key;
+  /** Absent on list items. */
+  keySpan?: Span;
+  syntax: Syntax;
+  /** Brought in by a YAML merge key, so written somewhere else. */
+  inherited?: boolean;
+}
+
+export interface SyntaxProblem extends Span {
+  message: string;
+}
+
+export interface Parsed {
+  /** One for each JSON line or YAML document. */
+  roots: Syntax[];
+  problems: SyntaxProblem[];
+  comments: Span[];
+}
+
+/** Deeper than any real file, and well short of where the validators and the YAML composer run out of stack. */
+export const MAX_DEPTH = 120;
+
+export class LimitExceeded extends Error {
+  constructor(readonly offset: number, message: string) {
+    super(message);
+  }
+
+  get problem(): SyntaxProblem {
+    return { start: this.offset, end: this.offset + 1, message: this.message };
+  }
+}
+
+export function tooDeep(offset: number): LimitExceeded {
+  return new LimitExceeded(offset, `Values are nested more than ${MAX_DEPTH} levels deep`);
+}
+
+/** Of two members with the same key, the last is the one whose value counts. */
+export function childOf(syntax: Syntax, key: Key): Child | undefined {
+  const { children, value } = syntax.aliasOf ?? syntax;
+  return Array.isArray(value) ? children?.[Number(key)] : children?.findLast((child) => child.key === key);
+}

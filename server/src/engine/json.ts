@@ -1,0 +1,58 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export type Key = string | number;
+export type Path = readonly Key[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Own members only: `constructor` is not an argument of every call. */
+export function child(value: Json | undefined, key: Key): Json | undefined {
+  if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(String(key)) ? value[Number(key)] : undefined;
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+export function setMember(object: JsonObject, key: string, value: Json): void {
+  // Assigning to `__proto__` would change the prototype instead of adding a member.
+  if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  else object[key] = value;
+}
+
+export function toPointer(path: Path): string {
+  return path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+export function parsePointer(pointer: string): string[] {
+  return pointer.split("/").slice(1).map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function isPointer(text: string): boolean {
+  return (text === "" || text.startsWith("/")) && !/~(?![01])/.test(text);
+}
+
+export function valueAt(value: Json | undefined, path: Path): Json | undefined {
+  return path.reduce(child, value);
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((key, index) => key === path[index]);
+}
+
+export function asList<T>(value: T | T[] | undefined): T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Every object at any depth. Iterative, because payloads parsed out of text blocks have no depth limit. */
+export function* objectsIn(value: Json): Generator<JsonObject> {
+  const pending = [value];
+  for (const next of pending) {
+    if (typeof next !== "object" || next === null) continue;
+    if (!Array.isArray(next)) yield next;
+    for (const inner of Object.values(next)) pending.push(inner);
+  }
+}

@@ -1,0 +1,45 @@
+import { distance } from "fastest-levenshtein";
+
+const NEGATIONS = ["un", "in", "ir", "non", "not"];
+
+/** Drops what spelling conventions disagree about: case and separators. */
+export function bareSpelling(word: string): string {
+  return word.toLowerCase().replace(/[\s_./:-]/g, "");
+}
+
+function slips(written: string, candidate: string): number {
+  // "trusted" is two letters from "untrusted", and means the opposite.
+  if (NEGATIONS.some((prefix) => prefix + written === candidate || prefix + candidate === written)) return Infinity;
+  if (Math.abs(written.length - candidate.length) > 3) return Infinity;
+  const edits = distance(written, candidate);
+  const swapped = edits === 2 && written.split("").sort().join() === candidate.split("").sort().join();
+  return swapped ? 1 : edits;
+}
+
+function nearest(word: string, candidates: Iterable<string>, allowance: (length: number) => number): string | undefined {
+  const written = bareSpelling(word);
+  let best: string | undefined;
+  let fewest = Infinity;
+  for (const candidate of candidates) {
+    if (candidate === word) return undefined;
+    const bare = bareSpelling(candidate);
+    const found = slips(written, bare);
+    if (found < fewest && found <= allowance(Math.min(written.length + 1, bare.length))) [best, fewest] = [candidate, found];
+  }
+  return best;
+}
+
+/** The candidate that `word` is almost certainly a slip for. Strict enough for vocabularies in which any word is legal. */
+export function misspellingOf(word: string, candidates: Iterable<string>): string | undefined {
+  return nearest(word, candidates, (length) => (length < 5 ? 0 : length < 9 ? 1 : 2));
+}
+
+/** The best suggestion for a word that is already known to be wrong. */
+export function suggestionFor(word: string, candidates: Iterable<string>): string | undefined {
+  return nearest(word, candidates, (length) => (length < 6 ? 1 : length < 12 ? 2 : 3));
+}
+
+/** The lower-case words of an identifier in any convention: `listTestRuns`, `list_test_runs`, `list-test-runs`. */
+export function wordsOf(identifier: string): string[] {
+  return (identifier.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+}
