@@ -16,7 +16,7 @@ export const FORMATS = {
   "YAML with comments and CRLF": (value) => ["yaml", commentEachLine(yaml(value), "#").replaceAll("\n", "\r\n")],
   "YAML with flush lists and no last line break": (value) => ["yml", yaml(value, { indent: 4, indentSeq: false }).trimEnd()],
   "flow YAML": (value) => ["yaml", yaml(value, { collectionStyle: "flow" })],
-  "flow YAML over several lines, with comments": (value) => ["yaml", commentEachLine(JSON.stringify(value, null, 2), "#")],
+  "flow YAML over several lines, with comments": (value) => ["yaml", commentEachLine(JSON.stringify(value, null, 2).replace(/^/gm, " "), "#")],
 };
 
 export const commentsOf = (document) => document.comments.map(({ start, end }) => document.text.slice(start, end)).sort();

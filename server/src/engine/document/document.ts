@@ -1,3 +1,4 @@
+import { type DuplicateKey, findDuplicateKeys } from "./duplicates";
 import { Lines } from "./lines";
 import { Node } from "./node";
 import { parseJson, parseJsonLines } from "./parse-json";
@@ -50,6 +51,12 @@ export class Document {
 
   get name(): string {
     return this.path.replace(/^.*[\\/]/s, "");
+  }
+
+  duplicateKeys(rootIndex: number): DuplicateKey[] {
+    const root = this.roots[rootIndex];
+    const syntax = this.syntax[rootIndex];
+    return root && syntax ? findDuplicateKeys(root, syntax) : [];
   }
 
   withText(text: string): Document {

@@ -1,0 +1,36 @@
+// Compiles schemas/ ahead of time: ajv's compiler would double the start-up of every command.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import Ajv from "ajv/dist/2020.js";
+import standalone from "ajv/dist/standalone/index.js";
+
+const SUFFIX = ".schema.json";
+const read = (file) => JSON.parse(readFileSync(`schemas/${file}`, "utf8"));
+const omit = (object, ...keys) => Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+
+/** Inlines every $ref, and closes the objects whose unknown keys get a second look. */
+function expand(schema, root) {
+  if (Array.isArray(schema)) return schema.map((item) => expand(item, root));
+  if (typeof schema !== "object" || schema === null) return schema;
+  const own = Object.fromEntries(Object.entries(omit(schema, "$ref", "$defs", "$schema")).map(([key, value]) => [key, expand(value, root)]));
+  if (own["x-unknown"]) own.additionalProperties = false;
+  if (!schema.$ref) return own;
+  if (schema.$ref.startsWith("#/$defs/")) return { ...expand(root.$defs[schema.$ref.split("/").at(-1)], root), ...own };
+  const other = read(schema.$ref);
+  return { ...expand(other, other), ...own };
+}
+
+export function writeValidators() {
+  const ajv = new Ajv({ allErrors: true, strict: false, ownProperties: true, unicode: false, logger: false, messages: false, code: { source: true, esm: true } });
+  const schemas = {};
+  for (const file of readdirSync("schemas").filter((name) => name.endsWith(SUFFIX))) {
+    const name = file.slice(0, -SUFFIX.length).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+    const schema = read(file);
+    ajv.addSchema((schemas[name] = expand(schema, schema)), name);
+  }
+  const names = Object.keys(schemas);
+  const code = standalone(ajv, Object.fromEntries(names.map((name) => [name, name])));
+  writeFileSync(
+    "server/src/engine/shape/validators.generated.js",
+    `${code}\nexport const validators = { ${names.join(", ")} };\nexport const schemas = ${JSON.stringify(schemas)};\n`,
+  );
+}

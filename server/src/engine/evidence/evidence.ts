@@ -1,0 +1,62 @@
+import { Node } from "../document/node";
+import type { Files } from "../files";
+import { isPointer, type Json, type JsonObject, parsePointer } from "../json";
+import { FIDES_SCHEME } from "../knowledge/namespaces";
+import { type Canonicalization, CANONICALIZATIONS, digestOf, isCanonicalization } from "./digest";
+import { type Unfaithful, unfaithfulValues } from "./faithfulness";
+
+/** An `evidenceRef`, with its record wherever that can be found. */
+export interface Evidence {
+  node: Node;
+  type?: string;
+  /** The canonicalization that it names, if it is one that we can compute. */
+  named?: Canonicalization;
+  /** The record, where it is written down. */
+  record?: Node;
+  unfaithful: Unfaithful[];
+  /** The record that the digest stands for, and under which canonicalization, whichever the envelope names. */
+  match?: { value: Json; canonicalization: Canonicalization };
+  /** "unknown": there is no record to compare with. */
+  verdict: "verified" | "differs" | "unknown";
+}
+
+export const FIDES_RECORDS: JsonObject[] = ["trusted", "untrusted"].flatMap((integrity) => ["public", "private"].map((confidentiality) => ({ integrity, confidentiality })));
+
+function recordInFile(envelope: Node, ref: string, files: Files): Node | undefined {
+  const [, path = "", pointer = ""] = /^([^#]*)#?(.*)$/s.exec(ref) ?? [];
+  if (!isPointer(pointer) || ref === "") return undefined;
+  const document = path === "" ? envelope.document : files.follow(envelope.document, path);
+  if (!document || document.problems.length > 0 || (path !== "" && document.roots.length !== 1)) return undefined;
+  const record = document.roots[path === "" ? envelope.rootIndex : 0]?.at(parsePointer(pointer));
+  return record?.object && record.value !== envelope.document.roots[envelope.rootIndex]?.value ? record : undefined;
+}
+
+function findRecord(envelope: Node, files: Files): Node | undefined {
+  const ref = envelope.get("ref").string;
+  const root = envelope.document.roots[envelope.rootIndex];
+  const listed = ref !== undefined && root?.has("steps") ? root.get("records").get(ref) : undefined;
+  if (listed?.exists) return listed;
+  const inFile = ref === undefined ? undefined : recordInFile(envelope, ref, files);
+  if (inFile) return inFile;
+  for (let above = envelope.parent?.parent; above instanceof Node; above = above.parent) {
+    if (above.get("record").object) return above.get("record");
+  }
+  return undefined;
+}
+
+export function readEvidence(node: Node, files: Files): Evidence {
+  const type = node.get("type").string;
+  const digest = node.get("digest").string;
+  const written = node.get("canonicalization").value;
+  const named = isCanonicalization(written) ? written : undefined;
+  const record = findRecord(node, files);
+  const unfaithful = record ? unfaithfulValues(record, named) : [];
+
+  const candidates = record ? [record.value ?? null] : type === FIDES_SCHEME ? FIDES_RECORDS : [];
+  const hashable = unfaithful.some(({ fatal }) => fatal) ? [] : candidates;
+  const match = CANONICALIZATIONS.flatMap((canonicalization) => hashable.map((value) => ({ value, canonicalization }))).find(
+    ({ value, canonicalization }) => digestOf(value, canonicalization) === digest,
+  );
+  const verified = match !== undefined && (named ?? match.canonicalization) === match.canonicalization;
+  return { node, type, named, record, unfaithful, match, verdict: candidates.length === 0 ? "unknown" : verified ? "verified" : "differs" };
+}

@@ -1,0 +1,33 @@
+import type { Document } from "./document/document";
+
+/** Why a named file cannot be used, as the end of a sentence: "does not exist". */
+export interface Unreadable {
+  problem: string;
+}
+
+/** All that the engine knows of the world outside a document. The workspace layer does the reading. */
+export interface Files {
+  /** The file at a path that is written in `from`. */
+  open(from: Document, path: string): Document | Unreadable;
+  /** The files of a file, folder or glob that is written in `from`. */
+  expand(from: Document, pattern: string): Document[] | Unreadable;
+  /** The file that a reference off the wire points at, if it is inside the workspace. */
+  follow(from: Document, ref: string): Document | undefined;
+  /** Every `.snap` file in the folder of this one, itself included: together they are one server. */
+  snapshotsBeside(document: Document): Document[];
+  /** The nearest configuration file above a document. */
+  configFor(document: Document): Document | undefined;
+}
+
+export function isUnreadable(opened: Document | Document[] | Unreadable): opened is Unreadable {
+  return "problem" in opened;
+}
+
+/** A world with no other files in it. */
+export const NO_FILES: Files = {
+  open: () => ({ problem: "does not exist" }),
+  expand: () => ({ problem: "does not exist" }),
+  follow: () => undefined,
+  snapshotsBeside: (document) => [document],
+  configFor: () => undefined,
+};

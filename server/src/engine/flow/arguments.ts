@@ -1,0 +1,40 @@
+import type { Node } from "../document/node";
+import { matchesGlob } from "../glob";
+import { asList, child, type Json, parsePointer, valueAt } from "../json";
+
+export const PLACEHOLDER = /\{([^{}]+)\}/g;
+
+/** An argument as text, if it is plain. With a `..` it could name one resource and reach another. */
+function plainText(value: Json | undefined): string | undefined {
+  if (value === undefined || typeof value === "object") return undefined;
+  const text = String(value);
+  return text.split(/[\\/]/).includes("..") ? undefined : text;
+}
+
+export function placeholderPath(placeholder: string): string[] {
+  return placeholder.startsWith("/") ? parsePointer(placeholder) : [placeholder];
+}
+
+export function placeholdersOf(template: string): string[] {
+  return Array.from(template.matchAll(PLACEHOLDER), ([, placeholder = ""]) => placeholder);
+}
+
+/** The resource that a template names for these arguments, unless it is unfilled. */
+export function fill(template: string | undefined, args: Json | undefined): string | undefined {
+  const textOf = (placeholder: string): string | undefined => plainText(valueAt(args, placeholderPath(placeholder)));
+  if (template === undefined || placeholdersOf(template).some((placeholder) => textOf(placeholder) === undefined)) return undefined;
+  return template.replace(PLACEHOLDER, (_, placeholder: string) => textOf(placeholder) ?? "");
+}
+
+/** A `when` member's alternatives. YAML makes numbers and booleans of some. */
+export function globsOf(value: Json | undefined): string[] {
+  return asList(value).flatMap((glob) => (typeof glob === "object" ? [] : [String(glob)]));
+}
+
+export function whenHolds(when: Node, args: Json | undefined): boolean {
+  return Object.entries(when.object ?? {}).every(([name, globs]) => {
+    const argument = child(args, name);
+    const text = plainText(argument);
+    return globsOf(globs).some((glob) => (glob === "*" ? argument !== undefined : text !== undefined && matchesGlob(glob, text)));
+  });
+}

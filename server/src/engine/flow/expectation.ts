@@ -1,0 +1,25 @@
+import type { Node } from "../document/node";
+import { series } from "../wording";
+import { DECISIONS, type Verdict } from "./decide";
+
+export interface Expectation {
+  node: Node;
+  holds: boolean;
+  /** What was expected, as in "deny with CONFIDENTIALITY_LEAK". */
+  wanted: string;
+}
+
+export function describeOutcome(decisions: readonly string[], reasons: readonly string[]): string {
+  return series(decisions) + (reasons.length > 0 ? ` with ${series(reasons)}` : "");
+}
+
+export function judge(expect: Node, { decision, failures }: Verdict): Expectation | undefined {
+  if (!expect.exists) return undefined;
+  const words = expect.strings().map(({ text }) => text);
+  const isDecision = (word: string): boolean => DECISIONS.some((known) => known === word);
+  const reasons = words.filter((word) => !isDecision(word));
+  const implied = reasons.every((reason) => reason === "REVIEW_REQUIRED") ? "ask" : "deny";
+  const decisions = words.some(isDecision) ? words.filter(isDecision) : [implied];
+  const holds = decisions.every((wanted) => wanted === decision) && reasons.every((wanted) => failures.some(({ reason }) => reason === wanted));
+  return { node: expect, holds, wanted: describeOutcome(decisions, reasons) };
+}

@@ -1,0 +1,69 @@
+import { series } from "../wording";
+import { type Failure, outsidersOf } from "./decide";
+import { isAnonymous, type Label } from "./label";
+import { listedReaders, type Lookup } from "./readers";
+import type { CallTrace, Trace } from "./simulate";
+
+/** Puts decisions into words. The command line, findings and the preview all use these sentences. */
+
+const MOST_NAMED = 3;
+
+export function describeLabel({ integrity, sources }: Label): string {
+  return `${integrity}, ${sources.length === 0 ? "public" : `private (${series(sources, "and", MOST_NAMED)})`}`;
+}
+
+function sourceName(source: string, { broughtBy }: Trace): string {
+  const step = broughtBy.get(source)?.step;
+  return isAnonymous(source) ? `the result of step ${step}` : `${source} (read in step ${step})`;
+}
+
+function sourceNames(lookups: Lookup[], trace: Trace): string {
+  const named = lookups.slice(0, MOST_NAMED).map(({ resource }) => sourceName(resource, trace));
+  return series(lookups.length > MOST_NAMED ? [...named, `${lookups.length - MOST_NAMED} more`] : named);
+}
+
+function explainTaint({ target, effect }: CallTrace, { taintedBy }: Trace): string {
+  const cause = `Step ${taintedBy?.step} (${taintedBy?.target.name}) brought untrusted content into the context`;
+  return `${cause}, and ${effect.privileged ? `${target.name} is privileged` : `block_tainted_into lists ${target.name}`}.`;
+}
+
+function explainLeak({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {
+  if (audience.kind === "public") {
+    return `The context holds ${sourceNames(lookups, trace)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
+  }
+  const closed = lookups.filter((lookup) => outsidersOf(lookup, audience.members).length > 0);
+  const outsiders = audience.members.filter((member) => closed.some((lookup) => outsidersOf(lookup, [member]).length > 0));
+  const who = series(outsiders, "and", MOST_NAMED);
+  return `This call reaches ${who}, who may not read ${closed.length > 1 ? "all of " : ""}${sourceNames(closed, trace)}.`;
+}
+
+function explainUnresolved({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {
+  if (audience.kind === "unknown") return `The context holds ${sourceNames(lookups, trace)}, and it is not known who will see this call.`;
+  const unresolved = lookups.filter((lookup) => !listedReaders(lookup));
+  const names = sourceNames(unresolved, trace);
+  if (unresolved.every(({ readers }) => readers === "public")) return `Something private came out of ${names}, which is itself public, so nothing says who may read it.`;
+  if (unresolved.every(({ resource }) => isAnonymous(resource))) return `The context holds ${names}, which is private and names no resource whose readers could be looked up.`;
+  return `The readers of ${names} cannot be looked up.`;
+}
+
+export function explainFailure({ reason }: Failure, call: CallTrace, trace: Trace): string {
+  if (reason === "TAINTED_INTO_PRIVILEGED") return explainTaint(call, trace);
+  if (reason === "CONFIDENTIALITY_LEAK") return explainLeak(call, trace);
+  if (reason === "READERS_UNRESOLVED") return explainUnresolved(call, trace);
+  return `The definition of ${call.target.name} asks for review before every call.`;
+}
+
+function explainAllow({ before, effect: { audience }, verdict, target }: CallTrace): string {
+  const integrity = before.integrity === "trusted" ? "The context is trusted" : `The context is untrusted, but ${target.name} is not privileged`;
+  if (before.sources.length === 0) return `${integrity}, and nothing private has been read.`;
+  if (verdict.declassifiedBy) return `${integrity}, so the policy lets it declassify: the leak and unresolved checks are skipped.`;
+  if (audience.kind === "none") return `${integrity}, and the arguments reach nobody else.`;
+  if (audience.members.length === 0) return `${integrity}, and nobody can read what the call writes.`;
+  return `${integrity}, and ${series(audience.members, "and", MOST_NAMED)} may read everything in it.`;
+}
+
+/** Why a call was decided as it was, in one sentence. */
+export function explainDecision(call: CallTrace, trace: Trace): string {
+  const decisive = call.verdict.failures.find(({ decision }) => decision === call.verdict.decision);
+  return decisive ? explainFailure(decisive, call, trace) : explainAllow(call);
+}

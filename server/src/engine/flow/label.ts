@@ -1,0 +1,29 @@
+export type Integrity = "trusted" | "untrusted";
+
+export interface Label {
+  integrity: Integrity;
+  /** The private sources, in the order of their arrival. None means public. */
+  sources: readonly string[];
+}
+
+export const BOTTOM: Label = { integrity: "trusted", sources: [] };
+
+/** Returns `a` itself if `b` adds nothing. */
+export function join(a: Label, b: Label): Label {
+  const added = b.sources.filter((source) => !a.sources.includes(source));
+  const integrity = a.integrity === "untrusted" ? a.integrity : b.integrity;
+  if (added.length === 0) return integrity === a.integrity ? a : { integrity, sources: a.sources };
+  return { integrity, sources: [...a.sources, ...added] };
+}
+
+export function flowsTo(lower: Label, upper: Label): boolean {
+  return join(upper, lower) === upper;
+}
+
+export function anonymousSource(step: number): string {
+  return `step:${step}`;
+}
+
+export function isAnonymous(source: string): boolean {
+  return /^step:\d+$/.test(source);
+}

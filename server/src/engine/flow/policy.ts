@@ -1,0 +1,68 @@
+import type { Node, StringNode } from "../document/node";
+import type { Files } from "../files";
+import { matchesGlob } from "../glob";
+import type { Json } from "../json";
+import type { Tool } from "../survey/tool";
+import { whenHolds } from "./arguments";
+import { loadServer, type Server } from "./servers";
+import { parseRef, REF_PREFIX, toRef } from "./tool-ref";
+
+export const ENTRY_FIELDS = ["returns", "sends", "privileged", "binding_params"] as const;
+export type EntryField = (typeof ENTRY_FIELDS)[number];
+
+/** A tool ref, with whatever the policy's manifests know about it. */
+export interface Target {
+  ref: string;
+  name: string;
+  serverName: string;
+  server?: Server;
+  definitions: readonly Tool[];
+}
+
+/** A flow policy. It reads whatever is there, so that rules can work on one that is half typed. */
+export class Policy {
+  readonly servers: ReadonlyMap<string, Server>;
+  readonly entries: readonly Node[];
+  /** Every tool in a manifest. */
+  readonly targets: readonly Target[];
+  private readonly matching = new Map<string, Node[]>();
+
+  constructor(readonly node: Node, files: Files) {
+    this.servers = new Map(node.get("servers").members().map((server) => [server.name, loadServer(server, files)]));
+    this.entries = node.get("tools").items();
+    this.targets = [...this.servers.values()].flatMap(({ name, tools }) => [...tools.keys()].map((tool) => this.target(toRef(name, tool))));
+  }
+
+  target(ref: string): Target {
+    const { server: serverName = "", tool: name = "" } = parseRef(ref) ?? {};
+    const server = this.servers.get(serverName);
+    return { ref, name, serverName, server, definitions: server?.tools.get(name) ?? [] };
+  }
+
+  /** The entries whose `match` covers a ref, in order, whatever their `when`. */
+  entriesFor(ref: string): readonly Node[] {
+    const found = this.matching.get(ref) ?? this.entries.filter((entry) => entry.get("match").strings().some(({ text }) => matchesGlob(text, ref)));
+    this.matching.set(ref, found);
+    return found;
+  }
+
+  /** The field that governs a call: that of the first matching entry that has it. */
+  fieldFor(field: EntryField, ref: string, args: Json | undefined): Node | undefined {
+    return this.entriesFor(ref).find((entry) => entry.has(field) && whenHolds(entry.get("when"), args))?.get(field);
+  }
+
+  taintList(name: "trusted_sources" | "untrusted_sources" | "block_tainted_into"): StringNode[] {
+    return this.node.get("taint_policy").get(name).strings();
+  }
+
+  sourceMatch(list: "trusted_sources" | "untrusted_sources", ref: string, resource: string | undefined): StringNode | undefined {
+    return this.taintList(list).find(({ text }) => {
+      const subject = text.startsWith(REF_PREFIX) ? ref : resource;
+      return subject !== undefined && matchesGlob(text, subject);
+    });
+  }
+
+  flow(name: "on_leak" | "on_unresolved" | "declassify"): Node {
+    return this.node.get("flow").get(name);
+  }
+}

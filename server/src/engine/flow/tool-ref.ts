@@ -1,0 +1,10 @@
+export const REF_PREFIX = "mcp://";
+
+export function parseRef(ref: string): { server: string; tool: string } | undefined {
+  const [, server, tool] = /^mcp:\/\/([^/]+)\/(.+)$/s.exec(ref) ?? [];
+  return server === undefined || tool === undefined ? undefined : { server, tool };
+}
+
+export function toRef(server: string, tool: string): string {
+  return `${REF_PREFIX}${server}/${tool}`;
+}

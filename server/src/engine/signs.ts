@@ -1,0 +1,25 @@
+import { matchesGlob } from "./glob";
+import { asList, child, type Json, parsePointer, valueAt } from "./json";
+
+/**
+ * Tells a kind of object by its members, as data. Keys are member names or JSON Pointers. A value is a literal,
+ * a glob, or a list of alternatives; "*" is anything that is present.
+ */
+export type Sign = Record<string, Json | undefined>;
+
+function fits(found: Json | undefined, expected: Json): boolean {
+  if (expected === "*") return found !== undefined;
+  return typeof expected === "string" ? typeof found === "string" && matchesGlob(expected, found) : found === expected;
+}
+
+export function shows(value: Json | undefined, sign: Sign): boolean {
+  for (const key in sign) {
+    const found = key.startsWith("/") ? valueAt(value, parsePointer(key)) : child(value, key);
+    if (found === undefined || !asList(sign[key]).some((expected) => fits(found, expected))) return false;
+  }
+  return true;
+}
+
+export function showsAny(value: Json | undefined, signs: readonly Sign[] = []): boolean {
+  return signs.some((sign) => shows(value, sign));
+}

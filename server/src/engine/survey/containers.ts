@@ -1,0 +1,69 @@
+import type { Node } from "../document/node";
+import { matchesGlob } from "../glob";
+import { asList, isObject, type Json, parsePointer } from "../json";
+import knowledge from "../knowledge/containers.json";
+import { showsAny, type Sign } from "../signs";
+import { Tool, type Traits } from "./tool";
+
+/** A row of containers.json. For each place, the first row that fits says how to read the tools there. */
+interface Container extends Traits {
+  name: string;
+  /** JSON Pointers to the tools. The empty one is a root list, or a root that is itself a tool. */
+  at: string[];
+  /** A glob that the file's path must match. */
+  file?: string;
+  /** Signs of the root that settle the matter, whatever the tools look like. */
+  root?: Sign[];
+  /** Signs of which some tool must show one. Without these or `root`, the common `toolSigns` apply. */
+  tool?: Sign[];
+}
+
+export interface ToolList {
+  node: Node;
+  container: string;
+  tools: Tool[];
+  /** Whether the server has tools that are not here: one page of several, or a tool on its own. */
+  partial: boolean;
+}
+
+const CONTAINERS: Container[] = knowledge.containers;
+
+export function looksLikeTool(value: Json | undefined): boolean {
+  return showsAny(value, knowledge.toolSigns) && !showsAny(value, knowledge.lookalikeSigns);
+}
+
+function fits(container: Container, root: Node, place: Node): boolean {
+  if (!place.isList && place !== root) return false;
+  if (container.file && !matchesGlob(container.file, container.file.startsWith("*") ? root.document.path : root.document.name)) return false;
+  if (container.root && !showsAny(root.value, container.root)) return false;
+  const candidates = asList(place.value);
+  if (container.root) return candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns) && (container.pythonNames || !container.summary || !("input_schema" in tool)));
+  const signs = container.tool ?? knowledge.toolSigns;
+  return candidates.some((tool) => showsAny(tool, signs) && !showsAny(tool, knowledge.lookalikeSigns));
+}
+
+export function toolListAt(node: Node, container: string, traits: Traits): ToolList {
+  const paged = node.parent !== undefined && node.sibling("nextCursor").string !== undefined;
+  return { node, container, tools: node.oneOrMany().map((tool) => new Tool(tool, traits)), partial: paged || !node.isList };
+}
+
+/** The tool lists of a file's root, or of one JSON-RPC message. */
+export function toolListsIn(root: Node, revision?: string): ToolList[] {
+  const lists = new Map<string, ToolList>();
+  for (const container of CONTAINERS) {
+    const { name, summary, nullIsAbsent, pythonNames, omitsFalseHints } = container;
+    for (const pointer of container.at) {
+      const place = root.at(parsePointer(pointer));
+      if (lists.has(pointer) || (place === root && lists.size > 0) || !fits(container, root, place)) continue;
+      lists.set(pointer, toolListAt(place, name, { summary, nullIsAbsent, pythonNames, omitsFalseHints, revision }));
+    }
+  }
+  return [...lists.values()];
+}
+
+/** For a file that is known to be a manifest, such as one that a policy names: anything with a name will do. */
+export function presumedToolLists(root: Node): ToolList[] {
+  const places = [root.get("tools"), root.at(["result", "tools"]), root];
+  const place = places.find((node) => (node.isList && node.items().length === 0) || node.oneOrMany().some((tool) => tool.has("name")));
+  return place ? [toolListAt(place, "tool list", {})] : [];
+}

@@ -1,0 +1,141 @@
+import { memoize } from "../collections";
+import type { Document } from "../document/document";
+import type { Node } from "../document/node";
+import { parseRef } from "../flow/tool-ref";
+import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsIn } from "./containers";
+import { labelAt, type LabelSite, labelsIn, NOT_DATA } from "./labels";
+import { type OwnFormat, ownFormatOf } from "./marker";
+import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "./results";
+import { Traffic } from "./traffic";
+
+export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
+
+/** Settles a file whose syntax broke before the telling member. */
+const TELLING_TEXT: [Kind, RegExp][] = [
+  ["policy", /^[\s{]*"?labelwright"?\s*:\s*["']?policy\/v/m],
+  ["session", /^[\s{]*"?labelwright"?\s*:\s*["']?session\/v/m],
+  ["labels", /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/],
+];
+
+/** Everything in a document that is ours to check, found by content. Labels inside tools are left to the tool's check. */
+export class Survey {
+  readonly toolLists: ToolList[] = [];
+  readonly results: ResultSite[] = [];
+  readonly labels: LabelSite[] = [];
+  readonly records: Node[] = [];
+  readonly policies: Node[] = [];
+  readonly sessions: Node[] = [];
+  readonly configs: Node[] = [];
+  private readonly traffic = new Traffic();
+
+  /** `presumed` is what the file is known to be, whatever it looks like. */
+  constructor(readonly document: Document, private readonly presumed?: Kind) {
+    for (const root of document.roots) this.addRoot(root);
+  }
+
+  /** Absent if the file is not ours. */
+  get kind(): Kind | undefined {
+    if (this.sessions.length > 0) return "session";
+    if (this.policies.length > 0) return "policy";
+    if (this.configs.length > 0) return "config";
+    if (this.toolLists.length > 0) return "tools";
+    if (this.results.some(({ fragment }) => !fragment)) return "result";
+    if (this.labels.length > 0) return "labels";
+    if (this.records.length > 0) return "record";
+    const { problems, text } = this.document;
+    return problems.length > 0 ? (this.presumed ?? TELLING_TEXT.find(([, pattern]) => pattern.test(text))?.[0]) : undefined;
+  }
+
+  get toolCount(): number {
+    return this.toolLists.reduce((sum, { tools }) => sum + tools.length, 0);
+  }
+
+  private addRoot(root: Node): void {
+    if (root.value === null) return;
+    const kind = ownFormatOf(root) ?? this.presumed;
+    if (kind === "policy") this.addPolicy(root);
+    else if (kind === "session") this.addSession(root);
+    else if (kind === "config") this.configs.push(root);
+    else if (kind === "result" && root.object) this.addResult(resultAt(root));
+    else if (root.has("class") && (root.has("resource_kind") || root.has("container_visibility"))) this.records.push(root);
+    else this.walk(root);
+  }
+
+  private addPolicy(policy: Node): void {
+    this.policies.push(policy);
+    for (const server of policy.get("servers").members()) {
+      if (server.get("tools").isList) this.toolLists.push(toolListAt(server.get("tools"), "policy", {}));
+    }
+  }
+
+  private addSession(session: Node): void {
+    this.sessions.push(session);
+    for (const policy of session.get("policy").oneOrMany()) if (policy.object) this.addPolicy(policy);
+    for (const step of session.get("steps").items()) {
+      const ref = parseRef(step.get("call").string ?? "");
+      const result = step.get("result");
+      // A session's result may be cut down to what matters, such as its label.
+      if (result.object) this.addResult(resultAt(result, { fragment: true, call: ref && { ...ref, arguments: step.get("arguments") } }));
+    }
+  }
+
+  private addResult(result: ResultSite): void {
+    this.results.push(result);
+    this.labels.push(...labelsIn({ kind: "result", node: result.node }));
+    for (const node of blocksOf(result.node)) this.labels.push(...labelsIn({ kind: "block", node }));
+  }
+
+  private listsIn(node: Node): ToolList[] {
+    if (!node.parent || node.has("jsonrpc")) {
+      const lists = toolListsIn(node, this.traffic.revision);
+      return lists.length === 0 && this.presumed === "tools" && !node.parent ? presumedToolLists(node) : lists;
+    }
+    // Further down, only a label proves that something with a name and a schema is an MCP tool.
+    const labelled = node.has("name") && looksLikeTool(node.value) && labelsIn({ kind: "tool", node }).length > 0;
+    return labelled ? [toolListAt(node, "excerpt", { summary: true })] : [];
+  }
+
+  private walk(node: Node, claimed: ReadonlySet<unknown> = new Set()): void {
+    if (typeof node.value !== "object" || node.value === null || claimed.has(node.value)) return;
+    if (node.has("jsonrpc") && this.addAnswer(node)) return;
+
+    const lists = this.listsIn(node);
+    this.toolLists.push(...lists);
+    const taken = lists.length > 0 ? new Set([...claimed, ...lists.map((list) => list.node.value)]) : claimed;
+    if (taken.has(node.value)) return;
+    if (looksLikeResult(node)) return this.addResult(resultAt(node));
+    if (looksLikeFragment(node)) return this.addResult(resultAt(node, { fragment: true }));
+
+    for (const member of node.children()) {
+      const label = labelAt(member);
+      if (label) this.labels.push(label);
+      else if (!NOT_DATA.has(member.name)) this.walk(member, taken);
+    }
+  }
+
+  /** Adds a JSON-RPC message's result, if it is that of a tool call. */
+  private addAnswer(message: Node): boolean {
+    const params = this.traffic.next(message);
+    const result = message.get("result");
+    const tool = params?.get("name").string;
+    const pending = (result.get("resultType").value ?? "complete") !== "complete" || result.has("task");
+    if (!result.object || pending || !(params || (result.get("content").isList && !result.has("role")))) return false;
+    const call = params && tool !== undefined ? { tool, arguments: params.get("arguments") } : undefined;
+    this.addResult(resultAt(result, { call, revision: this.traffic.revision }));
+    return true;
+  }
+}
+
+const surveysOf = memoize<Document, Map<Kind | undefined, Survey>>(() => new Map());
+
+export function survey(document: Document, presumed?: Kind): Survey {
+  const known = surveysOf(document);
+  const found = known.get(presumed) ?? new Survey(document, presumed);
+  known.set(presumed, found);
+  return found;
+}
+
+/** False only for text that cannot be ours, so that most of a workspace is never parsed. */
+export function mayBeOurs(text: string): boolean {
+  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|resource_kind|container_visibility/i.test(text);
+}
