@@ -3,6 +3,8 @@ import type { Document } from "./document/document";
 /** Why a named file cannot be used, as the end of a sentence: "does not exist". */
 export interface Unreadable {
   problem: string;
+  /** Nothing is there, as opposed to something that cannot be used. */
+  missing?: boolean;
 }
 
 /** All that the engine knows of the world outside a document. The workspace layer does the reading. */
@@ -25,8 +27,8 @@ export function isUnreadable(opened: Document | Document[] | Unreadable): opened
 
 /** A world with no other files in it. */
 export const NO_FILES: Files = {
-  open: () => ({ problem: "does not exist" }),
-  expand: () => ({ problem: "does not exist" }),
+  open: () => ({ problem: "does not exist", missing: true }),
+  expand: () => ({ problem: "does not exist", missing: true }),
   follow: () => undefined,
   snapshotsBeside: (document) => [document],
   configFor: () => undefined,

@@ -1,5 +1,5 @@
 import type { Node } from "../document/node";
-import { child, isObject, type Json, type JsonObject, type Key, type Path } from "../json";
+import { child, isObject, type Json, type JsonObject, type Key, type Path, startsWith } from "../json";
 
 /** A change to data, in no particular format. Each operation of a fix sees the result of the ones before it. */
 export type Operation =
@@ -33,6 +33,12 @@ export function remove(node: Node): Operation {
 export function removeAndTidy(node: Node): Operation {
   const { parent } = node;
   return remove(parent?.keys.length === 1 && parent.parent?.object ? parent : node);
+}
+
+/** Puts a member somewhere else, and leaves no empty object behind. */
+export function move(node: Node, target: Node, value = node.value ?? null): Operation[] {
+  const staysInside = startsWith(target.path, node.path.slice(0, -1));
+  return [set(target, value), staysInside ? remove(node) : removeAndTidy(node)];
 }
 
 export function rename(node: Node, key: string): Operation {

@@ -1,6 +1,6 @@
 import type { Node, StringNode } from "../document/node";
 import type { Files } from "../files";
-import { matchesGlob } from "../glob";
+import { isWildcard, matchesGlob } from "../glob";
 import type { Json } from "../json";
 import type { Tool } from "../survey/tool";
 import { whenHolds } from "./arguments";
@@ -44,6 +44,17 @@ export class Policy {
     const found = this.matching.get(ref) ?? this.entries.filter((entry) => entry.get("match").strings().some(({ text }) => matchesGlob(text, ref)));
     this.matching.set(ref, found);
     return found;
+  }
+
+  /** The tools in the manifests that an entry matches. */
+  targetsOf(entry: Node): Target[] {
+    return this.targets.filter(({ ref }) => this.entriesFor(ref).includes(entry));
+  }
+
+  /** Whether the manifests show every tool of a listed server that a glob can match. */
+  hasManifestFor(glob: string): boolean {
+    const name = parseRef(glob)?.server ?? "*";
+    return isWildcard(name) ? [...this.servers.values()].every(({ complete }) => complete) : (this.servers.get(name)?.complete ?? false);
   }
 
   /** The field that governs a call: that of the first matching entry that has it. */

@@ -1,11 +1,10 @@
 import { groupBy } from "../collections";
 import type { Document } from "../document/document";
 import type { Node } from "../document/node";
-import { type Files, isUnreadable } from "../files";
+import { type Files, isUnreadable, type Unreadable } from "../files";
 import { type ToolList, toolListAt } from "../survey/containers";
 import { survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
-import { quote } from "../wording";
 
 export interface Server {
   name: string;
@@ -15,29 +14,29 @@ export interface Server {
   tools: ReadonlyMap<string, readonly Tool[]>;
   /** Whether `tools` is everything that the server offers, so that a name that it lacks is a mistake. */
   complete: boolean;
-  /** Why its manifest cannot be used, as a sentence. */
-  problem?: string;
+  /** Why its manifest cannot be used. */
+  unreadable?: Unreadable;
 }
 
-function listsIn(documents: Document[], pattern: string): ToolList[] | string {
+function listsIn(documents: Document[]): ToolList[] | Unreadable {
   const named = documents.length === 1;
   const surveys = documents.map((document) => survey(document, named || document.name.endsWith(".snap") ? "tools" : undefined));
   const broken = surveys.find(({ document, kind }) => document.problems.length > 0 && kind !== undefined)?.document;
-  if (broken) return `The manifest ${quote(broken.name)} has a syntax error on line ${broken.lines.positionAt(broken.problems[0]?.start ?? 0).line + 1}`;
+  if (broken) return { problem: `has a syntax error on line ${broken.lines.positionAt(broken.problems[0]?.start ?? 0).line + 1} of ${broken.name}` };
   const lists = surveys.filter(({ kind }) => kind === "tools").flatMap(({ toolLists }) => toolLists);
-  return lists.length > 0 ? lists : `${quote(pattern)} holds no tool definitions`;
+  return lists.length > 0 ? lists : { problem: "holds no tool definitions" };
 }
 
-function manifestOf(tools: Node, files: Files): ToolList[] | string {
+function manifestOf(tools: Node, files: Files): ToolList[] | Unreadable {
   if (tools.isList) return [toolListAt(tools, "policy", {})];
   if (!tools.string) return [];
   const opened = files.expand(tools.document, tools.string);
-  return isUnreadable(opened) ? `${quote(tools.string)} ${opened.problem}` : listsIn(opened, tools.string);
+  return isUnreadable(opened) ? opened : listsIn(opened);
 }
 
 export function loadServer(node: Node, files: Files): Server {
   const manifest = manifestOf(node.get("tools"), files);
-  const lists = typeof manifest === "string" ? [] : manifest;
+  const lists = Array.isArray(manifest) ? manifest : [];
   const named = lists.flatMap(({ tools }) => tools).filter(({ name }) => name !== undefined);
   return {
     name: node.name,
@@ -45,6 +44,6 @@ export function loadServer(node: Node, files: Files): Server {
     believed: node.get("trust_labels").value === true,
     tools: groupBy(named, ({ name = "" }) => name),
     complete: lists.some((list) => !list.partial || !list.node.isList),
-    problem: typeof manifest === "string" ? manifest : undefined,
+    unreadable: Array.isArray(manifest) ? undefined : manifest,
   };
 }

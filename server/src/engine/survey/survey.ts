@@ -1,4 +1,4 @@
-import { memoize } from "../collections";
+import { groupBy, memoize } from "../collections";
 import type { Document } from "../document/document";
 import type { Node } from "../document/node";
 import { parseRef } from "../flow/tool-ref";
@@ -6,6 +6,7 @@ import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsI
 import { labelAt, type LabelSite, labelsIn, NOT_DATA } from "./labels";
 import { type OwnFormat, ownFormatOf } from "./marker";
 import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "./results";
+import type { Tool } from "./tool";
 import { Traffic } from "./traffic";
 
 export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
@@ -17,6 +18,10 @@ const TELLING_TEXT: [Kind, RegExp][] = [
   ["labels", /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/],
 ];
 
+function isDataClassRecord(node: Node): boolean {
+  return node.has("class") && (node.has("resource_kind") || node.has("container_visibility"));
+}
+
 /** Everything in a document that is ours to check, found by content. Labels inside tools are left to the tool's check. */
 export class Survey {
   readonly toolLists: ToolList[] = [];
@@ -26,6 +31,7 @@ export class Survey {
   readonly policies: Node[] = [];
   readonly sessions: Node[] = [];
   readonly configs: Node[] = [];
+  private toolsByName?: Map<string | undefined, Tool[]>;
   private readonly traffic = new Traffic();
 
   /** `presumed` is what the file is known to be, whatever it looks like. */
@@ -50,6 +56,11 @@ export class Survey {
     return this.toolLists.reduce((sum, { tools }) => sum + tools.length, 0);
   }
 
+  toolsNamed(name: string): readonly Tool[] {
+    this.toolsByName ??= groupBy(this.toolLists.flatMap(({ tools }) => tools), (tool) => tool.name);
+    return this.toolsByName.get(name) ?? [];
+  }
+
   private addRoot(root: Node): void {
     if (root.value === null) return;
     const kind = ownFormatOf(root) ?? this.presumed;
@@ -57,7 +68,7 @@ export class Survey {
     else if (kind === "session") this.addSession(root);
     else if (kind === "config") this.configs.push(root);
     else if (kind === "result" && root.object) this.addResult(resultAt(root));
-    else if (root.has("class") && (root.has("resource_kind") || root.has("container_visibility"))) this.records.push(root);
+    else if (isDataClassRecord(root)) this.records.push(root);
     else this.walk(root);
   }
 
@@ -71,6 +82,7 @@ export class Survey {
   private addSession(session: Node): void {
     this.sessions.push(session);
     for (const policy of session.get("policy").oneOrMany()) if (policy.object) this.addPolicy(policy);
+    this.records.push(...session.get("records").members().filter(isDataClassRecord));
     for (const step of session.get("steps").items()) {
       const ref = parseRef(step.get("call").string ?? "");
       const result = step.get("result");

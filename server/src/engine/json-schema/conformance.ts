@@ -1,0 +1,82 @@
+import { createContext, Script } from "node:vm";
+import type { default as Ajv, ErrorObject, ValidateFunction } from "ajv";
+import { memoize } from "../collections";
+import type { Node } from "../document/node";
+import { asList, type Json, type JsonObject, parsePointer } from "../json";
+import { choices, quote, series } from "../wording";
+
+/** A way in which a value breaks a user's schema. */
+export interface Violation {
+  /** The member at fault, which may be absent. */
+  node: Node;
+  /** Follows the member's name: "is missing". */
+  what: string;
+  /** The values that are allowed, if the schema lists them. */
+  allowed?: Json[];
+}
+
+const TIME_LIMIT_MS = 1000;
+const RUN = new Script("run()");
+let sandbox: { run?: () => unknown } | undefined;
+
+/** A schema's `pattern` can take for ever, and only the vm module can interrupt one. */
+function withinTimeLimit<T>(run: () => T): T {
+  sandbox ??= createContext({});
+  sandbox.run = run;
+  return RUN.runInContext(sandbox, { timeout: TIME_LIMIT_MS }) as T;
+}
+
+function newAjv(dialect: Json | undefined): Ajv {
+  const older = typeof dialect === "string" && /draft-0\d/.test(dialect);
+  // Loaded on first use: most runs never validate against a user's schema, and the compiler is slow to start.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { default: Compiler } = (older ? require("ajv") : require("ajv/dist/2020")) as { default: typeof Ajv };
+  return new Compiler({ allErrors: true, strict: false, validateFormats: false, validateSchema: false, meta: false, ownProperties: true, logger: false, unicodeRegExp: false });
+}
+
+/** `validate` is absent if the schema cannot be compiled, which is the manifest's fault and not the value's. */
+const compiled = memoize((schema: JsonObject): { validate?: ValidateFunction; tooSlow?: boolean } => {
+  try {
+    const ajv = newAjv(schema.$schema);
+    return { validate: withinTimeLimit(() => ajv.compile({ ...schema, $async: false })) };
+  } catch {
+    return {};
+  }
+});
+
+function describe({ keyword, params }: ErrorObject, value: Json | undefined): string {
+  const { limit, comparison, type, allowedValues, allowedValue, pattern } = params as Record<string, Json>;
+  const bound = keyword.startsWith("min") ? "at least" : "at most";
+  if (keyword === "required" || keyword === "dependentRequired" || keyword === "dependencies") return "is missing";
+  if (keyword === "additionalProperties" || keyword === "unevaluatedProperties") return "is not allowed";
+  const is = `is ${quote(value)}, but`;
+  if (keyword === "type") return `${is} must be of type ${series(asList(type).map(String), "or")}`;
+  if (keyword === "enum" || keyword === "const") return `${is} must be ${choices(keyword === "enum" ? asList(allowedValues) : [allowedValue ?? null])}`;
+  if (keyword === "pattern") return `${is} must match ${quote(pattern)}`;
+  if (typeof comparison === "string") return `${is} must be ${comparison} ${quote(limit)}`;
+  if (/^(min|max)(Length|Items|Properties)$/.test(keyword)) return `${is} its length must be ${bound} ${quote(limit)}`;
+  if (keyword === "anyOf" || keyword === "oneOf") return `${is} must fit ${keyword === "oneOf" ? "exactly " : ""}one of the schema's alternatives`;
+  return `${is} breaks the schema's ${quote(keyword)}`;
+}
+
+/** `value` stands in for the node's own, as an empty object does for absent arguments. */
+export function violationsOf(node: Node, schema: JsonObject, value = node.value): Violation[] {
+  const state = compiled(schema);
+  const { validate } = state;
+  if (!validate) return [];
+  try {
+    if (!state.tooSlow && withinTimeLimit(() => validate(value))) return [];
+  } catch {
+    state.tooSlow = true;
+  }
+  if (state.tooSlow) return [{ node, what: `could not be checked: the schema recurses without end or takes more than ${TIME_LIMIT_MS} ms` }];
+
+  const errors = validate.errors ?? [];
+  const alternatives = errors.filter(({ keyword }) => keyword === "anyOf" || keyword === "oneOf");
+  const isBranch = (error: ErrorObject): boolean => alternatives.some((outer) => outer !== error && error.instancePath.startsWith(outer.instancePath) && (error.schemaPath.startsWith(outer.schemaPath) || error.schemaPath.startsWith("#/$defs")));
+  return errors.filter((error) => error.keyword !== "if" && !isBranch(error)).map((error) => {
+    const member = (error.params.missingProperty ?? error.params.additionalProperty ?? error.params.unevaluatedProperty) as string | undefined;
+    const at = node.at([...parsePointer(error.instancePath), ...asList(member)]);
+    return { node: at, what: describe(error, at.value), allowed: error.params.allowedValues as Json[] | undefined };
+  });
+}

@@ -1,0 +1,64 @@
+import { lineOf, type Part } from "../document/locate";
+import type { Node } from "../document/node";
+import type { Span } from "../document/syntax";
+import type { Path } from "../json";
+import { RULES } from "../rules";
+import type { SchemaName } from "../shape/schema";
+import { type ShapeProblem, validate } from "../shape/validate";
+import { LABEL_SCHEMAS, type LabelSite } from "../survey/labels";
+import { messageOf } from "../wording";
+import type { Checks, Fix, Report, Rule, Severity, Subjects } from "./rule";
+
+/** A report that holds paths instead of nodes, so that it outlives the parse that gave it. */
+export interface Raised {
+  rule: Rule;
+  severity: Severity;
+  message: string;
+  rootIndex: number;
+  path: Path;
+  part?: Part;
+  span?: Span;
+  fixes: Fix[];
+  fromShape: boolean;
+}
+
+/** Shows subjects to every rule, and gathers what they report. */
+export class Collector {
+  readonly raised: Raised[] = [];
+
+  /** `anchor` takes the blame for a rule that throws, and for findings that lie in another file. */
+  run<Subject extends keyof Subjects>(subject: Subject, anchor: Node, ...given: Subjects[Subject]): void {
+    for (const rule of RULES) {
+      const check: Checks[Subject] = rule.checks[subject];
+      if (!check) continue;
+      try {
+        for (const report of check(...given)) this.add(rule, relocate(report, anchor), subject === "shape");
+      } catch (error) {
+        this.add(rule, { at: anchor, severity: "error", message: `Labelwright failed while checking this, so it is unchecked by this rule: ${messageOf(error)}` }, false);
+      }
+    }
+  }
+
+  shapes(problems: ShapeProblem[], anchor?: Node): void {
+    for (const problem of problems) this.run("shape", anchor ?? problem.node, problem);
+  }
+
+  shape(node: Node, schema: SchemaName, optional?: readonly string[]): void {
+    this.shapes(validate(node, schema, optional));
+  }
+
+  label(label: LabelSite, refine = (problem: ShapeProblem): ShapeProblem => problem): void {
+    const schema = LABEL_SCHEMAS[label.form];
+    if (schema) this.shapes(validate(label.node, schema).map(refine));
+    this.run("label", label.node, label);
+  }
+
+  private add(rule: Rule, { at, part, span, message, severity = rule.severity, fixes = [] }: Report, fromShape: boolean): void {
+    this.raised.push({ rule, severity, message, rootIndex: at.rootIndex, path: at.path, part, span, fixes: fixes.filter((fix) => !!fix), fromShape });
+  }
+}
+
+function relocate(report: Report, anchor: Node): Report {
+  const { at, message, severity } = report;
+  return at.document === anchor.document ? report : { at: anchor, severity, message: `In ${at.document.name}, line ${lineOf(at)}: ${message}` };
+}

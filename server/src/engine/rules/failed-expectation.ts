@@ -1,0 +1,40 @@
+import { set } from "../edit/operations";
+import { describeOutcome, expectationFor } from "../flow/expectation";
+import { explainDecision } from "../flow/explain";
+import { fix, type Rule } from "../lint/rule";
+
+export const failedExpectation: Rule = {
+  id: "failed-expectation",
+  severity: "error",
+  summary: "A step's `expect` does not hold.",
+  doc: `Sessions are tests of a policy. An \`expect\` names a decision, reasons, or both, and all must hold. Reasons alone also
+assert \`deny\`, except that \`REVIEW_REQUIRED\` alone asserts \`ask\`.`,
+  example: {
+    bad: `
+labelwright: session/v1
+policy: {}
+steps:
+  - call: mcp://web/fetch
+  - { call: mcp://shell/run, expect: allow }`,
+    good: `
+labelwright: session/v1
+policy: {}
+steps:
+  - call: mcp://web/fetch
+  - { call: mcp://shell/run, expect: TAINTED_INTO_PRIVILEGED }`,
+  },
+  checks: {
+    *session(_, trace) {
+      for (const call of trace?.calls ?? []) {
+        const { expectation, verdict } = call;
+        if (!trace || !expectation || expectation.holds) continue;
+        const actual = describeOutcome([verdict.decision], verdict.failures.map(({ reason }) => reason));
+        yield {
+          at: expectation.node,
+          message: `Expected ${expectation.wanted}, but the decision is ${actual}. ${explainDecision(call, trace)}`,
+          fixes: [fix(`Expect ${actual}`, false, set(expectation.node, expectationFor(verdict)))],
+        };
+      }
+    },
+  },
+};

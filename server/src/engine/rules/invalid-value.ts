@@ -1,0 +1,48 @@
+import { asList } from "../json";
+import type { Rule } from "../lint/rule";
+import { intendedValue, offeredValues } from "../shape/intent";
+import { changeTo, sentences, subjectOf } from "../shape/phrases";
+import { closedValues } from "../shape/schema";
+import type { ShapeProblem } from "../shape/validate";
+import { choices, didYouMean, quote } from "../wording";
+
+function complaint(problem: ShapeProblem): string | undefined {
+  const { keyword, node, schema } = problem;
+  if (keyword === "not") return undefined;
+  if (/^min(Length|Items|Properties)$/.test(keyword)) return `${subjectOf(problem)} is empty, so it says nothing. Fill it in.`;
+  const wanted = keyword === "minimum" ? `at least ${schema.minimum}` : (schema.patternErrorMessage ?? choices(closedValues(schema)));
+  return `${subjectOf(problem)} is ${quote(node.value)}, but must be ${wanted}.`;
+}
+
+export const invalidValue: Rule = {
+  id: "invalid-value",
+  severity: "error",
+  summary: "A value is not one of those allowed.",
+  doc: `Applies only where a format closes the set, as a policy does for \`on_leak\` and FIDES for \`integrity\`. For the
+vocabularies that the drafts leave open, see [misspelt-value](misspelt-value.md).`,
+  example: {
+    bad: `
+labelwright: policy/v1
+flow: { on_leak: block }`,
+    good: `
+labelwright: policy/v1
+flow: { on_leak: deny }`,
+  },
+  checks: {
+    *shape(problem) {
+      const { kind, keyword, node, schema } = problem;
+      if (kind !== "value" || node.value === undefined) return;
+      // Another version of a format is not a slip for this one.
+      const otherVersion = node.name === "labelwright" && /^(policy|session|config)\/v\d+$/.test(node.string ?? "");
+      const meant = otherVersion ? undefined : intendedValue(node.value, schema);
+      const candidates = meant === undefined && !otherVersion && (keyword === "enum" || keyword === "pattern") ? offeredValues(schema) : asList(meant);
+      const onlyChoice = meant === undefined && candidates.length === 1;
+      const soleReader = meant === undefined && node.parent?.name === "readers" ? [[node.value]] : [];
+      yield {
+        at: node,
+        message: sentences(complaint(problem), schema["x-ifInvalid"], typeof meant === "string" && didYouMean(meant, ""), otherVersion && "A newer Labelwright may read it."),
+        fixes: [...soleReader, ...candidates].map((value) => ({ ...changeTo(problem, value), ...(onlyChoice || soleReader.length > 0 ? { safe: false } : {}) })),
+      };
+    },
+  },
+};

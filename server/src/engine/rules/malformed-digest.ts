@@ -1,0 +1,42 @@
+import { set } from "../edit/operations";
+import { WELL_FORMED_DIGEST } from "../evidence/digest";
+import { digestFixes } from "../evidence/recompute";
+import { fix, type Rule } from "../lint/rule";
+import { quote } from "../wording";
+
+const OTHER_ALGORITHM = /^(?!sha-?256)[a-z][\w+.-]*[:-]\S+$/i;
+
+export const malformedDigest: Rule = {
+  id: "malformed-digest",
+  severity: "error",
+  summary: "A digest is not `sha256:` and 64 lower-case hex digits.",
+  doc: `Hosts compare digests as text, so a placeholder, a shortened digest or upper-case hex never verifies. A digest with no
+algorithm in front is a warning. One that names another algorithm, such as \`sha512:\`, is accepted unchecked.`,
+  example: {
+    bad: `
+_meta:
+  io.modelcontextprotocol/trust-annotations:
+    evidenceRef: { type: sequence, canonicalization: jcs/rfc8785, digest: "sha256:abc" }`,
+    good: `
+_meta:
+  io.modelcontextprotocol/trust-annotations:
+    evidenceRef:
+      type: sequence
+      canonicalization: jcs/rfc8785
+      digest: sha256:44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a`,
+  },
+  checks: {
+    *evidence(evidence) {
+      const at = evidence.node.get("digest");
+      const digest = at.string;
+      if (digest === undefined || WELL_FORMED_DIGEST.test(digest) || OTHER_ALGORITHM.test(digest)) return;
+      const hex = /^\s*(?:sha-?256[:-]\s*)?([0-9a-f]{64})\s*$/i.exec(digest)?.[1];
+      yield {
+        at,
+        severity: digest.startsWith("sha256:") || !hex ? "error" : "warning",
+        message: `${quote(digest)} is not "sha256:" followed by 64 lower-case hex digits, so no record can match it. ${hex ? "Write it in that form." : "`labelwright digest` prints a record's digest."}`,
+        fixes: hex ? [fix("Write it in the usual form", false, set(at, `sha256:${hex.toLowerCase()}`))] : digestFixes(evidence),
+      };
+    },
+  },
+};

@@ -1,0 +1,49 @@
+import { set } from "../edit/operations";
+import { type Fix, fix, type Rule } from "../lint/rule";
+import { misspeltSibling, offeredValues } from "../shape/intent";
+import { renameTo, sentences } from "../shape/phrases";
+import { isSafeValue } from "../shape/schema";
+import type { ShapeProblem } from "../shape/validate";
+import { quote } from "../wording";
+
+function additions({ node, schema, proven, pinned }: ShapeProblem): Fix[] {
+  const add = (value: NonNullable<typeof proven>, safe: boolean): Fix => fix(`Add ${quote(node.name)}: ${quote(value)}`, safe && !pinned, set(node, value));
+  if (proven !== undefined && proven !== null) return [add(proven, true)];
+  // A stand-in is not what the author meant to write, so it is their choice.
+  if (schema["x-fill"]) return [add(schema["x-fill"], false)];
+  return offeredValues(schema).flatMap((value) => (value === null ? [] : [add(value, isSafeValue(schema, value))]));
+}
+
+export const missingField: Rule = {
+  id: "missing-field",
+  severity: "error",
+  summary: "A required member is absent.",
+  doc: `Covers tool definitions, labels, evidenceRef envelopes, records, results, policies and sessions. Files that list tools
+without schemas by design, such as MCPB manifests, are not asked for an \`inputSchema\`.
+
+Where the choices are few, each is offered as a fix, and the strictest is safe. A missing \`canonicalization\` is filled
+in safely when the record can be found and one of the two reproduces the digest.`,
+  example: {
+    bad: `
+labelwright: policy/v1
+servers:
+  mail: {}`,
+    good: `
+labelwright: policy/v1
+servers:
+  mail: { trust_labels: false }`,
+  },
+  checks: {
+    *shape(problem) {
+      const { kind, node, schema, owner, pinned } = problem;
+      if (kind !== "missing" || !node.parent) return;
+      const misspelt = misspeltSibling(node, owner);
+      const advice = misspelt ? `It has ${quote(misspelt.name)}, which is probably meant.` : (schema["x-ifMissing"] ?? (schema.description && `Add it: ${schema.description.replace(/^./, (letter) => letter.toLowerCase())}`));
+      yield {
+        at: node.parent,
+        message: sentences(`This ${owner.title ?? "object"} has no ${quote(node.name)}.`, advice),
+        fixes: misspelt ? [renameTo(misspelt, node.name, owner, pinned)] : additions(problem),
+      };
+    },
+  },
+};

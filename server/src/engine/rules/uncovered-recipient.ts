@@ -1,0 +1,73 @@
+import { unique } from "../collections";
+import { append } from "../edit/operations";
+import { whenHolds } from "../flow/arguments";
+import { asList, child, isObject, type Json, parsePointer, startsWith, toPointer } from "../json";
+import { fix, type Rule } from "../lint/rule";
+import { wordsOf } from "../spelling";
+import { quote, series } from "../wording";
+
+const RECIPIENT = /^((additional|extra|other|optional|required) )?(to|cc|bcc|recipients?|attendees|invitees|guests|participants|(share|shared) with|(send|forward|copy) to)( (recipients?|emails?|(email )?address(es)?|list|users?))?$/;
+const MOST_DEPTH = 3;
+
+/** The paths of the arguments that name who gets a message. */
+function recipientPaths(schema: Json | undefined, above: string[] = []): string[][] {
+  const properties = child(schema, "properties");
+  if (!isObject(properties) || above.length >= MOST_DEPTH) return [];
+  return Object.entries(properties).flatMap(([name, member]) => {
+    const types = asList(child(member, "type"));
+    const couldBeNames = (types.length === 0 || types.includes("string") || types.includes("array")) && !/^date/.test(String(child(member, "format") as string));
+    return RECIPIENT.test(wordsOf(name).join(" ")) && couldBeNames ? [[...above, name]] : recipientPaths(member, [...above, name]);
+  });
+}
+
+export const uncoveredRecipient: Rule = {
+  id: "uncovered-recipient",
+  severity: "warning",
+  summary: "A tool has a recipient argument that `sends` leaves out.",
+  doc: `Only the pointers under \`recipients\` are checked against the readers. An injected prompt can put an allowed name in
+\`to\` and its own in \`bcc\`. Recipient arguments are told by name: \`to\`, \`cc\`, \`bcc\`, \`recipients\`, \`attendees\` and the like.`,
+  example: {
+    bad: `
+labelwright: policy/v1
+servers:
+  mail:
+    trust_labels: false
+    tools: [{ name: send, inputSchema: { type: object, properties: { to: {}, bcc: {} } } }]
+tools:
+  - { match: mcp://mail/send, sends: { recipients: [/to] } }`,
+    good: `
+labelwright: policy/v1
+servers:
+  mail:
+    trust_labels: false
+    tools: [{ name: send, inputSchema: { type: object, properties: { to: {}, bcc: {} } } }]
+tools:
+  - { match: mcp://mail/send, sends: { recipients: [/to, /bcc] } }`,
+  },
+  checks: {
+    *policy(policy) {
+      for (const entry of policy.entries) {
+        const list = entry.at(["sends", "recipients"]);
+        if (!list.isList) continue;
+        const listed = list.strings().map(({ text }) => parsePointer(text));
+        const gaps = policy.targetsOf(entry).flatMap(({ ref, name, definitions }) => {
+          const entries = policy.entriesFor(ref);
+          const earlier = entries.slice(0, entries.indexOf(entry)).filter((other) => other.has("sends"));
+          // An earlier entry may already govern every call that passes the argument.
+          const handled = (path: string[]): boolean => earlier.some((other) => whenHolds(other.get("when"), { [path[0] ?? ""]: null }));
+          const paths = definitions.flatMap(({ inputSchema }) => recipientPaths(inputSchema.value));
+          return paths.filter((path) => !handled(path) && !listed.some((pointer) => pointer.length > 0 && startsWith(path, pointer))).map((path) => ({ name, pointer: toPointer(path) }));
+        });
+        const pointers = unique(gaps.map(({ pointer }) => pointer));
+        if (pointers.length === 0) continue;
+        const missing = series(pointers.map(quote));
+        const tools = series(unique(gaps.map(({ name }) => name)), "and", 3);
+        yield {
+          at: list,
+          message: `These recipients leave out ${missing} of ${tools}, so private data could go to anyone named there, unchecked. Add ${pointers.length === 1 ? "it" : "them"}.`,
+          fixes: [fix(`Add ${missing}`, true, ...append(list, pointers))],
+        };
+      }
+    },
+  },
+};

@@ -1,0 +1,44 @@
+import { remove, rename } from "../edit/operations";
+import { fix, type Rule } from "../lint/rule";
+import { intendedKey } from "../shape/intent";
+import { renameTo } from "../shape/phrases";
+import { choices, didYouMean, quote } from "../wording";
+
+export const unknownKey: Rule = {
+  id: "unknown-key",
+  severity: "error",
+  summary: "A key has no meaning where it stands.",
+  doc: `In a policy, session or configuration, an unknown key is an error and the file does not load: a protection that was
+silently ignored would be worse. Keys that start with \`x-\` are yours to use.
+
+In a trust annotation, which has only three members, it is a warning.`,
+  example: {
+    bad: `
+labelwright: policy/v1
+taint_policy:
+  untrusted_source: ["mcp://web/*"]`,
+    good: `
+labelwright: policy/v1
+taint_policy:
+  untrusted_sources: ["mcp://web/*"]`,
+  },
+  checks: {
+    *shape({ kind, node, owner }) {
+      if (kind !== "unknown") return;
+      const meant = intendedKey(node.name, owner);
+      const known = `The keys are ${choices(Object.keys(owner.properties ?? {}))}`.replace(/ or (?!.* or )/, " and ");
+      const stranger = `${quote(node.name)} is not a key of this ${owner.title ?? "object"}`;
+      if (owner["x-unknown"] === undefined) {
+        const own = `x-${node.name}`;
+        yield {
+          at: node,
+          part: "key",
+          message: `${stranger}, so the file does not load. ${didYouMean(meant, `${known}; your own must start with "x-".`)}`,
+          fixes: meant ? [renameTo(node, meant, owner)] : [!node.sibling(own).exists && fix(`Rename to ${quote(own)}`, false, rename(node, own)), fix(`Remove ${quote(node.name)}`, false, remove(node))],
+        };
+      } else if (owner["x-unknown"] === "warn" && !meant) {
+        yield { at: node, part: "key", severity: "warning", message: `${stranger}, so hosts ignore it. ${known}.`, fixes: [fix(`Remove ${quote(node.name)}`, false, remove(node))] };
+      }
+    },
+  },
+};

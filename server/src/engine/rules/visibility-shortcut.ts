@@ -1,0 +1,129 @@
+import { groupBy, unique } from "../collections";
+import type { Node } from "../document/node";
+import { set } from "../edit/operations";
+import { claimsIn } from "../flow/claims";
+import { declaredReturn } from "../flow/declared";
+import { findInPayload, hasMembers, payloadOf } from "../flow/payload";
+import { statementsOf } from "../flow/statements";
+import { fix, type Rule } from "../lint/rule";
+import { closeGaps } from "../shortcut/close-gaps";
+import { findGaps, type Gap } from "../shortcut/gaps";
+import { describeKind, kindOfRecord, kindsReturnedBy, type RestrictedKind } from "../shortcut/kinds";
+import { showsAny } from "../signs";
+import { blocksOf, metaOf, type ResultSite } from "../survey/results";
+import type { Tool } from "../survey/tool";
+import { quote, series } from "../wording";
+
+const toolsOf = (gaps: Gap[]): string => series(unique(gaps.map(({ target }) => target.name)), "and", 20);
+
+function describeGaps(entry: Node, gaps: [Gap, ...Gap[]]): { message: string; title: string } {
+  const { kind, projection } = gaps[0];
+  const kinds = [...groupBy(gaps, (gap) => gap.kind)];
+  const treats = entry.at(["returns", "confidentiality"]).value === "public" ? "public" : "exactly as public as the repository";
+  if (kinds.length > 1) {
+    const list = kinds.map(([{ name }, own]) => `${name} (${toolsOf(own)})`).join("; ");
+    return { message: `This treats results as ${treats}, but the world cannot read ${list}. Give these tools stricter entries.`, title: "Add stricter entries for these tools" };
+  }
+  if (gaps.every(({ untested }) => !untested)) {
+    const message = `A call to ${toolsOf(gaps)} can use ${quote(projection)} to leave out what the exception tests, and ${kind.name} then count as ${treats}. Add an exception for such calls.`;
+    return { message, title: `Add an exception for calls with ${quote(projection)}` };
+  }
+  const message = `This treats ${toolsOf(gaps)} as ${treats}, but results can hold ${describeKind(kind)}. ${kind.has ? "Add a private_when exception for them." : "Make them private."}`;
+  return { message, title: kind.has ? `Add the exception for ${kind.name}` : `Make ${kind.name} private` };
+}
+
+/** The restricted kind that a result shows in its payload, or must hold because of the tool that returned it. */
+function restrictedIn({ node, call }: ResultSite, definitions: readonly Tool[], table: readonly RestrictedKind[]): { kind: RestrictedKind; part?: Node } | undefined {
+  const payload = payloadOf(node);
+  const expected = call && node.get("isError").value !== true ? kindsReturnedBy({ name: call.tool, serverName: call.server, definitions }, table) : [];
+  for (const kind of table) {
+    const has = expected.includes(kind) ? kind.has : undefined;
+    const part = findInPayload(payload, (object) => showsAny(object, kind.signs) || (has !== undefined && hasMembers(object, has)));
+    if (part) return { kind, part };
+  }
+  const kind = expected.find(({ has, public_when }) => !has && !public_when);
+  return kind && { kind };
+}
+
+export const visibilityShortcut: Rule = {
+  id: "visibility-shortcut",
+  severity: "warning",
+  summary: "Something is called public because its repository is.",
+  doc: `A public repository also serves things that the world cannot read: draft releases, unpublished advisories, the list of
+collaborators, security alerts, confidential issues. Each resource must be classified for itself, or an agent may publish it.
+
+| Reported | When |
+|---|---|
+| a policy entry | its \`returns\` is \`container\` or \`public\` for a tool that returns a restricted kind, with no exception for it |
+| a tool definition | its \`returnMetadata.sensitivity\` is public, and the tool returns a restricted kind |
+| a result | it is labelled public, and its payload shows a restricted kind or its tool returns nothing else |
+| a record | its class is \`public\`, and its \`resource_kind\` is restricted or its container is not public |
+
+A draft pull request is public, and is not reported. A tool name that other services use too, such as \`list_issues\`, counts
+only where the forge is evident from the server's name, the description or the other tools.
+
+The kinds for GitHub and GitLab are built in; [add your own](../configuration.md#restricted-kinds).`,
+  example: {
+    bad: `
+labelwright: policy/v1
+tools:
+  - match: mcp://github/list_releases
+    returns: { confidentiality: container, resource: "repo:{owner}/{repo}" }`,
+    good: `
+labelwright: policy/v1
+tools:
+  - match: mcp://github/list_releases
+    returns:
+      confidentiality: container
+      resource: "repo:{owner}/{repo}"
+      private_when:
+        - { has: { draft: true }, resource: "repo:{owner}/{repo}#push" }`,
+  },
+  checks: {
+    *policy(policy, { settings }) {
+      for (const [entry, gaps] of findGaps(policy, settings.restrictedKinds)) {
+        const { message, title } = describeGaps(entry, gaps);
+        yield { at: entry.at(["returns", "confidentiality"]), message, fixes: [fix(title, true, ...closeGaps(policy, entry, gaps))] };
+      }
+    },
+
+    *toolList({ tools, node: list, container }, served, { settings }) {
+      const serverName = container === "policy" ? list.parent?.name : undefined;
+      const siblings = (): string[] => (served ?? tools).flatMap(({ name }) => name ?? []);
+      for (const tool of tools) {
+        const claim = declaredReturn(tool, "private");
+        const [kind] = claim.private === false ? kindsReturnedBy({ name: tool.name ?? "", serverName, definitions: [tool], siblings }, settings.restrictedKinds) : [];
+        if (!kind) continue;
+        const message = `${quote(claim.node.value)} declares every result of ${tool.name} public, but results can hold ${describeKind(kind)}, even in a public repository. Declare them confidential, and label each result for itself.`;
+        yield { at: claim.node, message, fixes: [fix('Change to "confidential"', true, set(claim.node, "confidential"))] };
+      }
+    },
+
+    *result(result, definitions, { files, settings }) {
+      const metas = [result.node, ...blocksOf(result.node)].map(metaOf);
+      const claims = metas.flatMap((meta, index) => claimsIn(meta, index > 0, files));
+      const publicClaims = claims.filter((claim) => claim.private === false);
+      const found = publicClaims.length > 0 && !claims.some((claim) => claim.private) ? restrictedIn(result, definitions, settings.restrictedKinds) : undefined;
+      const claim = found && publicClaims.find(({ onBlock, node }) => !onBlock || node.parent?.parent?.value === found.part?.parent?.value);
+      if (!found || !claim?.node.parent) return;
+      const statements = statementsOf(claim.node.parent).filter(({ axis }) => axis === "private");
+      const tighten = statements.map(({ node, strictValue }) => set(node, strictValue));
+      yield {
+        at: statements[0]?.node ?? claim.node,
+        message: `This result is labelled public, but it holds ${describeKind(found.kind)}, even in a public repository. Label it by what it holds.`,
+        fixes: [tighten.length > 0 && fix("Label it private", true, ...tighten)],
+      };
+    },
+
+    *record({ node, schema }, { settings }) {
+      const at = node.get("class");
+      if (schema !== "dataClass" || at.value !== "public") return;
+      const resourceKind = node.get("resource_kind").string ?? "";
+      const kind = kindOfRecord(resourceKind, settings.restrictedKinds);
+      const internal = node.get("container_visibility").value === "internal";
+      if (!kind && !internal) return;
+      const why = kind ? `${quote(resourceKind)} means ${describeKind(kind)}, however visible the container is` : "an internal container is closed to the world";
+      yield { at, message: `The class is "public", but ${why}. Classify the resource itself, then recompute the record's digest.`, fixes: [fix('Change to "confidential"', false, set(at, "confidential"))] };
+    },
+  },
+};

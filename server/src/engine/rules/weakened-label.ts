@@ -1,0 +1,42 @@
+import type { Node } from "../document/node";
+import { set } from "../edit/operations";
+import { claimsIn } from "../flow/claims";
+import { statementsOf } from "../flow/statements";
+import { fix, type Rule } from "../lint/rule";
+import { blocksOf, metaOf } from "../survey/results";
+import { quote } from "../wording";
+
+const stated = ({ name, value }: Node): string => `${quote(name)}: ${quote(value)}`;
+
+export const weakenedLabel: Rule = {
+  id: "weakened-label",
+  severity: "error",
+  summary: "A content block claims less than its result does.",
+  doc: `A block may add to its result's label and must not weaken it. A host that follows the draft ignores the block's claim;
+one that does not lets the block out. If only some blocks are sensitive, label those, and make no claim on the result.`,
+  example: {
+    bad: `
+content:
+  - type: text
+    text: Summary
+    _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: false } }
+_meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
+    good: `
+content:
+  - { type: text, text: Summary }
+_meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
+  },
+  checks: {
+    *result({ node: result }, _, { files }) {
+      const claims = claimsIn(metaOf(result), false, files).filter(({ flaw }) => !flaw);
+      for (const { node, axis, strict, strictValue } of blocksOf(result).flatMap((block) => statementsOf(metaOf(block)))) {
+        if (strict || !claims.some((claim) => claim[axis])) continue;
+        yield {
+          at: node,
+          message: `This block says ${stated(node)}, but its result is labelled ${axis}. A block must not weaken its result's label; change it to ${quote(strictValue)} or remove it.`,
+          fixes: [fix(`Change to ${quote(strictValue)}`, true, set(node, strictValue))],
+        };
+      }
+    },
+  },
+};

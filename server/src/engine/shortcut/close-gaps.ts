@@ -1,0 +1,59 @@
+import { groupBy, uniqueBy } from "../collections";
+import type { Node } from "../document/node";
+import { append, insertBefore, type Operation, remove, set } from "../edit/operations";
+import { ENTRY_FIELDS, type Policy } from "../flow/policy";
+import { escapeGlob, isWildcard } from "../glob";
+import { asList, type JsonObject } from "../json";
+import { type Gap, governingEntries } from "./gaps";
+
+/** What some tools need: these exceptions or, where no test tells restricted results apart, `private` outright. */
+interface Remedy {
+  refs: string[];
+  exceptions?: JsonObject[];
+}
+
+function exceptionsFor({ kind, untested, projection, entry }: Gap): JsonObject[] {
+  const container = entry.at(["returns", "resource"]).string;
+  const resource: JsonObject = container && kind.resource_suffix ? { resource: container + kind.resource_suffix } : {};
+  return [...(untested && kind.has ? [{ has: kind.has, ...resource }] : []), ...(projection ? [{ when: { [projection]: "*" }, ...resource }] : [])];
+}
+
+function remediesFor(gaps: Gap[]): Remedy[] {
+  const byTool = [...groupBy(gaps, ({ target }) => target.ref).values()];
+  const alike = groupBy(byTool, (own) => (own.every(({ kind }) => kind.has) ? own.map(({ kind }) => kind.name).join() : ""));
+  return [...alike].map(([kinds, tools]) => ({
+    refs: tools.map(([{ target }]) => target.ref),
+    exceptions: kinds === "" ? undefined : uniqueBy(tools.flat().flatMap(exceptionsFor), (exception) => JSON.stringify(exception)),
+  }));
+}
+
+function inPlace(returns: Node, { exceptions }: Remedy): Operation[] {
+  return exceptions ? append(returns.get("private_when"), exceptions) : [set(returns.get("confidentiality"), "private")];
+}
+
+function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
+  const returns = entry.get("returns");
+  const globs = refs.map(escapeGlob);
+  const when = entry.get("when").object;
+  // The resource stays, because `untrusted_sources` may match it.
+  const change: JsonObject = exceptions ? { private_when: [...asList(returns.get("private_when").value), ...exceptions] } : { confidentiality: "private" };
+  return { match: globs.length === 1 ? (globs[0] ?? "") : globs, ...(when && { when }), returns: { ...returns.object, ...change } };
+}
+
+/**
+ * Tightens an entry for the tools that need it, and only for them: an exception for draft releases on an entry
+ * that also covers pull requests would make draft pull requests private.
+ */
+export function closeGaps(policy: Policy, entry: Node, gaps: Gap[]): Operation[] {
+  const remedies = remediesFor(gaps);
+  const globs = entry.get("match").strings();
+  const servesOthers = globs.some(({ text }) => isWildcard(text) || (!gaps.some(({ target }) => target.ref === text) && governingEntries(policy, text).includes(entry)));
+  const kept = servesOthers ? undefined : remedies.pop();
+  const onlyReturns = ENTRY_FIELDS.every((field) => field === "returns" || !entry.has(field));
+  const moved = onlyReturns ? globs.filter(({ text }) => remedies.some(({ refs }) => refs.includes(text))) : [];
+  return [
+    ...(kept ? inPlace(entry.get("returns"), kept) : []),
+    ...moved.toReversed().map(({ node }) => remove(node)),
+    ...remedies.toReversed().map((remedy) => insertBefore(entry, ownEntry(entry, remedy))),
+  ];
+}
