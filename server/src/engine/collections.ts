@@ -27,3 +27,9 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return known.get(key) as V;
   };
 }
+
+/** Puts off a computation until its result is first wanted. */
+export function once<V>(compute: () => V): () => V {
+  let known: { value: V } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}

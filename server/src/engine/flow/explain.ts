@@ -12,7 +12,7 @@ export function describeLabel({ integrity, sources }: Label): string {
   return `${integrity}, ${sources.length === 0 ? "public" : `private (${series(sources, "and", MOST_NAMED)})`}`;
 }
 
-function sourceName(source: string, { broughtBy }: Trace): string {
+export function sourceName(source: string, { broughtBy }: Trace): string {
   const step = broughtBy.get(source)?.step;
   return isAnonymous(source) ? `the result of step ${step}` : `${source} (read in step ${step})`;
 }

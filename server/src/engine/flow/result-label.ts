@@ -1,4 +1,4 @@
-import { unique } from "../collections";
+import { once, unique } from "../collections";
 import type { Node } from "../document/node";
 import { quote } from "../wording";
 import { fill, whenHolds } from "./arguments";
@@ -100,9 +100,9 @@ function sourcesOf(call: Call, claims: Claim[], returns: Node | undefined, resou
   const sources = addsOrigin ? [...origin] : [];
   const why = [first].flat();
 
-  let payload: Payload | undefined;
+  const payload = once(() => payloadOf(call.result));
   for (const exception of returns?.get("private_when").items() ?? []) {
-    const holds = exceptionHolds(exception, call, () => (payload ??= payloadOf(call.result)));
+    const holds = exceptionHolds(exception, call, payload);
     if (!holds) continue;
     const source = fill(exception.get("resource").string, call.args) ?? anonymous;
     sources.push(source);

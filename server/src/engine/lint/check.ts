@@ -1,3 +1,4 @@
+import { once } from "../collections";
 import type { Document } from "../document/document";
 import { Node } from "../document/node";
 import { type Evidence, readEvidence } from "../evidence/evidence";
@@ -58,7 +59,7 @@ class Inspection {
 
   private toolList(list: ToolList): void {
     for (const tool of list.tools) this.collector.raised.push(...checkTool(tool, this.context.settings));
-    this.collector.run("toolList", list.node, list, this.servedWith(list), this.context);
+    this.collector.run("toolList", list.node, list, once(() => this.servedWith(list)), this.context);
   }
 
   private servedWith(list: ToolList): readonly Tool[] | undefined {

@@ -50,8 +50,8 @@ export interface Subjects {
   document: [survey: Survey];
   shape: [problem: ShapeProblem];
   tool: [tool: Tool, settings: Settings];
-  /** `served` is every tool of the same server, if they are all known. */
-  toolList: [list: ToolList, served: readonly Tool[] | undefined, context: Context];
+  /** `served` gives every tool of the same server, if they are all known. */
+  toolList: [list: ToolList, served: () => readonly Tool[] | undefined, context: Context];
   label: [label: LabelSite];
   evidence: [evidence: Evidence, label: LabelSite];
   record: [record: RecordSite, context: Context];

@@ -72,10 +72,11 @@ not held to that.`,
       }
     },
     tool: (tool) => againstOutput(tool.actionMetadata.at(["undo", "argumentsFrom"]), tool),
-    *toolList({ tools }, served) {
+    *toolList({ tools }, servedTools) {
       for (const undo of tools.map((tool) => tool.actionMetadata.get("undo"))) {
         const at = undo.get("tool");
         if (!at.string) continue;
+        const served = servedTools();
         const undoer = (served ?? tools).find(({ name }) => name === at.string);
         if (undoer) yield* againstUndoTool(undo.get("argumentsFrom"), undoer);
         if (undoer || !served) continue;

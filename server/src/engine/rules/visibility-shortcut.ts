@@ -89,7 +89,7 @@ tools:
 
     *toolList({ tools, node: list, container }, served, { settings }) {
       const serverName = container === "policy" ? list.parent?.name : undefined;
-      const siblings = (): string[] => (served ?? tools).flatMap(({ name }) => name ?? []);
+      const siblings = (): string[] => (served() ?? tools).flatMap(({ name }) => name ?? []);
       for (const tool of tools) {
         const claim = declaredReturn(tool, "private");
         const [kind] = claim.private === false ? kindsReturnedBy({ name: tool.name ?? "", serverName, definitions: [tool], siblings }, settings.restrictedKinds) : [];

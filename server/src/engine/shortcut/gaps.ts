@@ -69,8 +69,8 @@ function gapIn(entry: Node, earlier: Node[], target: Target, kind: RestrictedKin
   const unconditional = exceptions.filter((exception) => holdsWheneverGiven(exception.get("when"), alwaysGiven));
   if (unconditional.some((exception) => !exception.has("has"))) return undefined;
 
-  const tests = unconditional.flatMap((exception) => exception.get("has").object ?? []);
-  const tested = [...asList(kind.has), ...(kind.enough ?? [])].some((has) => instancesOf(has).every((object) => tests.some((test) => hasMembers(object, test))));
+  const tests = unconditional.flatMap((exception) => asList<JsonObject>(exception.get("has").object));
+  const tested = [...asList<JsonObject>(kind.has), ...(kind.enough ?? [])].some((has) => instancesOf(has).every((object) => tests.some((test) => hasMembers(object, test))));
   const { projection = "" } = kind;
   const guards = [...exceptions.filter((exception) => !exception.has("has")), ...earlier];
   const hidable = target.definitions.some(({ parameters }) => Object.hasOwn(parameters, projection)) && !guards.some((guard) => holdsWheneverGiven(guard.get("when"), [projection]));

@@ -1,0 +1,111 @@
+import { randomBytes } from "node:crypto";
+import { posix } from "node:path";
+import { Disposable, Range, Selection, TextEditorRevealType, type TextEditorSelectionChangeEvent, TextEditorSelectionChangeKind, Uri, ViewColumn, type Webview, type WebviewPanel, window } from "vscode";
+import type { Link, Preview } from "../../server/src/engine/preview/model";
+import type { PreviewParams } from "../../server/src/lsp/protocol";
+import type { FromWebview, ToWebview } from "../webview/messages";
+import type { Sessions } from "./sessions";
+
+function page(webview: Webview, dist: Uri): string {
+  const nonce = randomBytes(16).toString("hex");
+  const asset = (name: string): string => webview.asWebviewUri(Uri.joinPath(dist, name)).toString();
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Flow preview</title>
+<link rel="stylesheet" href="${asset("preview.css")}">
+</head>
+<body><div id="root"></div><script nonce="${nonce}" src="${asset("preview.js")}"></script></body>
+</html>`;
+}
+
+function rangeOf({ start, end }: Link): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+/** Keeps one webview in step with one session: with its text, whatever it depends on, and the cursor. */
+export class PreviewPanel implements Disposable {
+  /** The last preview that ran. It stays on show while the files are broken. */
+  private picture?: Preview;
+  private broken?: Preview;
+  private refreshing = false;
+  private outdated = false;
+  private disposed = false;
+  private readonly subscriptions: Disposable;
+
+  constructor(private readonly panel: WebviewPanel, private readonly session: Required<PreviewParams>, extensionUri: Uri, private readonly sessions: Sessions) {
+    const dist = Uri.joinPath(extensionUri, "dist");
+    panel.title = `Flow: ${posix.basename(Uri.parse(session.uri).path)}`;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    this.subscriptions = Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
+      sessions.onDidChange((uri) => uri === session.uri && void this.refresh()),
+      window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
+    );
+    panel.webview.html = page(panel.webview, dist);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.subscriptions.dispose();
+  }
+
+  private post(message: ToWebview): void {
+    if (!this.disposed) void this.panel.webview.postMessage(message);
+  }
+
+  private receive(message: FromWebview): void {
+    if (message.type === "ready") return void this.refresh();
+    // The webview names links by number, so it can open nothing that the server did not point at.
+    const link = (message.type === "openProblem" ? this.broken : this.picture)?.links[Number(message.link)];
+    if (link) void (message.type === "follow" ? this.follow(link) : this.open(link));
+  }
+
+  /** One request at a time: while it is out, any number of keystrokes make one more. */
+  private async refresh(): Promise<void> {
+    this.outdated = true;
+    if (this.refreshing) return;
+    this.refreshing = true;
+    try {
+      while (this.outdated && !this.disposed) {
+        this.outdated = false;
+        const preview = await this.sessions.preview(this.session);
+        this.broken = preview?.blockers.length ? preview : undefined;
+        if (preview && !this.broken) this.picture = preview;
+        const problems = preview ? preview.blockers : [{ text: "The file is gone, or is no longer a session." }];
+        this.post({ type: "show", session: this.session, preview: this.picture, problems, problemLinks: this.broken?.links ?? [] });
+      }
+    } finally {
+      this.refreshing = false;
+    }
+  }
+
+  private async open(link: Link): Promise<void> {
+    const uri = Uri.parse(link.path);
+    const editors = window.visibleTextEditors;
+    const shown = editors.find(({ document }) => document.uri.toString() === uri.toString()) ?? editors.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
+    const viewColumn = shown?.viewColumn ?? (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One);
+    await window.showTextDocument(uri, { viewColumn, selection: rangeOf(link) });
+  }
+
+  /** Moves the cursor to a step, in editors that already show the session. */
+  private follow(link: Link): void {
+    const range = rangeOf(link);
+    for (const editor of window.visibleTextEditors.filter(({ document }) => document.uri.toString() === this.session.uri)) {
+      editor.selection = new Selection(range.start, range.start);
+      editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
+    }
+  }
+
+  private followCursor({ textEditor, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
+    const byUser = kind === TextEditorSelectionChangeKind.Keyboard || kind === TextEditorSelectionChangeKind.Mouse || this.panel.active === false;
+    if (!byUser || !selection || !this.picture || this.broken || textEditor.document.uri.toString() !== this.session.uri) return;
+    const { steps, links } = this.picture;
+    const { line } = selection.active;
+    const step = steps.findLast(({ link }) => (links[link]?.start.line ?? Infinity) <= line);
+    if (step && line <= (links[step.link]?.end.line ?? -1)) this.post({ type: "select", step: step.step });
+  }
+}

@@ -1,0 +1,87 @@
+import type { VNode } from "preact";
+import type { CallView, CheckView, LabelView, Rung } from "../../server/src/engine/preview/model";
+import { Icon, LabelText, LineLink, Said, StepLink } from "./parts";
+import { ReadersGrid } from "./readers-grid";
+
+const CHECK_NAMES = {
+  TAINTED_INTO_PRIVILEGED: "Taint",
+  CONFIDENTIALITY_LEAK: "Leak",
+  READERS_UNRESOLVED: "Readers",
+  REVIEW_REQUIRED: "Review",
+};
+const OUTCOMES = {
+  passed: { icon: "allow", word: "passed" },
+  skipped: { icon: "dash", word: "skipped" },
+  ask: { icon: "ask", word: "asks" },
+  deny: { icon: "deny", word: "denies" },
+} as const;
+
+function Check({ check: { reason, outcome, text, link, causes } }: { check: CheckView }): VNode {
+  const { icon, word } = OUTCOMES[outcome];
+  const failed = outcome === "ask" || outcome === "deny";
+  return (
+    <li class={outcome}>
+      <Icon name={icon} />
+      <div>
+        <strong class={failed ? "code" : undefined}>{failed ? reason : CHECK_NAMES[reason]}</strong>
+        <span class="unseen"> {word}.</span> {failed && <br />}
+        {text} {causes.map((step) => <><StepLink step={step} /> </>)}
+        <LineLink link={link} />
+      </div>
+    </li>
+  );
+}
+
+function Term({ name, label }: { name: string; label: LabelView | undefined }): VNode {
+  return (
+    <div class="term">
+      <span class="tag">{name}</span>
+      {label && <LabelText label={label} />}
+    </div>
+  );
+}
+
+function Result({ view, rungs }: { view: CallView; rungs: Rung[] }): VNode {
+  const { label, integrity, confidentiality } = view.result;
+  if (!view.ran) return <p class="muted">The call does not run, so there is no result and the context stays as it is.</p>;
+  return (
+    <>
+      <div class="equation">
+        <Term name="context" label={rungs[view.before]?.context} />
+        <span role="img" aria-label="joined with">⊔</span>
+        <Term name="result" label={label} />
+        <span>=</span>
+        <Term name={view.after === view.before ? "unchanged" : "join"} label={rungs[view.after]?.context} />
+      </div>
+      {[...integrity, ...confidentiality].map((sentence) => (
+        <Said sentence={sentence} />
+      ))}
+    </>
+  );
+}
+
+export function Explanation({ view, rungs }: { view: CallView; rungs: Rung[] }): VNode {
+  return (
+    <section class="explanation" aria-label={`Explanation of step ${view.step}`}>
+      <h2>Checks</h2>
+      <ul class="checks">
+        {view.checks.map((check) => (
+          <Check check={check} />
+        ))}
+      </ul>
+      {view.grid && (
+        <>
+          <h2>Who may read the context</h2>
+          <ReadersGrid grid={view.grid} />
+        </>
+      )}
+      <h2>The call</h2>
+      {view.note && <p class="note">{view.note}</p>}
+      {view.arguments && <p class="code muted">{view.arguments}</p>}
+      <Said sentence={view.audience.why} />
+      <Said sentence={view.privilege} />
+      <h2>The result</h2>
+      <Result view={view} rungs={rungs} />
+    </section>
+  );
+}

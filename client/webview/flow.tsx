@@ -1,0 +1,37 @@
+import type { VNode } from "preact";
+import type { Preview } from "../../server/src/engine/preview/model";
+import { describeTally } from "../../server/src/engine/preview/phrases";
+import { Controls } from "./controls";
+import { Explanation } from "./explanation";
+import { Lattice } from "./lattice";
+import { Timeline } from "./timeline";
+import { Verdict } from "./verdict";
+
+/** The whole picture of one session. Until a step is chosen, it shows the first. */
+export function Flow({ preview, step = 1 }: { preview: Preview; step?: number }): VNode {
+  const { title, steps, rungs, tally } = preview;
+  const selected = steps[Math.min(step, steps.length) - 1];
+  return (
+    <article class="flow">
+      <header>
+        <div>
+          <h1>{title}</h1>
+          <p class="tally">{describeTally(tally)}</p>
+        </div>
+        {selected && <Controls step={selected.step} count={steps.length} />}
+      </header>
+      {selected ? (
+        <>
+          <Verdict view={selected} />
+          <div class="panes">
+            <Timeline steps={steps} rungs={rungs} selected={selected.step} />
+            <Lattice rungs={rungs} view={selected} />
+            {selected.kind === "call" && <Explanation view={selected} rungs={rungs} />}
+          </div>
+        </>
+      ) : (
+        <p>This session has no steps yet.</p>
+      )}
+    </article>
+  );
+}

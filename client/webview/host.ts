@@ -1,0 +1,12 @@
+import { createContext } from "preact";
+import type { Link } from "../../server/src/engine/preview/model";
+
+/** What the page around the preview can do for it. */
+export interface Host {
+  links: Link[];
+  /** Absent where there is no editor to open a line in. */
+  open?: (link: number) => void;
+  select: (step: number) => void;
+}
+
+export const HostContext = createContext<Host>({ links: [], select: () => undefined });

@@ -1,0 +1,68 @@
+import { Component, type VNode } from "preact";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
+import type { Rung, StepView } from "../../server/src/engine/preview/model";
+import { describeLabelView } from "../../server/src/engine/preview/phrases";
+import { HostContext } from "./host";
+import { DecisionBadge, Icon } from "./parts";
+
+interface RowProps {
+  view: StepView;
+  /** The context after the step, if it rose. */
+  risen?: Rung;
+  selected: boolean;
+}
+
+class Row extends Component<RowProps> {
+  /** Moving the selection redraws two rows, not thousands. */
+  override shouldComponentUpdate({ view, selected }: RowProps): boolean {
+    return view !== this.props.view || selected !== this.props.selected;
+  }
+
+  render({ view, risen, selected }: RowProps): VNode {
+    const call = view.kind === "call" ? view : undefined;
+    return (
+      <li id={`step-${view.step}`} role="option" aria-selected={selected} data-step={view.step} class={call?.decision}>
+        <span class="number">{view.step}</span>
+        <span class="name" title={call && `${call.server}/${call.tool}`}>
+          {call ? call.tool : "Readers change"}
+        </span>
+        {call && <DecisionBadge decision={call.decision} />}
+        {!call && <span class="detail">{view.summary}</span>}
+        {risen && (
+          <span class="detail">
+            <Icon name="rise" /> {describeLabelView(risen.context)}
+          </span>
+        )}
+        {call?.expectation?.holds === false && <span class="detail unexpected">expected {call.expectation.wanted}</span>}
+      </li>
+    );
+  }
+}
+
+export function Timeline({ steps, rungs, selected }: { steps: StepView[]; rungs: Rung[]; selected: number }): VNode {
+  const { select } = useContext(HostContext);
+  const list = useRef<HTMLUListElement>(null);
+
+  // Not scrollIntoView, which would also scroll the page away from the explanation.
+  useLayoutEffect(() => {
+    const box = list.current;
+    const row = box?.children[selected - 1];
+    if (!box || !(row instanceof HTMLElement)) return;
+    box.scrollTop = Math.min(Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight), row.offsetTop);
+  }, [selected]);
+
+  const onClick = ({ target }: MouseEvent): void => {
+    const step = target instanceof Element && target.closest<HTMLElement>("[data-step]")?.dataset.step;
+    if (step) select(Number(step));
+  };
+  return (
+    <section class="timeline" aria-labelledby="timeline-heading">
+      <h2 id="timeline-heading">Steps</h2>
+      <ul ref={list} role="listbox" tabIndex={0} aria-labelledby="timeline-heading" aria-activedescendant={`step-${selected}`} onClick={onClick}>
+        {steps.map((view) => (
+          <Row key={view.step} view={view} risen={view.after > view.before ? rungs[view.after] : undefined} selected={view.step === selected} />
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,23 @@
+import type { VNode } from "preact";
+import type { StepView } from "../../server/src/engine/preview/model";
+import { DecisionBadge, LineLink } from "./parts";
+
+/** The selected step's decision, and why, in one sentence. */
+export function Verdict({ view }: { view: StepView }): VNode {
+  const call = view.kind === "call" ? view : undefined;
+  return (
+    <section class={`verdict ${call?.decision ?? ""}`} aria-label="Selected step" aria-live="polite">
+      <h2>
+        {call && <DecisionBadge decision={call.decision} />}
+        <span class={call && "code"}>{call ? `${call.server}/${call.tool}` : "Readers change"}</span>
+        {call?.decision === "ask" && <span class="muted">{call.ran ? "The user approves." : "The user declines."}</span>}
+      </h2>
+      <p class="why">{view.summary}</p>
+      {call?.expectation?.holds === false && (
+        <p class="unexpected">
+          The session expects {call.expectation.wanted}. <LineLink link={call.expectation.link} />
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import { lineOf } from "../engine/document/locate";
+import { type Canonicalization, digestOf, JCS } from "../engine/evidence/digest";
+import { unfaithfulValues } from "../engine/evidence/faithfulness";
+import { isUnreadable } from "../engine/files";
+import { isPointer, parsePointer, startsWith } from "../engine/json";
+import { ownFormatOf } from "../engine/survey/marker";
+import { quote } from "../engine/wording";
+import { Store } from "../workspace/store";
+import { complain, Exit, print } from "./terminal";
+
+export interface DigestOptions {
+  pointer?: string;
+  canonicalization: Canonicalization;
+}
+
+export function runDigest(file: string, { pointer = "", canonicalization }: DigestOptions): Exit {
+  const document = new Store().get(resolve(file));
+  if (isUnreadable(document)) throw new Error(`${file} ${document.problem}`);
+  const [syntax] = document.problems;
+  if (syntax) throw new Error(`${file}:${document.lines.positionAt(syntax.start).line + 1}: ${syntax.message}`);
+  const [root, second] = document.roots.filter(({ value }) => value !== null);
+  if (!root) throw new Error(`${file} is empty`);
+  if (second) throw new Error(`${file} holds more than one document; put the record in a file of its own`);
+  if (!isPointer(pointer)) throw new Error(`${quote(pointer)} is not a JSON Pointer; write one such as /record`);
+
+  const record = root.at(parsePointer(pointer));
+  if (record.value === undefined) throw new Error(`${file} has nothing at ${pointer}`);
+  if (ownFormatOf(record) === "policy" && canonicalization !== JCS) throw new Error(`a policy's snapshot digest is always made under ${JCS}`);
+  const duplicate = document.duplicateKeys(root.rootIndex).find(({ node }) => startsWith(node.path, record.path) || startsWith(record.path, node.path));
+  if (duplicate) throw new Error(`${file}:${lineOf(duplicate.node)}: the key ${quote(duplicate.node.name)} is there twice, so the data is ambiguous`);
+
+  const unfaithful = unfaithfulValues(record, canonicalization);
+  for (const { node, why } of unfaithful) complain(`${file}:${lineOf(node)}: ${why}`);
+  if (unfaithful.some(({ fatal }) => fatal)) return Exit.Unable;
+  print(digestOf(record.value, canonicalization));
+  return Exit.Passed;
+}

@@ -1,0 +1,72 @@
+import { groupBy } from "../../engine/collections";
+import { RULES } from "../../engine/rules";
+import { count, series, visible } from "../../engine/wording";
+import { colors, shown, wrapped } from "../terminal";
+import { findingsOf, type Outcome, type Placed } from "./outcome";
+
+const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
+const CONTEXT_BEFORE = 50;
+const EXCERPT_WIDTH = 110;
+/** The same message is shown with its excerpt this many times in a file; the rest are listed by line. */
+const MOST_REPEATS = 2;
+
+/** The line at fault, cut to a window around the finding: a minified manifest is one line. */
+function excerpt({ document, span, line, severity }: Placed): string {
+  const { text, lines } = document;
+  const [lineStart, lineEnd] = [lines.startOf(line - 1), lines.endOf(line - 1)];
+  const from = lineEnd - lineStart > EXCERPT_WIDTH ? Math.max(lineStart, span.start - CONTEXT_BEFORE) : lineStart;
+  const to = Math.min(lineEnd, from + EXCERPT_WIDTH);
+  const piece = (start: number, end: number): string => visible(text.slice(start, end).replaceAll("\t", "  "));
+  const before = (from > lineStart ? "…" : "") + piece(from, span.start);
+  const marked = piece(span.start, Math.min(span.end, to));
+  const after = piece(Math.min(span.end, to), to) + (to < lineEnd ? "…" : "");
+  const gutter = String(line).padStart(6);
+  const carets = " ".repeat([...before].length) + PAINT[severity]("^".repeat(Math.max([...marked].length, 1)));
+  return `${colors.dim(`${gutter} |`)} ${before}${marked}${after}\n${colors.dim(`${" ".repeat(gutter.length)} |`)} ${carets}`;
+}
+
+function describe(finding: Placed): string {
+  const { file, line, column, severity, rule, message, fixes } = finding;
+  const fix = fixes.find(({ safe }) => safe) ?? fixes[0];
+  return [
+    `${colors.bold(`${visible(file)}:${line}:${column}`)}: ${PAINT[severity](colors.bold(severity))} ${colors.dim(rule)}`,
+    wrapped(message, 2),
+    excerpt(finding),
+    ...(fix ? [colors.dim(`  ${fix.safe ? "safe fix" : "fix, in the editor"}: ${fix.title}`)] : []),
+  ].join("\n");
+}
+
+function describeRepeats(repeats: Placed[]): string[] {
+  if (repeats.length <= MOST_REPEATS + 1) return repeats.map(describe);
+  const places = repeats.slice(1).map(({ line, column }) => `${line}:${column}`);
+  return [`${describe(repeats[0] as Placed)}\n  ${colors.dim(`The same ${places.length} more times, at ${series(places, "and", 12)}.`)}`];
+}
+
+function sumUpInfos(infos: Placed[]): string[] {
+  const rows = [...groupBy(infos, ({ rule }) => rule)].map(([id, { length }]) => `${String(length).padStart(6)} ${colors.cyan(id)}  ${RULES.find((rule) => rule.id === id)?.summary}`);
+  return rows.length > 0 ? [[`Advice, which --infos lists in full:`, ...rows].join("\n")] : [];
+}
+
+function summary(outcome: Outcome, findings: Placed[]): string {
+  const { checked, fixed } = outcome;
+  if (checked.length === 0) return "Found no MCP tool definitions, trust labels, policies or sessions to check.";
+  const tools = checked.reduce((sum, file) => sum + file.tools, 0);
+  const scope = `Checked ${count(checked.length, "file")}${tools > 0 ? ` with ${count(tools, "tool")}` : ""}`;
+  const totals = (["error", "warning", "info"] as const).flatMap((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return length > 0 ? [PAINT[severity](count(length, severity))] : [];
+  });
+  const fixable = findings.filter(({ fixes, document }) => document.problems.length === 0 && fixes.some(({ safe }) => safe)).length;
+  return [
+    fixed.length > 0 && `Fixed ${series(fixed.map((path) => visible(shown(path))))}.`,
+    `${scope}: ${totals.length > 0 ? totals.join(", ") : colors.green("no findings")}.${fixable > 0 ? ` --fix mends ${fixable} safely.` : ""}`,
+  ].filter(Boolean).join("\n");
+}
+
+export function asText(outcome: Outcome): string {
+  const findings = findingsOf(outcome);
+  const listed = findings.filter(({ severity }) => severity !== "info" || outcome.listInfos);
+  const repeats = [...groupBy(listed, ({ file, message }) => `${file}\0${message}`).values()];
+  const infos = outcome.listInfos ? [] : findings.filter(({ severity }) => severity === "info");
+  return [...repeats.flatMap(describeRepeats), ...sumUpInfos(infos), summary(outcome, findings)].join("\n\n");
+}

@@ -1,0 +1,49 @@
+import { lineOf } from "../../engine/document/locate";
+import type { Because } from "../../engine/flow/because";
+import { explainDecision } from "../../engine/flow/explain";
+import type { Label } from "../../engine/flow/label";
+import type { Session } from "../../engine/flow/session";
+import type { CallTrace, Trace } from "../../engine/flow/simulate";
+import { shown } from "../terminal";
+
+export interface Run {
+  session: Session;
+  trace: Trace;
+}
+
+function labelAsJson({ integrity, sources }: Label): Label {
+  return { integrity, sources: sources.toSorted() };
+}
+
+function becauseAsJson({ from, text, at }: Because): object {
+  return { from, text, ...(at && { file: shown(at.document.path), line: lineOf(at) }) };
+}
+
+/** Holds no reader sets: those are looked up for a decision, and are never part of what is exported. */
+function callAsJson(call: CallTrace, trace: Trace): object {
+  const { step, target, verdict, effect, result, expectation } = call;
+  return {
+    step,
+    call: target.ref,
+    decision: verdict.decision,
+    recoverable: verdict.recoverable,
+    reasons: verdict.failures.map(({ reason }) => reason),
+    context: labelAsJson(call.after),
+    ran: call.ran,
+    explanation: explainDecision(call, trace),
+    declassified: verdict.declassifiedBy !== undefined,
+    privileged: effect.privileged,
+    audience: { kind: effect.audience.kind, resource: effect.audience.resource, because: becauseAsJson(effect.audience.why) },
+    result: { ...labelAsJson(result.label), because: [...result.integrity, ...result.confidentiality].map(becauseAsJson) },
+    expect: expectation && { wanted: expectation.wanted, holds: expectation.holds },
+  };
+}
+
+export function runsAsJson(runs: Run[]): string {
+  const sessions = runs.map(({ session: { node }, trace }) => ({
+    file: shown(node.document.path),
+    title: node.get("title").string,
+    steps: trace.calls.map((call) => callAsJson(call, trace)),
+  }));
+  return JSON.stringify({ sessions }, null, 2);
+}

@@ -1,0 +1,49 @@
+import { buildPreview } from "../../engine/preview/build";
+import type { CallView, Preview, Sentence, StepView } from "../../engine/preview/model";
+import { describeLabelView, describeTally } from "../../engine/preview/phrases";
+import { visible } from "../../engine/wording";
+import { colors, shown, wrapped } from "../terminal";
+import type { Run } from "./json";
+
+const PAINT = { allow: colors.green, ask: colors.yellow, deny: colors.red };
+const INDENT = 13;
+
+function say({ text, link }: Sentence, { links }: Preview, indent = INDENT): string {
+  const place = link === undefined ? undefined : links[link]?.label;
+  return wrapped(place ? `${text} (${place})` : text, indent);
+}
+
+function details({ audience, privilege, result, ran }: CallView, preview: Preview): string[] {
+  const section = (heading: string, sentences: Sentence[]): string[] => [colors.dim(wrapped(heading, INDENT)), ...sentences.map((sentence) => say(sentence, preview, INDENT + 2))];
+  return [
+    ...section(`audience: ${audience.name}`, [audience.why]),
+    ...section("privilege", [privilege]),
+    ...(ran ? section(`result: ${describeLabelView(result.label)}`, [...result.integrity, ...result.confidentiality]) : []),
+  ];
+}
+
+function describeStep(view: StepView, preview: Preview, verbose: boolean): string[] {
+  const number = colors.dim(String(view.step).padStart(4));
+  if (view.kind === "readers") return [`${number}         ${colors.dim(view.summary)}`];
+  const { decision, checks, expectation } = view;
+  const failed = checks.filter(({ outcome }) => outcome === "ask" || outcome === "deny");
+  const context = view.after === view.before ? undefined : preview.rungs[view.after]?.context;
+  const answer = decision === "ask" ? colors.dim(view.ran ? "  approved" : "  declined") : "";
+  return [
+    `${number}  ${PAINT[decision](colors.bold(decision.padEnd(5)))}  ${colors.dim(`${view.server}/`)}${colors.bold(view.tool)}${answer}`,
+    ...(failed.length === 0 ? [wrapped(view.summary, INDENT)] : failed.flatMap((check) => [PAINT[decision](wrapped(check.reason, INDENT)), say(check, preview, INDENT + 2)])),
+    ...(verbose ? details(view, preview) : []),
+    ...(context ? [colors.cyan(wrapped(`↑ The context rises to ${describeLabelView(context)}.`, INDENT))] : []),
+    ...(expectation?.holds === false ? [colors.red(colors.bold(say({ text: `✗ Expected ${expectation.wanted}.`, link: expectation.link }, preview)))] : []),
+  ];
+}
+
+export function runsAsText(runs: Run[], { verbose = false }: { verbose?: boolean }): string {
+  return runs
+    .map(({ session, trace }) => {
+      const preview = buildPreview(session, trace);
+      const heading = `${colors.bold(preview.title)}\n${colors.dim(visible(shown(session.node.document.path)))}`;
+      return [heading, preview.steps.flatMap((step) => describeStep(step, preview, verbose)).join("\n"), `${describeTally(preview.tally)}.`].join("\n\n");
+    })
+    .join("\n\n");
+}

@@ -1,0 +1,74 @@
+import type { Node } from "../document/node";
+import type { Audience } from "../flow/effect";
+import { explainDecision } from "../flow/explain";
+import type { Session } from "../flow/session";
+import type { CallTrace, Trace } from "../flow/simulate";
+import { quote, series, visible } from "../wording";
+import { checksOf } from "./checks";
+import { gridOf } from "./grid";
+import { labelView, Ladder } from "./lattice";
+import { Links } from "./links";
+import type { CallView, Preview, StepView } from "./model";
+
+function audienceName({ kind, members }: Audience): string {
+  if (kind === "known") return members.length === 0 ? "nobody" : visible(series(members, "and", 2));
+  return { none: "nobody else", unknown: "unknown", public: "anyone" }[kind];
+}
+
+function describeReaders(changes: Node): string {
+  const clauses = changes.members().map((entry) => {
+    const names = entry.strings().map(({ text }) => text);
+    return `${entry.name} ${entry.isList ? `can be read by ${series(names) || "nobody"}` : `is ${entry.string}`}`;
+  });
+  return clauses.length === 0 ? "Nothing changes." : visible(`From here on, ${series(clauses)}.`);
+}
+
+function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "step" | "link" | "before" | "after"> {
+  const { node, target, effect, verdict, result, expectation } = call;
+  return {
+    kind: "call",
+    server: visible(target.serverName),
+    tool: visible(target.name),
+    arguments: node.get("arguments").members().slice(0, 12).map(({ name, value }) => `${visible(name)}: ${quote(value)}`).join(", "),
+    decision: verdict.decision,
+    ran: call.ran,
+    summary: visible(explainDecision(call, trace)),
+    checks: checksOf(call, trace, links),
+    audience: { kind: effect.audience.kind, name: audienceName(effect.audience), why: links.sentence(effect.audience.why) },
+    privilege: links.sentence(effect.whyPrivileged),
+    grid: gridOf(call, trace, links),
+    result: {
+      label: labelView(result.label),
+      integrity: result.integrity.map((why) => links.sentence(why)),
+      confidentiality: result.confidentiality.map((why) => links.sentence(why)),
+    },
+    expectation: expectation && { holds: expectation.holds, wanted: expectation.wanted, link: links.to(expectation.node) },
+  };
+}
+
+export function buildPreview(session: Session, trace: Trace | undefined): Preview {
+  const links = new Links();
+  const ladder = new Ladder();
+  const tally = { allow: 0, ask: 0, deny: 0, failedExpectations: 0 };
+  const calls = new Map(trace?.calls.map((call) => [call.step, call]));
+
+  const steps = (trace ? session.node.get("steps").items() : []).map((node, index): StepView => {
+    const call = calls.get(index + 1);
+    const note = node.get("note").string?.trim().replace(/\s+/g, " ");
+    const base = { step: index + 1, note: note && visible(note), link: links.around(node), before: ladder.top };
+    if (!call || !trace) return { ...base, kind: "readers", after: ladder.top, summary: describeReaders(node.get("readers")) };
+    ladder.climb(call);
+    tally[call.verdict.decision]++;
+    if (call.expectation?.holds === false) tally.failedExpectations++;
+    return { ...base, after: ladder.top, ...callView(call, trace, links) };
+  });
+
+  return {
+    title: visible(session.node.get("title").string?.trim() ?? session.node.document.name),
+    blockers: session.blockers.map(({ text, at }) => links.sentence({ text: `${text}.`, at })),
+    steps,
+    rungs: ladder.rungs,
+    tally,
+    links: links.all,
+  };
+}

@@ -1,0 +1,51 @@
+import { unique } from "../collections";
+import { outsidersOf } from "../flow/decide";
+import { isAnonymous } from "../flow/label";
+import { listedReaders, type Lookup } from "../flow/readers";
+import type { CallTrace, Trace } from "../flow/simulate";
+import { visible } from "../wording";
+import { displayName } from "./lattice";
+import type { Links } from "./links";
+import type { Grid } from "./model";
+
+const MOST_SOURCES = 12;
+const MOST_PEOPLE = 12;
+
+function failingFirst<T>(items: readonly T[], fails: (item: T) => boolean, most: number): T[] {
+  return (items.length <= most ? items : [...items.filter(fails), ...items.filter((item) => !fails(item))]).slice(0, most);
+}
+
+function stateOf({ resource, readers }: Lookup): Grid["sources"][number]["state"] {
+  if (typeof readers !== "string") return "listed";
+  return isAnonymous(resource) ? "anonymous" : readers;
+}
+
+export function gridOf({ verdict: { lookups }, effect: { audience } }: CallTrace, { broughtBy }: Trace, links: Links): Grid | undefined {
+  if (lookups.length === 0) return undefined;
+  const lists = lookups.map(listedReaders);
+  const readsAll = (name: string): boolean | null => (lists.some((list) => list && !list.includes(name)) ? false : lists.every(Boolean) || null);
+  const shown = failingFirst(lookups, (lookup) => !listedReaders(lookup) || outsidersOf(lookup, audience.members).length > 0, MOST_SOURCES);
+  const everyone = unique([...audience.members, ...shown.flatMap((lookup) => listedReaders(lookup) ?? [])]);
+  const people = failingFirst(everyone, (name) => audience.members.includes(name) && readsAll(name) === false, MOST_PEOPLE);
+  const outsiders = audience.kind === "public" ? [{ name: "anyone else", inAudience: true, reads: shown.map(() => false), all: false }] : [];
+  return {
+    sources: shown.map((lookup) => ({
+      name: displayName(lookup.resource),
+      step: broughtBy.get(lookup.resource)?.step,
+      state: stateOf(lookup),
+      count: listedReaders(lookup)?.length ?? 0,
+      link: lookup.at && links.to(lookup.at),
+    })),
+    people: [
+      ...people.map((name) => ({
+        name: visible(name),
+        inAudience: audience.kind === "public" || audience.members.includes(name),
+        reads: shown.map((lookup) => listedReaders(lookup)?.includes(name) ?? null),
+        all: readsAll(name),
+      })),
+      ...outsiders,
+    ],
+    moreSources: lookups.length - shown.length,
+    morePeople: everyone.length - people.length,
+  };
+}

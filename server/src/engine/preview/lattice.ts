@@ -1,0 +1,36 @@
+import { BOTTOM, flowsTo, isAnonymous, join, type Label } from "../flow/label";
+import type { CallTrace } from "../flow/simulate";
+import { visible } from "../wording";
+import type { LabelView, Rung } from "./model";
+
+const MOST_SOURCES = 2;
+
+export function displayName(source: string): string {
+  return isAnonymous(source) ? `result of ${source.replace(":", " ")}` : visible(source);
+}
+
+export function labelView({ integrity, sources }: Label): LabelView {
+  return { integrity, sources: sources.slice(-MOST_SOURCES).map(displayName), more: Math.max(sources.length - MOST_SOURCES, 0) };
+}
+
+/** The part of the lattice that a session visits: a ladder of contexts, each the join of the one below and one new thing. */
+export class Ladder {
+  readonly rungs: Rung[] = [{ context: labelView(BOTTOM) }];
+
+  get top(): number {
+    return this.rungs.length - 1;
+  }
+
+  climb({ step, before, after, result: { label } }: CallTrace): void {
+    if (after === before) return;
+    // A result with two new sources climbs two rungs, so that each source is a node under their join.
+    const added = after.sources.slice(before.sources.length);
+    const parts = added.length > 0 ? added.map((source) => ({ ...label, sources: [source] })) : [label];
+    let context = before;
+    for (const part of parts) {
+      const joined = flowsTo(context, part) ? undefined : labelView(part);
+      context = join(context, part);
+      this.rungs.push({ context: labelView(context), step, joined });
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { childAt, spanOf } from "../document/locate";
+import type { Node } from "../document/node";
+import type { Span } from "../document/syntax";
+import type { Because } from "../flow/because";
+import { visible } from "../wording";
+import type { Link, Sentence } from "./model";
+
+/** Numbers the lines that a preview refers to. Most are referred to by many steps. */
+export class Links {
+  readonly all: Link[] = [];
+  private readonly known = new Map<string, number>();
+
+  to(node: Node): number {
+    return this.add(node, "", () => spanOf(node));
+  }
+
+  around(node: Node): number {
+    return this.add(node, "whole", () => childAt(node).syntax);
+  }
+
+  sentence({ text, from, at }: Partial<Because> & { text: string }): Sentence {
+    return { text: visible(text), from, link: at && this.to(at) };
+  }
+
+  private add(node: Node, variant: string, locate: () => Span): number {
+    const { path, name, lines } = node.document;
+    const key = `${variant}\0${path}\0${node.id}`;
+    let index = this.known.get(key);
+    if (index === undefined) {
+      const span = locate();
+      const start = lines.positionAt(span.start);
+      this.known.set(key, (index = this.all.push({ path, label: `${visible(name)}:${start.line + 1}`, start, end: lines.positionAt(span.end) }) - 1));
+    }
+    return index;
+  }
+}

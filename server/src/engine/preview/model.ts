@@ -1,0 +1,98 @@
+import type { Position } from "../document/lines";
+import type { Because } from "../flow/because";
+import type { Decision, Reason } from "../flow/decide";
+import type { Audience } from "../flow/effect";
+import type { Integrity } from "../flow/label";
+
+/** A session as it is shown: plain data, complete, so that whatever draws it decides nothing. */
+export interface Preview {
+  title: string;
+  /** The lines that the rest refers to, by index. */
+  links: Link[];
+  /** Why it cannot run. If there are any, there are no steps. */
+  blockers: Sentence[];
+  steps: StepView[];
+  /** The context's path, from the bottom of the lattice up. */
+  rungs: Rung[];
+  tally: Record<Decision, number> & { failedExpectations: number };
+}
+
+export interface Link {
+  path: string;
+  /** As in "policy.yaml:12". */
+  label: string;
+  start: Position;
+  end: Position;
+}
+
+export interface Sentence {
+  text: string;
+  from?: Because["from"];
+  link?: number;
+}
+
+/** A label, cut to what fits: a context can gather thousands of sources. */
+export interface LabelView {
+  integrity: Integrity;
+  sources: string[];
+  /** How many earlier sources are not named. */
+  more: number;
+}
+
+export interface Rung {
+  context: LabelView;
+  /** The step that raised the context to here. Absent at the bottom. */
+  step?: number;
+  /** The label that was joined with the rung below, unless that label is this rung itself. */
+  joined?: LabelView;
+}
+
+export type StepView = CallView | ReadersView;
+
+interface StepBase {
+  /** Its place in `steps`, from 1. */
+  step: number;
+  note?: string;
+  /** Covers the whole step. */
+  link: number;
+  /** The rungs of the context before and after it. */
+  before: number;
+  after: number;
+  /** The step in one sentence. */
+  summary: string;
+}
+
+export interface ReadersView extends StepBase {
+  kind: "readers";
+}
+
+export interface CallView extends StepBase {
+  kind: "call";
+  server: string;
+  tool: string;
+  arguments: string;
+  decision: Decision;
+  ran: boolean;
+  checks: CheckView[];
+  audience: { kind: Audience["kind"]; name: string; why: Sentence };
+  privilege: Sentence;
+  grid?: Grid;
+  result: { label: LabelView; integrity: Sentence[]; confidentiality: Sentence[] };
+  expectation?: { holds: boolean; wanted: string; link: number };
+}
+
+export interface CheckView extends Sentence {
+  reason: Reason;
+  outcome: "passed" | "skipped" | Exclude<Decision, "allow">;
+  /** The steps that brought the taint or the secrets. */
+  causes: number[];
+}
+
+/** Who can read each source of the context. Those that make the call fail come first. */
+export interface Grid {
+  sources: { name: string; step?: number; state: "listed" | "unreachable" | "anonymous" | "public"; count: number; link?: number }[];
+  /** `reads` has one entry for each source: null if its readers are not known. `all` is their intersection. */
+  people: { name: string; inAudience: boolean; reads: (boolean | null)[]; all: boolean | null }[];
+  moreSources: number;
+  morePeople: number;
+}

@@ -1,0 +1,16 @@
+import { join } from "node:path";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
+import type { Document } from "../engine/document/document";
+import type { Finding } from "../engine/lint/finding";
+import { toRange, toUri } from "./convert";
+
+const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information };
+/** The pages ship beside the bundle, so the link works offline and matches this version. */
+const RULE_PAGES = toUri(join(__dirname, "..", "docs", "rules"));
+
+/** Rules that an editor's own JSON support has too. */
+export const SYNTAX_RULES = new Set(["syntax-error", "duplicate-key"]);
+
+export function toDiagnostic(document: Document, { span, severity, rule, message }: Finding): Diagnostic {
+  return { range: toRange(document, span), severity: SEVERITIES[severity], source: "labelwright", code: rule, codeDescription: { href: `${RULE_PAGES}/${rule}.md` }, message };
+}

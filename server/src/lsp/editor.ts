@@ -1,0 +1,55 @@
+import { type Connection, type Location, TextDocuments, type TextEdit, type WorkspaceEdit, type ClientCapabilities } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { once } from "../engine/collections";
+import { Document, type Format } from "../engine/document/document";
+import { type Part, spanOf } from "../engine/document/locate";
+import type { Node } from "../engine/document/node";
+import { hasDataExtension } from "../workspace/discover";
+import { markFromClient, toPath, toRange, toUri } from "./convert";
+import type { Project } from "./project";
+
+const LANGUAGE_FORMATS: Record<string, Format> = { json: "json", jsonc: "json", jsonl: "jsonl", yaml: "yaml" };
+
+/** What the client has open, and how it likes to be spoken to. */
+export class Editor {
+  capabilities: ClientCapabilities = {};
+  private readonly open = new Map<string, TextDocument>();
+
+  listen(connection: Connection, project: Project): void {
+    const documents = new TextDocuments(TextDocument);
+    documents.onDidChangeContent(({ document }) => {
+      const path = toPath(document.uri);
+      const text = document.getText();
+      const format = hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[document.languageId];
+      this.open.set(path, document);
+      project.workspace.store.overlay(path, once(() => markFromClient(new Document(path, text, format))));
+      project.setOpen(path, true);
+    });
+    documents.onDidClose(({ document }) => {
+      const path = toPath(document.uri);
+      this.open.delete(path);
+      project.workspace.store.dropOverlay(path);
+      project.setOpen(path, false);
+    });
+    documents.listen(connection);
+  }
+
+  opened(path: string): TextDocument | undefined {
+    return this.open.get(path);
+  }
+
+  /** In the client's own spelling, where it has given one. */
+  uriOf(path: string): string {
+    return this.open.get(path)?.uri ?? toUri(path);
+  }
+
+  locationOf(node: Node, part?: Part): Location {
+    return { uri: this.uriOf(node.document.path), range: toRange(node.document, spanOf(node, part)) };
+  }
+
+  /** Names each document's version where the client understands that, so that an edit to stale text is refused. */
+  workspaceEdit(changes: Iterable<[path: string, edits: TextEdit[]]>): WorkspaceEdit {
+    if (!this.capabilities.workspace?.workspaceEdit?.documentChanges) return { changes: Object.fromEntries([...changes].map(([path, edits]) => [this.uriOf(path), edits])) };
+    return { documentChanges: [...changes].map(([path, edits]) => ({ textDocument: { uri: this.uriOf(path), version: this.open.get(path)?.version ?? null }, edits })) };
+  }
+}

@@ -1,0 +1,116 @@
+import { basename } from "node:path";
+import type { Checked } from "../engine/lint/check";
+import { discover, isDiscoverable } from "../workspace/discover";
+import { isFolder } from "../workspace/disk";
+import { isWithin } from "../workspace/paths";
+import { Workspace } from "../workspace/workspace";
+import type { WorkspaceFiles } from "../workspace/workspace-files";
+
+/** How long background work may hold up the next message. */
+const SLICE_MS = 15;
+
+export interface ProjectListener {
+  /** `now` is absent if the file is gone, or is no longer ours. */
+  checked(path: string, now: Checked | undefined, before: Checked | undefined): void;
+  failed(path: string, error: unknown): void;
+}
+
+/** Keeps every file's findings current: open files first, then whatever depends on a change, then the rest. */
+export class Project {
+  readonly workspace = new Workspace([]);
+  private readonly open = new Set<string>();
+  private readonly known = new Map<string, { checked?: Checked; files: WorkspaceFiles }>();
+  private readonly stale = new Set<string>();
+  private scans: Iterator<string, unknown>[] = [];
+  private scheduled = false;
+
+  constructor(private readonly listener: ProjectListener) {}
+
+  setRoots(roots: string[]): void {
+    this.workspace.roots = roots;
+    this.rescan();
+  }
+
+  rescan(): void {
+    this.scans = this.workspace.roots.map((root) => discover(root));
+    for (const path of this.known.keys()) this.stale.add(path);
+    this.schedule();
+  }
+
+  setOpen(path: string, isOpen: boolean): void {
+    if (isOpen) this.open.add(path);
+    else this.open.delete(path);
+    this.changed(path);
+  }
+
+  changed(path: string): void {
+    this.stale.add(path);
+    for (const [other, { files }] of this.known) if (files.dependsOn(path)) this.stale.add(other);
+    this.schedule();
+  }
+
+  /** A watcher reports a folder that was moved or deleted, and not the files in it. */
+  changedOnDisk(path: string): void {
+    if (basename(path) === ".gitignore" || basename(path).startsWith(".labelwright.")) return this.rescan();
+    this.workspace.store.forget(path);
+    for (const other of this.known.keys()) if (other.startsWith(path) && isWithin(path, other)) this.stale.add(other);
+    if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`))) this.scans.push(discover(path));
+    this.changed(path);
+  }
+
+  /** A file's findings as of now. */
+  current(path: string): Checked | undefined {
+    if (this.stale.has(path)) this.recheck(path);
+    return this.known.get(path)?.checked;
+  }
+
+  /** Every file that is ours, once all pending work is done. */
+  async all(): Promise<Checked[]> {
+    while (this.scheduled) await new Promise((resolve) => setImmediate(resolve));
+    return [...this.known.values()].flatMap(({ checked }) => checked ?? []);
+  }
+
+  private inScope(path: string): boolean {
+    return this.open.has(path) || this.workspace.roots.some((root) => isWithin(root, path) && isDiscoverable(root, path));
+  }
+
+  private recheck(path: string, inScope = this.inScope(path)): void {
+    this.stale.delete(path);
+    const before = this.known.get(path)?.checked;
+    const files = this.workspace.files();
+    try {
+      const result = inScope ? this.workspace.check(path, files) : undefined;
+      const checked = result && "problem" in result ? undefined : result;
+      if (checked || this.open.has(path)) this.known.set(path, { checked, files });
+      else this.known.delete(path);
+      if (checked || before) this.listener.checked(path, checked, before);
+    } catch (error) {
+      this.listener.failed(path, error);
+    }
+  }
+
+  /** Does one piece of work, and returns whether there was any. */
+  private step(): boolean {
+    const [first] = this.stale;
+    const path = [...this.open].reverse().find((candidate) => this.stale.has(candidate)) ?? first;
+    if (path !== undefined) this.recheck(path);
+    else if (this.scans[0]) {
+      const next = this.scans[0].next();
+      if (next.done) this.scans.shift();
+      else if (!this.known.has(next.value)) this.recheck(next.value, true);
+    } else return false;
+    return true;
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    setImmediate(() => {
+      const deadline = performance.now() + SLICE_MS;
+      let more = true;
+      while (more && performance.now() < deadline) more = this.step();
+      this.scheduled = false;
+      if (more) this.schedule();
+    });
+  }
+}

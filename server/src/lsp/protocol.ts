@@ -1,0 +1,31 @@
+import type { Preview } from "../engine/preview/model";
+
+/** What the server adds to LSP. docs/editors.md describes it for other clients. */
+
+export const PREVIEW_COMMAND = "labelwright.preview";
+
+export const PREVIEW_REQUEST = "labelwright/preview";
+export interface PreviewParams {
+  uri: string;
+  /** Which of the file's sessions, from 0. */
+  index?: number;
+}
+/** Each link's `path` is a URI. Null if the file holds no such session. */
+export type PreviewResult = Preview | null;
+
+export const SESSIONS_REQUEST = "labelwright/sessions";
+export interface SessionEntry extends Required<PreviewParams> {
+  title: string;
+}
+
+/** Sent when a session, or anything that it depends on, has changed, or when a file stops being one. */
+export const SESSION_CHANGED = "labelwright/sessionChanged";
+export interface SessionChangedParams {
+  uri: string;
+  isSession: boolean;
+}
+
+export interface InitializationOptions {
+  /** The language ids in whose open files the editor reports syntax errors and duplicate keys itself. */
+  syntaxCheckedByEditor?: string[];
+}

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { Unreadable } from "../engine/files";
+import { readText, unreadable } from "./disk";
+import { toSlashes, upwardsFrom } from "./paths";
+
+export const EXTENSIONS = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "snap"];
+const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+
+interface IgnoreFile {
+  folder: string;
+  patterns: Ignore;
+}
+
+export function hasDataExtension(path: string): boolean {
+  return EXTENSIONS.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
+}
+
+function ignoreFileIn(folder: string): IgnoreFile[] {
+  const text = readText(join(folder, ".gitignore"));
+  return typeof text === "string" ? [{ folder, patterns: ignore({ ignorecase: false }).add(text) }] : [];
+}
+
+/** The ignore files above a folder, from the top of its repository down. */
+function ignoreFilesAbove(folder: string): IgnoreFile[] {
+  const folders = [...upwardsFrom(folder)];
+  const top = folders.findIndex((candidate) => existsSync(join(candidate, ".git")));
+  return folders.slice(1, top + 1).reverse().flatMap(ignoreFileIn);
+}
+
+function isIgnored(path: string, isFolder: boolean, files: readonly IgnoreFile[]): boolean {
+  return files.reduce((verdict, { folder, patterns }) => {
+    const { ignored, unignored } = patterns.test(toSlashes(relative(folder, path)) + (isFolder ? "/" : ""));
+    return ignored || (verdict && !unignored);
+  }, false);
+}
+
+/** Whether a walk from `root` would come to this file. */
+export function isDiscoverable(root: string, path: string): boolean {
+  const folders = [...upwardsFrom(dirname(path))].slice(0, relative(root, path).split(/[\\/]/).length).reverse();
+  const skipped = relative(root, path).split(/[\\/]/).some((name) => SKIPPED_FOLDERS.has(name));
+  return hasDataExtension(path) && !skipped && !isIgnored(path, false, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)]);
+}
+
+/** A folder that was asked for by name is walked even if git ignores it. */
+function inheritedIgnores(folder: string): IgnoreFile[] {
+  const above = ignoreFilesAbove(folder);
+  return isIgnored(folder, true, above) ? [] : above;
+}
+
+export interface WalkOptions {
+  /** Walk what `.gitignore` lists too. */
+  everything?: boolean;
+  onUnreadable?: (folder: string, why: Unreadable) => void;
+}
+
+function* walk(folder: string, above: readonly IgnoreFile[], options: WalkOptions): Generator<string> {
+  let entries;
+  try {
+    entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    return options.onUnreadable?.(folder, unreadable(error));
+  }
+  const ignores = !options.everything && entries.some(({ name }) => name === ".gitignore") ? [...above, ...ignoreFileIn(folder)] : above;
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    // A link is not a directory here, so links to folders are never followed and cannot loop.
+    if (!entry.isDirectory()) {
+      if (hasDataExtension(entry.name) && !isIgnored(path, false, ignores)) yield path;
+    } else if (!SKIPPED_FOLDERS.has(entry.name) && !isIgnored(path, true, ignores)) yield* walk(path, ignores, options);
+  }
+}
+
+/** The files under a folder that may be ours, in a stable order. */
+export function discover(folder: string, options: WalkOptions = {}): Generator<string> {
+  return walk(folder, options.everything ? [] : inheritedIgnores(folder), options);
+}

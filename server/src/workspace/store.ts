@@ -1,0 +1,42 @@
+import { Document } from "../engine/document/document";
+import type { Unreadable } from "../engine/files";
+import { inspect, readText } from "./disk";
+
+/** Documents by absolute path: an editor's unsaved text where there is some, and otherwise the disk's. */
+export class Store {
+  private readonly unsaved = new Map<string, () => Document>();
+  private readonly cached = new Map<string, { stamp: string; document: Document }>();
+
+  /** `document` is called only when the text is needed, so that a burst of keystrokes is parsed once. */
+  overlay(path: string, document: () => Document): void {
+    this.unsaved.set(path, document);
+  }
+
+  dropOverlay(path: string): void {
+    this.unsaved.delete(path);
+  }
+
+  forget(path: string): void {
+    this.cached.delete(path);
+  }
+
+  get(path: string): Document | Unreadable;
+  /** Returns nothing, and parses nothing, if the text on disk is not `wanted`. */
+  get(path: string, wanted: (text: string) => boolean): Document | Unreadable | undefined;
+  get(path: string, wanted?: (text: string) => boolean): Document | Unreadable | undefined {
+    const unsaved = this.unsaved.get(path);
+    if (unsaved) return unsaved();
+    const stats = inspect(path);
+    if ("problem" in stats) return stats;
+    const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const known = this.cached.get(path);
+    if (known?.stamp === stamp) return known.document;
+
+    const text = readText(path, stats);
+    if (typeof text !== "string") return text;
+    if (wanted && !wanted(text)) return undefined;
+    const document = new Document(path, text);
+    this.cached.set(path, { stamp, document });
+    return document;
+  }
+}

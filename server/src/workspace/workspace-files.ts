@@ -1,0 +1,104 @@
+import { readdirSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { globSync, isDynamicPattern } from "tinyglobby";
+import type { Document } from "../engine/document/document";
+import { type Files, isUnreadable, type Unreadable } from "../engine/files";
+import { CONFIG_NAMES } from "../engine/survey/marker";
+import { discover } from "./discover";
+import { isFolder } from "./disk";
+import { isWithin, upwardsFrom } from "./paths";
+import type { Store } from "./store";
+
+/** On Windows, merely looking at such a path would contact its host. */
+const NETWORK_PATH = /^[\\/]{2}/;
+const REMOTE: Unreadable = { problem: "is not a local file" };
+
+function orNothing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The engine's view of the workspace during one check. It notes what was looked at, found or not. */
+export class WorkspaceFiles implements Files {
+  private readonly paths = new Set<string>();
+  private readonly folders = new Set<string>();
+
+  constructor(private readonly store: Store, private readonly roots: readonly string[]) {}
+
+  /** Whether a change at this path, which may be a folder's, could change what was read. */
+  dependsOn(changed: string): boolean {
+    if (this.paths.has(changed)) return true;
+    return [...this.paths].some((path) => path.startsWith(changed) && isWithin(changed, path)) || [...this.folders].some((folder) => isWithin(folder, changed) || isWithin(changed, folder));
+  }
+
+  open(from: Document, path: string): Document | Unreadable {
+    return NETWORK_PATH.test(path) || /^\w{2,}:\/\//.test(path) ? REMOTE : this.read(resolve(dirname(from.path), path));
+  }
+
+  expand(from: Document, pattern: string): Document[] | Unreadable {
+    const literal = this.open(from, pattern);
+    if (!isUnreadable(literal)) return [literal];
+    const path = resolve(dirname(from.path), pattern);
+    if (literal !== REMOTE && isFolder(path)) return this.readAll(path, [...discover(path, { everything: true })]);
+    if (!literal.missing || !isDynamicPattern(pattern)) {
+      if (literal.missing) this.folders.add(path);
+      return literal;
+    }
+    const matches = globSync(pattern, { cwd: dirname(from.path), absolute: true, followSymbolicLinks: false, expandDirectories: false, ignore: ["**/node_modules/**"] });
+    const documents = this.readAll(resolve(dirname(from.path), pattern.replace(/[^/]*[*?[{(].*$/s, "")), matches.map((match) => resolve(match)).sort());
+    return matches.length === 0 ? { problem: "matches no file", missing: true } : documents;
+  }
+
+  follow(from: Document, ref: string): Document | undefined {
+    const path = ref.startsWith("file:") ? orNothing(() => fileURLToPath(ref)) : /^[a-z][\w+.-]+:/i.test(ref) ? undefined : ref;
+    if (path === undefined || NETWORK_PATH.test(path)) return undefined;
+    const roots = this.roots.some((root) => isWithin(root, from.path)) ? this.roots : [...this.roots, dirname(from.path)];
+    const bases = isAbsolute(path) ? [""] : [dirname(from.path), ...roots.filter((root) => isWithin(root, from.path))];
+    for (const candidate of bases.map((base) => resolve(base, path)).filter((candidate) => roots.some((root) => isWithin(root, candidate)))) {
+      this.paths.add(candidate);
+      // A link inside the workspace may lead out of it.
+      const real = orNothing(() => realpathSync(candidate));
+      const document = real && roots.some((root) => isWithin(orNothing(() => realpathSync(root)) ?? root, real)) ? this.read(candidate) : undefined;
+      if (document && !isUnreadable(document)) return document;
+    }
+    return undefined;
+  }
+
+  snapshotsBeside(document: Document): Document[] {
+    const folder = dirname(document.path);
+    this.folders.add(folder);
+    const others = (orNothing(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(".snap") && name !== document.name);
+    return [document, ...others.map((name) => this.store.get(join(folder, name))).filter((other): other is Document => !isUnreadable(other))];
+  }
+
+  configFor(document: Document): Document | undefined {
+    if (!isAbsolute(document.path)) return undefined;
+    for (const folder of upwardsFrom(dirname(document.path))) {
+      for (const name of CONFIG_NAMES) {
+        const config = this.read(join(folder, name));
+        if (!isUnreadable(config)) return config;
+      }
+    }
+    return undefined;
+  }
+
+  private read(path: string): Document | Unreadable {
+    this.paths.add(path);
+    return this.store.get(path);
+  }
+
+  private readAll(folder: string, paths: string[]): Document[] | Unreadable {
+    this.folders.add(folder);
+    const documents: Document[] = [];
+    for (const path of paths) {
+      const document = this.store.get(path);
+      if (isUnreadable(document)) return { problem: `includes ${path.slice(folder.length + 1)}, which ${document.problem}` };
+      documents.push(document);
+    }
+    return documents;
+  }
+}
