@@ -2,9 +2,14 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeValidators } from "./validators.mjs";
 
-const common = { bundle: true, minify: true, metafile: true, legalComments: "none", logLevel: "warning" };
-// jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
-const forNode = { ...common, platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
+const common = { bundle: true, minify: true, lineLimit: 200, metafile: true, legalComments: "none", logLevel: "warning" };
+const forNode = {
+  ...common, platform: "node", format: "cjs", target: "node20",
+  // jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
+  mainFields: ["module", "main"],
+  // fdir hands this to createRequire, which takes a path too.
+  define: { "import.meta.url": "__filename" },
+};
 
 /** The bundles hold other people's code, whose licences must travel with it. */
 function writeNotices(results) {

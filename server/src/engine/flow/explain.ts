@@ -1,6 +1,6 @@
 import { series } from "../wording";
 import { type Failure, outsidersOf } from "./decide";
-import { isAnonymous, type Label } from "./label";
+import { isAnonymous } from "./label";
 import { listedReaders, type Lookup } from "./readers";
 import type { CallTrace, Trace } from "./simulate";
 
@@ -8,11 +8,7 @@ import type { CallTrace, Trace } from "./simulate";
 
 const MOST_NAMED = 3;
 
-export function describeLabel({ integrity, sources }: Label): string {
-  return `${integrity}, ${sources.length === 0 ? "public" : `private (${series(sources, "and", MOST_NAMED)})`}`;
-}
-
-export function sourceName(source: string, { broughtBy }: Trace): string {
+function sourceName(source: string, { broughtBy }: Trace): string {
   const step = broughtBy.get(source)?.step;
   return isAnonymous(source) ? `the result of step ${step}` : `${source} (read in step ${step})`;
 }
@@ -54,7 +50,7 @@ export function explainFailure({ reason }: Failure, call: CallTrace, trace: Trac
 }
 
 function explainAllow({ before, effect: { audience }, verdict, target }: CallTrace): string {
-  const integrity = before.integrity === "trusted" ? "The context is trusted" : `The context is untrusted, but ${target.name} is not privileged`;
+  const integrity = before.integrity === "trusted" ? "The context is trusted" : `${target.name} is not privileged, so the untrusted context may call it`;
   if (before.sources.length === 0) return `${integrity}, and nothing private has been read.`;
   if (verdict.declassifiedBy) return `${integrity}, so the policy lets it declassify: the leak and unresolved checks are skipped.`;
   if (audience.kind === "none") return `${integrity}, and the arguments reach nobody else.`;

@@ -16,6 +16,8 @@ interface Container extends Traits {
   root?: Sign[];
   /** Signs of which some tool must show one. Without these or `root`, the common `toolSigns` apply. */
   tool?: Sign[];
+  /** Signs of which no tool may show one. */
+  unless?: Sign[];
 }
 
 export interface ToolList {
@@ -33,11 +35,12 @@ export function looksLikeTool(value: Json | undefined): boolean {
 }
 
 function fits(container: Container, root: Node, place: Node): boolean {
-  if (!place.isList && place !== root) return false;
-  if (container.file && !matchesGlob(container.file, container.file.startsWith("*") ? root.document.path : root.document.name)) return false;
+  if (!place.isList && (place !== root || container.summary)) return false;
+  if (container.file && !matchesGlob(container.file, root.document.path)) return false;
   if (container.root && !showsAny(root.value, container.root)) return false;
   const candidates = asList(place.value);
-  if (container.root) return candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns) && (container.pythonNames || !container.summary || !("input_schema" in tool)));
+  if (candidates.some((tool) => showsAny(tool, container.unless))) return false;
+  if (container.root) return candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns));
   const signs = container.tool ?? knowledge.toolSigns;
   return candidates.some((tool) => showsAny(tool, signs) && !showsAny(tool, knowledge.lookalikeSigns));
 }

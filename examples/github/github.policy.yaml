@@ -1,0 +1,49 @@
+labelwright: policy/v1
+
+servers:
+  github:
+    tools: github.tools.yaml
+    trust_labels: true
+
+tools:
+  # This entry has a mistake, on purpose.
+  # Apply the quick fix, and see what changes
+  # in draft-release.session.yaml.
+  - match: mcp://github/list_releases
+    returns:
+      confidentiality: container
+      resource: "repo:{owner}/{repo}"
+    sends: none
+
+  - match:
+      - mcp://github/issue_read
+      - mcp://github/get_file_contents
+    returns:
+      confidentiality: container
+      resource: "repo:{owner}/{repo}"
+    sends: none
+
+  - match: mcp://github/add_issue_comment
+    privileged: false
+    reason: A comment changes no code.
+
+  - match:
+      - mcp://github/add_issue_comment
+      - mcp://github/create_pull_request
+    returns:
+      confidentiality: container
+      resource: "repo:{owner}/{repo}"
+    sends:
+      resource: "repo:{owner}/{repo}"
+
+taint_policy:
+  # Only staff can write to these. Anyone can open an issue.
+  trusted_sources:
+    - mcp://github/list_releases
+    - mcp://github/add_issue_comment
+    - mcp://github/create_pull_request
+    - repo:acme/payroll
+    - repo:acme/legal
+
+flow:
+  on_leak: deny

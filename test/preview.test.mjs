@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { simulate } from "../server/src/engine/flow/simulate";
+import { buildPreview } from "../server/src/engine/preview/build";
+import { sessionOf } from "./support/engine.mjs";
+
+const policy = {
+  tools: [
+    { match: "mcp://s/read", returns: { confidentiality: "private", resource: "r:{id}" }, sends: "none", privileged: false },
+    { match: "mcp://s/send", returns: { confidentiality: "public" }, sends: { recipients: ["/to"] }, privileged: false },
+  ],
+  taint_policy: { trusted_sources: ["mcp://s/*"] },
+};
+const read = (id) => ({ call: "mcp://s/read", arguments: { id } });
+const send = (to) => ({ call: "mcp://s/send", arguments: { to } });
+
+function previewOf(value) {
+  const session = sessionOf({ policy, ...value });
+  return buildPreview(session, simulate(session));
+}
+
+test("two private sources are two nodes under their join, and a source that is read again adds none", () => {
+  const { rungs, steps } = previewOf({ steps: [read("a"), read("b"), read("a")] });
+  expect(rungs.map(({ context, joined }) => [context.sources, joined?.sources])).toEqual([[[], undefined], [["r:a"], undefined], [["r:a", "r:b"], ["r:b"]]]);
+  expect(steps.map(({ before, after }) => [before, after])).toEqual([[0, 1], [1, 2], [2, 2]]);
+});
+
+test("the grid shows the intersection, and tells an unresolved source from one with no readers", () => {
+  const readers = { "r:a": ["ana", "bo"], "r:b": [] };
+  const { grid, checks } = previewOf({ readers, steps: [read("a"), read("b"), read("c"), send("ana")] }).steps[3];
+  expect(grid.sources.map(({ state, count }) => [state, count])).toEqual([["listed", 2], ["listed", 0], ["unreachable", 0]]);
+  expect(grid.people[0]).toEqual({ name: "ana", inAudience: true, reads: [true, false, null], all: false });
+  expect(checks.map(({ outcome, causes }) => [outcome, causes])).toEqual([["passed", []], ["deny", [2]], ["deny", [3]], ["passed", []]]);
+});
+
+test("a grid that is cut short keeps whatever makes the call fail", () => {
+  const ids = Array.from({ length: 30 }, (_, id) => id);
+  const { grid } = previewOf({ readers: { "r:*": ["ana"], "r:29": ["bo"] }, steps: [...ids.map(read), send("ana")] }).steps.at(-1);
+  expect([grid.sources[0].name, grid.moreSources]).toEqual(["r:29", 18]);
+});
+
+test("control characters in users' text are spelt out", () => {
+  const preview = previewOf({ title: "a\u202eb", steps: [{ ...read("\u001b[2J"), note: "\u200b" }, send("x\u0007")] });
+  expect(preview.title).toBe("a\\u202eb");
+  expect(JSON.stringify(preview).replaceAll("\\\\", "")).not.toMatch(/\\u00|[\u202e\u200b]/);
+});

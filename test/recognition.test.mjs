@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { Document } from "../server/src/engine/document/document";
+import { check } from "../server/src/engine/lint/check";
+import { RULES } from "../server/src/engine/rules";
+import { mayBeOurs } from "../server/src/engine/survey/survey";
+import { BAD_EXAMPLES, CASES } from "./support/cases.mjs";
+import { asDocument, filesOf, findingsIn } from "./support/engine.mjs";
+
+const tool = { name: "a", description: "Does a thing.", inputSchema: { type: "object" } };
+const brief = { name: "a", description: "Does a thing." };
+
+describe("containers are read, and held only to their own habits", () => {
+  test.each([
+    ["one tool", tool],
+    ["a list", [tool]],
+    ["a bare result", { tools: [tool] }],
+    ["a JSON-RPC response", { jsonrpc: "2.0", id: 1, result: { tools: [tool] } }],
+    ["the Inspector's output", { result: { tools: [tool] } }],
+    ["the Inspector's history", [{ id: "x", message: { jsonrpc: "2.0", id: 1, method: "tools/list" }, response: { jsonrpc: "2.0", id: 1, result: { tools: [tool] } } }]],
+    ["an MCPB manifest", { manifest_version: "0.3", server: {}, tools: [brief] }],
+    ["a Docker list", [{ ...brief, arguments: [{ name: "id", type: "string", desc: "Which." }] }]],
+    ["a Docker list without arguments", [{ ...brief, arguments: [] }]],
+    ["a server card", { name: "notes-mcp", version: "1.0.0", tools: [brief] }],
+    ["a Python dump", { tools: [{ ...tool, title: null, annotations: { readOnlyHint: null }, meta: null }] }],
+    ["a FastMCP report", { environment: { fastmcp: "2.13" }, tools: [{ ...brief, input_schema: { type: "object" }, output_schema: null, annotations: { read_only_hint: true } }] }],
+    ["a gen-mcp file", { kind: "MCPToolDefinitions", tools: [{ ...tool, annotations: null, invocation: {} }] }],
+  ])("%s", (_, value) => {
+    const { kind, tools, findings } = check(asDocument(value), filesOf());
+    expect({ kind, tools, findings: findings.filter(({ severity }) => severity !== "info") }).toEqual({ kind: "tools", tools: 1, findings: [] });
+    expect(mayBeOurs(JSON.stringify(value))).toBe(true);
+  });
+});
+
+describe("look-alikes are not ours", () => {
+  test.each([
+    ["OpenAI tools", { tools: [{ type: "function", name: "a", parameters: {} }] }],
+    ["Anthropic tools", { tools: [{ ...brief, input_schema: {} }] }],
+    ["an Anthropic message", { role: "assistant", content: [{ type: "text" }] }],
+    ["Bedrock tools", [{ name: "a", inputSchema: { json: {} } }]],
+    ["VS Code tools", { name: "x-mcp", version: "1", contributes: { languageModelTools: [{ ...tool, modelDescription: "x" }] } }],
+    ["a list of names", { name: "x-mcp", version: "1", tools: ["a"] }],
+    ["MCP prompts", [{ ...brief, arguments: [] }, { ...brief, arguments: [{ name: "id", required: true }] }]],
+    ["a rich-text document", { type: "doc", content: [{ type: "text", text: 1 }] }],
+    ["somebody else's evidenceRef", { evidenceRef: { digest: 1 } }],
+    ["a project that depends on us", { devDependencies: { labelwright: "1" }, labelwright: { some: "setting" } }],
+    ["a scalar", 7],
+  ])("%s", (_, value) => expect(check(asDocument(value), filesOf())).toBeUndefined());
+});
+
+test("a namespaced key at any depth makes a file ours", () => {
+  const { kind, findings } = check(asDocument({ a: [{ b: { "io.modelcontextprotocol/trust-annotations": { sensitive: 1 } } }] }), filesOf());
+  expect([kind, findings[0].pointer]).toEqual(["labels", "/a/0/b/io.modelcontextprotocol~1trust-annotations/sensitive"]);
+});
+
+test("the quick look at a text turns away nothing that has a finding", () => {
+  for (const { document, files } of [...CASES, ...BAD_EXAMPLES]) {
+    if (findingsIn(document, files).length > 0 && !document.name.startsWith(".")) expect(mayBeOurs(document.text), document.text).toBe(true);
+  }
+});
+
+test("no rule throws on half-typed text", () => {
+  for (const { document, files } of CASES) {
+    for (let end = 0; end < document.text.length; end += 11) {
+      const messages = findingsIn(document.withText(document.text.slice(0, end)), files).map(({ message }) => message);
+      expect(messages.join()).not.toMatch(/Labelwright failed|undefined|\[object/);
+    }
+  }
+});
+
+describe("with a rule that is watched", () => {
+  function withRule(checks, body) {
+    RULES.push({ id: "probe", severity: "info", checks });
+    try {
+      body();
+    } finally {
+      RULES.pop();
+    }
+  }
+
+  test("after an edit, only the edited tool is checked again, and the others' findings move with them", () => {
+    const seen = [];
+    const text = (first) => JSON.stringify([...first, { name: "kept", inputSchema: { type: "object" }, title: 7 }], null, 2);
+    withRule({ tool: ({ name }) => (seen.push(name), []) }, () => {
+      findingsIn(new Document("a.json", text([])));
+      const edited = new Document("a.json", text([{ ...tool, name: "added" }]));
+      const { pointer, span } = findingsIn(edited).find(({ rule }) => rule === "wrong-type");
+      expect([seen, pointer, edited.text.slice(span.start, span.end)]).toEqual([["kept", "added"], "/1/title", "7"]);
+    });
+  });
+
+  test("a rule that throws costs one finding", () => {
+    const fail = () => {
+      throw new Error("boom");
+    };
+    withRule({ policy: fail }, () => {
+      const findings = findingsIn(asDocument({ labelwright: "policy/v1", flow: { on_leak: "x" } }));
+      expect(findings.map(({ rule, severity }) => `${rule} ${severity}`).sort()).toEqual(["invalid-value error", "probe error"]);
+    });
+  });
+});

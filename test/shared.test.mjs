@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { digestOf } from "../server/src/engine/evidence/digest";
+import { objectsIn } from "../server/src/engine/json";
+import { asDocument, findingsIn } from "./support/engine.mjs";
+import { cli } from "./support/project.mjs";
+import { hasShared, SHARED } from "./support/shared.mjs";
+
+const TOPICS = ["labels", "shortcut", "policy"];
+const read = (path) => JSON.parse(readFileSync(SHARED + path, "utf8"));
+const checked = (...args) => cli(SHARED, "check", ...args, "--format", "json").json;
+const serious = (findings) => findings.filter(({ severity }) => severity !== "info");
+
+describe.skipIf(!hasShared)("third-party samples", () => {
+  test.each(TOPICS)("the %s lint cases hold", (topic) => {
+    const cases = read("cases/lint.json").filter((item) => item.topic === topic);
+    expect(cases.length).toBeGreaterThan(0);
+    for (const { id, doc, expect: wanted } of cases) {
+      const findings = serious(findingsIn(asDocument(doc)));
+      const fits = ({ pointer, severity, rule }) => `${pointer}/`.startsWith(`${wanted.at}/`) && severity === wanted.severity && rule === (wanted.rule ?? rule);
+      if (wanted === "clean") expect(findings, id).toEqual([]);
+      else expect(findings.some(fits), `${id}: ${JSON.stringify(findings)}`).toBe(true);
+    }
+  });
+
+  test("every sample session holds, and is clean", () => {
+    const { status, json } = cli(SHARED, "simulate", "cases/flows", "--format", "json");
+    expect([status, json.sessions.length]).toEqual([0, readdirSync(`${SHARED}cases/flows`).filter((name) => name.includes(".session.")).length]);
+    expect(serious(checked("cases/flows").findings)).toEqual([]);
+  });
+
+  test("upstream's nine digests are reproduced, and its worked cases are clean", () => {
+    const file = "corpus/labels/ext-trust-annotations-examples.json";
+    const pairs = read(file).cases.flatMap((item) => [...objectsIn(item)].filter(({ digest }) => digest).map(({ digest, canonicalization }) => [digest, digestOf(item.record, canonicalization)]));
+    expect(pairs).toHaveLength(9);
+    for (const [theirs, ours] of pairs) expect(ours).toBe(theirs);
+    expect(serious(checked(file).findings)).toEqual([]);
+  });
+
+  test("GitHub's 117 snapshots are read with no error or warning", () => {
+    const { files, findings } = checked("corpus/github");
+    expect([files.length, files.every(({ tools }) => tools === 1), serious(findings)]).toEqual([117, true, []]);
+  });
+});
