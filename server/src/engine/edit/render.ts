@@ -4,7 +4,7 @@ import type { Document } from "../document/document";
 import { isObject, type Json } from "../json";
 
 const LONGEST_FLOW = 72;
-const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false, blockQuote: false, doubleQuotedAsJSON: true } as const;
+const YAML_STYLE = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
 
 /** The document's own step of indentation. */
 export const indentUnit = memoize(({ text, format }: Document): string => {
@@ -19,7 +19,10 @@ export function gap(document: Document): string {
   return isSpaced(document) ? " " : "";
 }
 
-function yaml(value: Json, inlineBelow: number, indent = 2): string {
+/** Whether the document writes `{ a: 1 }` and not `{a: 1}`. */
+const padsBraces = memoize(({ text }: Document): boolean => /[:-] +\{ \S/.test(text));
+
+function yaml(document: Document, value: Json, inlineBelow: number, indent = 2): string {
   const tree = new YamlDocument(value, { aliasDuplicateObjects: false });
   visit(tree, (_, node, ancestors) => {
     if (isScalar(node) && typeof node.value === "string" && /[{}[\],#*\n]/.test(node.value)) node.type = "QUOTE_DOUBLE";
@@ -28,7 +31,9 @@ function yaml(value: Json, inlineBelow: number, indent = 2): string {
     const listOfMaps = node.items.some(isCollection);
     node.flow = inlineBelow === 0 || (depth >= inlineBelow && !listOfMaps && JSON.stringify(node).length <= LONGEST_FLOW);
   });
-  return tree.toString({ ...YAML_STYLE, indent }).trimEnd();
+  const text = tree.toString({ ...YAML_STYLE, indent, flowCollectionPadding: false }).trimEnd();
+  // The library's own padding would pad lists too, which hardly anyone does.
+  return padsBraces(document) ? text.replace(/"(?:[^"\\]|\\.)*"|\{\}|[{}]/g, (token) => ({ "{": "{ ", "}": " }" })[token] ?? token) : text;
 }
 
 function inlineJson(value: Json, space: string): string {
@@ -40,7 +45,7 @@ function inlineJson(value: Json, space: string): string {
 
 /** A value on one line. */
 export function renderInline(document: Document, value: Json): string {
-  return document.format === "yaml" ? yaml(value, 0) : inlineJson(value, gap(document));
+  return document.format === "yaml" ? yaml(document, value, 0) : inlineJson(value, gap(document));
 }
 
 function reindent(document: Document, text: string, indent: string): string {
@@ -55,7 +60,7 @@ export function renderExpanded(document: Document, value: Json, indent: string):
 
 /** An indented YAML collection whose first line starts at this column. */
 export function renderBlock(document: Document, value: Json, column: number): string {
-  return reindent(document, yaml(value, 1, Math.max(indentUnit(document).length, 2)), " ".repeat(column));
+  return reindent(document, yaml(document, value, 1, Math.max(indentUnit(document).length, 2)), " ".repeat(column));
 }
 
 /** A scalar in the quotes of the one that it replaces. */
