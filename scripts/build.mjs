@@ -2,9 +2,19 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeValidators } from "./validators.mjs";
 
-const common = { bundle: true, minify: true, lineLimit: 200, metafile: true, legalComments: "none", logLevel: "warning" };
+const common = {
+  bundle: true,
+  minify: true,
+  lineLimit: 200,
+  metafile: true,
+  legalComments: "none",
+  logLevel: "warning",
+};
 const forNode = {
-  ...common, platform: "node", format: "cjs", target: "node20",
+  ...common,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
   // jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   // fdir hands this to createRequire, which takes a path too.
@@ -26,9 +36,20 @@ function writeNotices(results) {
 writeValidators();
 writeNotices(
   await Promise.all([
-    build({ ...forNode, entryPoints: ["server/src/cli/main.ts"], outfile: "dist/labelwright.js", banner: { js: "#!/usr/bin/env node" } }),
+    build({
+      ...forNode,
+      entryPoints: ["server/src/cli/main.ts"],
+      outfile: "dist/labelwright.js",
+      banner: { js: "#!/usr/bin/env node" },
+    }),
     build({ ...forNode, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
-    build({ ...common, entryPoints: { preview: "client/webview/main.tsx" }, outdir: "dist", format: "iife", target: "es2022" }),
+    build({
+      ...common,
+      entryPoints: { preview: "client/webview/main.tsx" },
+      outdir: "dist",
+      format: "iife",
+      target: "es2022",
+    }),
   ]),
 );
 chmodSync("dist/labelwright.js", 0o755);

@@ -2,8 +2,15 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 
-const explain = (...args) => execFileSync(process.execPath, ["dist/labelwright.js", "explain", ...args], { encoding: "utf8", env: { ...process.env, NO_COLOR: "1" } });
-const rules = explain().trim().split("\n").map((line) => line.split(/ {2,}/));
+const explain = (...args) =>
+  execFileSync(process.execPath, ["dist/labelwright.js", "explain", ...args], {
+    encoding: "utf8",
+    env: { ...process.env, NO_COLOR: "1" },
+  });
+const rules = explain()
+  .trim()
+  .split("\n")
+  .map((line) => line.split(/ {2,}/));
 
 rmSync("docs/rules", { recursive: true, force: true });
 mkdirSync("docs/rules", { recursive: true });

@@ -11,7 +11,9 @@ const omit = (object, ...keys) => Object.fromEntries(Object.entries(object).filt
 function expand(schema, root) {
   if (Array.isArray(schema)) return schema.map((item) => expand(item, root));
   if (typeof schema !== "object" || schema === null) return schema;
-  const own = Object.fromEntries(Object.entries(omit(schema, "$ref", "$defs", "$schema")).map(([key, value]) => [key, expand(value, root)]));
+  const own = Object.fromEntries(
+    Object.entries(omit(schema, "$ref", "$defs", "$schema")).map(([key, value]) => [key, expand(value, root)]),
+  );
   if (own["x-unknown"]) own.additionalProperties = false;
   if (!schema.$ref) return own;
   if (schema.$ref.startsWith("#/$defs/")) return { ...expand(root.$defs[schema.$ref.split("/").at(-1)], root), ...own };
@@ -20,7 +22,15 @@ function expand(schema, root) {
 }
 
 export function writeValidators() {
-  const ajv = new Ajv({ allErrors: true, strict: false, ownProperties: true, unicode: false, logger: false, messages: false, code: { source: true, esm: true } });
+  const ajv = new Ajv({
+    allErrors: true,
+    strict: false,
+    ownProperties: true,
+    unicode: false,
+    logger: false,
+    messages: false,
+    code: { source: true, esm: true },
+  });
   const schemas = {};
   for (const file of readdirSync("schemas").filter((name) => name.endsWith(SUFFIX))) {
     const name = file.slice(0, -SUFFIX.length).replace(/-(.)/g, (_, letter) => letter.toUpperCase());

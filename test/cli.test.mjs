@@ -10,23 +10,41 @@ const serious = ({ json }) => json.findings.filter(({ severity }) => severity !=
 
 describe("check", () => {
   test("reports in the documented JSON, and exits with 1 on an error", () => {
-    const folder = project({ "tools.json": `{"tools": [\n  {"name": "😀"}, ${JSON.stringify(tool("b"))}]}`, "other.json": { a: 1 } });
+    const folder = project({
+      "tools.json": `{"tools": [\n  {"name": "😀"}, ${JSON.stringify(tool("b"))}]}`,
+      "other.json": { a: 1 },
+    });
     const run = cli(folder, "check", "--format", "json");
     expect(run.status).toBe(1);
     expect(run.json.files).toEqual([{ path: "tools.json", kind: "tools", tools: 2 }]);
     expect(run.json.findings).toContainEqual({
-      file: "tools.json", rule: "missing-field", severity: "error", message: expect.stringContaining("inputSchema"),
-      line: 2, column: 3, endLine: 2, endColumn: 17, pointer: "/tools/0", fixes: [{ title: expect.any(String), safe: false }],
+      file: "tools.json",
+      rule: "missing-field",
+      severity: "error",
+      message: expect.stringContaining("inputSchema"),
+      line: 2,
+      column: 3,
+      endLine: 2,
+      endColumn: 17,
+      pointer: "/tools/0",
+      fixes: [{ title: expect.any(String), safe: false }],
     });
   });
 
   test("the examples have their one deliberate warning, and the fix turns the draft release's leak into a denial", () => {
     const folder = project();
     cpSync(join(ROOT, "examples"), folder, { recursive: true });
-    const lastDecision = () => cli(folder, "simulate", "github/draft-release.session.yaml", "--format", "json").json.sessions[0].steps.at(-1).reasons;
-    expect(cli(folder, "check", "--format", "json").json.findings.map(({ rule }) => rule)).toEqual(["visibility-shortcut"]);
+    const lastDecision = () =>
+      cli(folder, "simulate", "github/draft-release.session.yaml", "--format", "json").json.sessions[0].steps.at(-1)
+        .reasons;
+    expect(cli(folder, "check", "--format", "json").json.findings.map(({ rule }) => rule)).toEqual([
+      "visibility-shortcut",
+    ]);
     expect(lastDecision()).toEqual([]);
-    expect(cli(folder, "check", "--fix", "--format", "json").json).toMatchObject({ findings: [], fixed: ["github/github.policy.yaml"] });
+    expect(cli(folder, "check", "--fix", "--format", "json").json).toMatchObject({
+      findings: [],
+      fixed: ["github/github.policy.yaml"],
+    });
     expect(lastDecision()).toEqual(["CONFIDENTIALITY_LEAK"]);
     expect(cli(folder, "simulate", ".").status).toBe(0);
   });
@@ -62,23 +80,40 @@ describe("check", () => {
   test("a manifest can be a file, a folder or a glob", () => {
     const server = (tools) => ({ trust_labels: true, tools });
     const folder = project({
-      "m/a.snap": tool("a"), "m/deep/b.json": [tool("b")], "m/notes.json": { about: "not tools" },
+      "m/a.snap": tool("a"),
+      "m/deep/b.json": [tool("b")],
+      "m/notes.json": { about: "not tools" },
       "p/policy.json": {
         labelwright: "policy/v1",
         servers: { file: server("../m/a.snap"), folder: server("../m"), glob: server("../m/**/*.json") },
-        taint_policy: { block_tainted_into: ["file", "folder", "glob"].flatMap((name) => [`mcp://${name}/a`, `mcp://${name}/b`]) },
+        taint_policy: {
+          block_tainted_into: ["file", "folder", "glob"].flatMap((name) => [`mcp://${name}/a`, `mcp://${name}/b`]),
+        },
       },
     });
-    expect(serious(cli(folder, "check", "p", "--format", "json")).map(({ message }) => message.split(" ")[0])).toEqual(['"mcp://file/b"', '"mcp://glob/a"']);
+    expect(serious(cli(folder, "check", "p", "--format", "json")).map(({ message }) => message.split(" ")[0])).toEqual([
+      '"mcp://file/b"',
+      '"mcp://glob/a"',
+    ]);
   });
 
   test("an evidence ref is followed within the workspace, and not out of it", () => {
-    const label = (ref) => ({ [TRUST]: { evidenceRef: { type: "a", canonicalization: "jcs/rfc8785", digest: EMPTY_DIGEST, ref } } });
+    const label = (ref) => ({
+      [TRUST]: { evidenceRef: { type: "a", canonicalization: "jcs/rfc8785", digest: EMPTY_DIGEST, ref } },
+    });
     const folder = project({ "secret.json": { a: 1 }, "work/records/r.json": { a: 1 } });
     symlinkSync("../secret.json", join(folder, "work/link.json"));
-    const refs = ["records/r.json", `file://${folder}/work/records/r.json`, "../../secret.json", join(folder, "secret.json"), "../link.json"];
+    const refs = [
+      "records/r.json",
+      `file://${folder}/work/records/r.json`,
+      "../../secret.json",
+      join(folder, "secret.json"),
+      "../link.json",
+    ];
     cpSync(project({ "r.json": refs.map(label) }), join(folder, "work/sub"), { recursive: true });
-    expect(serious(cli(join(folder, "work"), "check", "--format", "json")).map(({ pointer }) => pointer.split("/")[1])).toEqual(["0", "1"]);
+    expect(
+      serious(cli(join(folder, "work"), "check", "--format", "json")).map(({ pointer }) => pointer.split("/")[1]),
+    ).toEqual(["0", "1"]);
   });
 
   test("users' text cannot steer the terminal", () => {
@@ -89,26 +124,55 @@ describe("check", () => {
   });
 
   test("a pattern that would take for ever is reported instead", () => {
-    const slow = { name: "t", inputSchema: { type: "object", properties: { a: { type: "string", pattern: "^(a+)+$" } } } };
+    const slow = {
+      name: "t",
+      inputSchema: { type: "object", properties: { a: { type: "string", pattern: "^(a+)+$" } } },
+    };
     const step = { call: "mcp://s/t", arguments: { a: `${"a".repeat(60)}!` } };
-    const folder = project({ "s.json": { labelwright: "session/v1", policy: { servers: { s: { trust_labels: true, tools: [slow] } } }, steps: Array(50).fill(step) } });
+    const folder = project({
+      "s.json": {
+        labelwright: "session/v1",
+        policy: { servers: { s: { trust_labels: true, tools: [slow] } } },
+        steps: Array(50).fill(step),
+      },
+    });
     expect(serious(cli(folder, "check", "--format", "json"))[0].message).toContain("could not be checked");
   });
 });
 
 describe("simulate", () => {
-  const session = { labelwright: "session/v1", policy: "p.json", steps: [{ call: "mcp://a/read" }, { readers: {} }, { call: "mcp://a/write", expect: "deny" }] };
-  const files = { "s.json": session, "p.json": { labelwright: "policy/v1" }, "open.json": { labelwright: "policy/v1", tools: [{ match: "*", privileged: false, sends: "none" }] } };
+  const session = {
+    labelwright: "session/v1",
+    policy: "p.json",
+    steps: [{ call: "mcp://a/read" }, { readers: {} }, { call: "mcp://a/write", expect: "deny" }],
+  };
+  const files = {
+    "s.json": session,
+    "p.json": { labelwright: "policy/v1" },
+    "open.json": { labelwright: "policy/v1", tools: [{ match: "*", privileged: false, sends: "none" }] },
+  };
 
   test("prints the documented JSON", () => {
     const { status, json } = cli(project(files), "simulate", "s.json", "--format", "json");
     const context = { integrity: "untrusted", sources: ["step:1"] };
     expect(status).toBe(0);
     expect(json).toMatchObject({
-      sessions: [{ file: "s.json", steps: [
-        { step: 1, call: "mcp://a/read", decision: "allow", recoverable: false, reasons: [], context },
-        { step: 3, call: "mcp://a/write", decision: "deny", recoverable: false, reasons: ["TAINTED_INTO_PRIVILEGED", "READERS_UNRESOLVED"], context },
-      ] }],
+      sessions: [
+        {
+          file: "s.json",
+          steps: [
+            { step: 1, call: "mcp://a/read", decision: "allow", recoverable: false, reasons: [], context },
+            {
+              step: 3,
+              call: "mcp://a/write",
+              decision: "deny",
+              recoverable: false,
+              reasons: ["TAINTED_INTO_PRIVILEGED", "READERS_UNRESOLVED"],
+              context,
+            },
+          ],
+        },
+      ],
     });
   });
 
@@ -125,7 +189,10 @@ describe("simulate", () => {
   });
 
   test.each([
-    [{ "p.json": { labelwright: "policy/v1", flow: { on_leak: "warn" } } }, '"on_leak" has a value that is not allowed on line 4 of p.json'],
+    [
+      { "p.json": { labelwright: "policy/v1", flow: { on_leak: "warn" } } },
+      '"on_leak" has a value that is not allowed on line 4 of p.json',
+    ],
     [{ "p.json": { version: "2.0" } }, "is not a flow policy"],
     [{ "s.json": tool("a") }, "is not a session"],
     [{ "s.json": '{"labelwright": "session/v1",, }' }, "s.json:1:"],
@@ -143,7 +210,9 @@ describe("digest", () => {
     const { stdout } = digest({ "p.yaml": "# A comment\r\ntools: []\r\nlabelwright: policy/v1\r\n" });
     expect(stdout).toBe("sha256:78fccf0144d227870b7963de2b2b517207defe2aa4369ae89dc2a9514a1de56b\n");
     expect(digest({ "r.json": { record: {} } }, "--pointer", "/record").stdout).toBe(`${EMPTY_DIGEST}\n`);
-    expect(digest({ "r.json": { bb: 1.5, a: [] } }, "--canonicalization", "cbor/rfc8949").stdout).toBe("sha256:c86f6f6a7d8e1bc9c9c2dc9846ef092abefbb575d5e60cbf246f56acd3439fd1\n");
+    expect(digest({ "r.json": { bb: 1.5, a: [] } }, "--canonicalization", "cbor/rfc8949").stdout).toBe(
+      "sha256:c86f6f6a7d8e1bc9c9c2dc9846ef092abefbb575d5e60cbf246f56acd3439fd1\n",
+    );
   });
 
   test.each([
@@ -152,11 +221,18 @@ describe("digest", () => {
     ["{}", ["--pointer", "/a"], "has nothing at /a"],
     ["{}\n{}\n", [], "more than one document"],
   ])("refuses %j", (text, args, cause) => {
-    expect(digest({ "r.json": text }, ...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+    expect(digest({ "r.json": text }, ...args)).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringContaining(cause),
+    });
   });
 });
 
 test("explain prints a rule's page, and suggests a rule for a slip", () => {
   expect(cli(ROOT, "explain", "visibility-shortcut").stdout).toMatch(/^# visibility-shortcut\n/);
-  expect(cli(ROOT, "explain", "missing-feild")).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "missing-field"?') });
+  expect(cli(ROOT, "explain", "missing-feild")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean "missing-field"?'),
+  });
 });

@@ -12,12 +12,24 @@ const identity = ({ rule, message }) => `${rule}: ${message.replace(/line \d+/g,
 /** The case as written and, if its data says all there is to say about it, in every other format. */
 function writings(document, files) {
   const [root, second] = document.roots;
-  const rewritable = root && !second && document.comments.length === 0 && /\.(json|yaml)$/.test(document.name) && !document.name.startsWith(".");
-  const others = rewritable ? Object.values(FORMATS).map((write) => write(root.value)).map(([extension, text]) => new Document(`file.${extension}`, text)) : [];
+  const rewritable =
+    root &&
+    !second &&
+    document.comments.length === 0 &&
+    /\.(json|yaml)$/.test(document.name) &&
+    !document.name.startsWith(".");
+  const others = rewritable
+    ? Object.values(FORMATS)
+        .map((write) => write(root.value))
+        .map(([extension, text]) => new Document(`file.${extension}`, text))
+    : [];
   const rulesOf = (version) => findingsIn(version, files).map(({ rule }) => rule);
   const textual = ["syntax-error", "duplicate-key", "lossy-canonicalization"];
   if (rulesOf(document).some((rule) => textual.includes(rule))) return [document];
-  for (const other of others) expect(findingsIn(other, files).map(identity).sort(), other.text).toEqual(findingsIn(document, files).map(identity).sort());
+  for (const other of others)
+    expect(findingsIn(other, files).map(identity).sort(), other.text).toEqual(
+      findingsIn(document, files).map(identity).sort(),
+    );
   return [document, ...others];
 }
 
@@ -33,7 +45,10 @@ describe.each([...CASES, ...BAD_EXAMPLES])("$rule: $title", ({ document: origina
           expect(fixed?.problems.length, about).toBe(document.problems.length);
           expect(occurrences(findingsIn(fixed, files), finding), about).toBeLessThan(occurrences(findings, finding));
           expect(commentsOf(fixed), about).toEqual(expect.arrayContaining(commentsOf(document)));
-          expect([fixed.byteOrderMark, /(?<!\r)\n/.test(fixed.text) && document.lines.eol === "\r\n"], about).toEqual([document.byteOrderMark, false]);
+          expect([fixed.byteOrderMark, /(?<!\r)\n/.test(fixed.text) && document.lines.eol === "\r\n"], about).toEqual([
+            document.byteOrderMark,
+            false,
+          ]);
         }
       }
 

@@ -5,8 +5,18 @@ import { sessionOf } from "./support/engine.mjs";
 
 const policy = {
   tools: [
-    { match: "mcp://s/read", returns: { confidentiality: "private", resource: "r:{id}" }, sends: "none", privileged: false },
-    { match: "mcp://s/send", returns: { confidentiality: "public" }, sends: { recipients: ["/to"] }, privileged: false },
+    {
+      match: "mcp://s/read",
+      returns: { confidentiality: "private", resource: "r:{id}" },
+      sends: "none",
+      privileged: false,
+    },
+    {
+      match: "mcp://s/send",
+      returns: { confidentiality: "public" },
+      sends: { recipients: ["/to"] },
+      privileged: false,
+    },
   ],
   taint_policy: { trusted_sources: ["mcp://s/*"] },
 };
@@ -20,21 +30,41 @@ function previewOf(value) {
 
 test("two private sources are two nodes under their join, and a source that is read again adds none", () => {
   const { rungs, steps } = previewOf({ steps: [read("a"), read("b"), read("a")] });
-  expect(rungs.map(({ context, joined }) => [context.sources, joined?.sources])).toEqual([[[], undefined], [["r:a"], undefined], [["r:a", "r:b"], ["r:b"]]]);
-  expect(steps.map(({ before, after }) => [before, after])).toEqual([[0, 1], [1, 2], [2, 2]]);
+  expect(rungs.map(({ context, joined }) => [context.sources, joined?.sources])).toEqual([
+    [[], undefined],
+    [["r:a"], undefined],
+    [["r:a", "r:b"], ["r:b"]],
+  ]);
+  expect(steps.map(({ before, after }) => [before, after])).toEqual([
+    [0, 1],
+    [1, 2],
+    [2, 2],
+  ]);
 });
 
 test("the grid shows the intersection, and tells an unresolved source from one with no readers", () => {
   const readers = { "r:a": ["ana", "bo"], "r:b": [] };
   const { grid, checks } = previewOf({ readers, steps: [read("a"), read("b"), read("c"), send("ana")] }).steps[3];
-  expect(grid.sources.map(({ state, count }) => [state, count])).toEqual([["listed", 2], ["listed", 0], ["unreachable", 0]]);
+  expect(grid.sources.map(({ state, count }) => [state, count])).toEqual([
+    ["listed", 2],
+    ["listed", 0],
+    ["unreachable", 0],
+  ]);
   expect(grid.people[0]).toEqual({ name: "ana", inAudience: true, reads: [true, false, null], all: false });
-  expect(checks.map(({ outcome, causes }) => [outcome, causes])).toEqual([["passed", []], ["deny", [2]], ["deny", [3]], ["passed", []]]);
+  expect(checks.map(({ outcome, causes }) => [outcome, causes])).toEqual([
+    ["passed", []],
+    ["deny", [2]],
+    ["deny", [3]],
+    ["passed", []],
+  ]);
 });
 
 test("a grid that is cut short keeps whatever makes the call fail", () => {
   const ids = Array.from({ length: 30 }, (_, id) => id);
-  const { grid } = previewOf({ readers: { "r:*": ["ana"], "r:29": ["bo"] }, steps: [...ids.map(read), send("ana")] }).steps.at(-1);
+  const { grid } = previewOf({
+    readers: { "r:*": ["ana"], "r:29": ["bo"] },
+    steps: [...ids.map(read), send("ana")],
+  }).steps.at(-1);
   expect([grid.sources[0].name, grid.moreSources]).toEqual(["r:29", 18]);
 });
 

@@ -16,17 +16,38 @@ describe("containers are read, and held only to their own habits", () => {
     ["a bare result", { tools: [tool] }],
     ["a JSON-RPC response", { jsonrpc: "2.0", id: 1, result: { tools: [tool] } }],
     ["the Inspector's output", { result: { tools: [tool] } }],
-    ["the Inspector's history", [{ id: "x", message: { jsonrpc: "2.0", id: 1, method: "tools/list" }, response: { jsonrpc: "2.0", id: 1, result: { tools: [tool] } } }]],
+    [
+      "the Inspector's history",
+      [
+        {
+          id: "x",
+          message: { jsonrpc: "2.0", id: 1, method: "tools/list" },
+          response: { jsonrpc: "2.0", id: 1, result: { tools: [tool] } },
+        },
+      ],
+    ],
     ["an MCPB manifest", { manifest_version: "0.3", server: {}, tools: [brief] }],
     ["a Docker list", [{ ...brief, arguments: [{ name: "id", type: "string", desc: "Which." }] }]],
     ["a Docker list without arguments", [{ ...brief, arguments: [] }]],
     ["a server card", { name: "notes-mcp", version: "1.0.0", tools: [brief] }],
     ["a Python dump", { tools: [{ ...tool, title: null, annotations: { readOnlyHint: null }, meta: null }] }],
-    ["a FastMCP report", { environment: { fastmcp: "2.13" }, tools: [{ ...brief, input_schema: { type: "object" }, output_schema: null, annotations: { read_only_hint: true } }] }],
+    [
+      "a FastMCP report",
+      {
+        environment: { fastmcp: "2.13" },
+        tools: [
+          { ...brief, input_schema: { type: "object" }, output_schema: null, annotations: { read_only_hint: true } },
+        ],
+      },
+    ],
     ["a gen-mcp file", { kind: "MCPToolDefinitions", tools: [{ ...tool, annotations: null, invocation: {} }] }],
   ])("%s", (_, value) => {
     const { kind, tools, findings } = check(asDocument(value), filesOf());
-    expect({ kind, tools, findings: findings.filter(({ severity }) => severity !== "info") }).toEqual({ kind: "tools", tools: 1, findings: [] });
+    expect({ kind, tools, findings: findings.filter(({ severity }) => severity !== "info") }).toEqual({
+      kind: "tools",
+      tools: 1,
+      findings: [],
+    });
     expect(mayBeOurs(JSON.stringify(value))).toBe(true);
   });
 });
@@ -37,9 +58,18 @@ describe("look-alikes are not ours", () => {
     ["Anthropic tools", { tools: [{ ...brief, input_schema: {} }] }],
     ["an Anthropic message", { role: "assistant", content: [{ type: "text" }] }],
     ["Bedrock tools", [{ name: "a", inputSchema: { json: {} } }]],
-    ["VS Code tools", { name: "x-mcp", version: "1", contributes: { languageModelTools: [{ ...tool, modelDescription: "x" }] } }],
+    [
+      "VS Code tools",
+      { name: "x-mcp", version: "1", contributes: { languageModelTools: [{ ...tool, modelDescription: "x" }] } },
+    ],
     ["a list of names", { name: "x-mcp", version: "1", tools: ["a"] }],
-    ["MCP prompts", [{ ...brief, arguments: [] }, { ...brief, arguments: [{ name: "id", required: true }] }]],
+    [
+      "MCP prompts",
+      [
+        { ...brief, arguments: [] },
+        { ...brief, arguments: [{ name: "id", required: true }] },
+      ],
+    ],
     ["a rich-text document", { type: "doc", content: [{ type: "text", text: 1 }] }],
     ["somebody else's evidenceRef", { evidenceRef: { digest: 1 } }],
     ["a project that depends on us", { devDependencies: { labelwright: "1" }, labelwright: { some: "setting" } }],
@@ -48,13 +78,20 @@ describe("look-alikes are not ours", () => {
 });
 
 test("a namespaced key at any depth makes a file ours", () => {
-  const { kind, findings } = check(asDocument({ a: [{ b: { "io.modelcontextprotocol/trust-annotations": { sensitive: 1 } } }] }), filesOf());
-  expect([kind, findings[0].pointer]).toEqual(["labels", "/a/0/b/io.modelcontextprotocol~1trust-annotations/sensitive"]);
+  const { kind, findings } = check(
+    asDocument({ a: [{ b: { "io.modelcontextprotocol/trust-annotations": { sensitive: 1 } } }] }),
+    filesOf(),
+  );
+  expect([kind, findings[0].pointer]).toEqual([
+    "labels",
+    "/a/0/b/io.modelcontextprotocol~1trust-annotations/sensitive",
+  ]);
 });
 
 test("the quick look at a text turns away nothing that has a finding", () => {
   for (const { document, files } of [...CASES, ...BAD_EXAMPLES]) {
-    if (findingsIn(document, files).length > 0 && !document.name.startsWith(".")) expect(mayBeOurs(document.text), document.text).toBe(true);
+    if (findingsIn(document, files).length > 0 && !document.name.startsWith("."))
+      expect(mayBeOurs(document.text), document.text).toBe(true);
   }
 });
 
@@ -79,7 +116,8 @@ describe("with a rule that is watched", () => {
 
   test("after an edit, only the edited tool is checked again, and the others' findings move with them", () => {
     const seen = [];
-    const text = (first) => JSON.stringify([...first, { name: "kept", inputSchema: { type: "object" }, title: 7 }], null, 2);
+    const text = (first) =>
+      JSON.stringify([...first, { name: "kept", inputSchema: { type: "object" }, title: 7 }], null, 2);
     withRule({ tool: ({ name }) => (seen.push(name), []) }, () => {
       findingsIn(new Document("a.json", text([])));
       const edited = new Document("a.json", text([{ ...tool, name: "added" }]));
@@ -94,7 +132,10 @@ describe("with a rule that is watched", () => {
     };
     withRule({ policy: fail }, () => {
       const findings = findingsIn(asDocument({ labelwright: "policy/v1", flow: { on_leak: "x" } }));
-      expect(findings.map(({ rule, severity }) => `${rule} ${severity}`).sort()).toEqual(["invalid-value error", "probe error"]);
+      expect(findings.map(({ rule, severity }) => `${rule} ${severity}`).sort()).toEqual([
+        "invalid-value error",
+        "probe error",
+      ]);
     });
   });
 });

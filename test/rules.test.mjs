@@ -7,8 +7,11 @@ import { BAD_EXAMPLES, CASES, exampleOf } from "./support/cases.mjs";
 import { findingsIn } from "./support/engine.mjs";
 import { ROOT } from "./support/project.mjs";
 
-const describeFinding = ({ severity, message, fixes }) =>
-  [`${severity}: ${message}`, ...fixes.map(({ safe, title }) => `${safe ? "safe" : "unsafe"} fix: ${title}`), ...(fixes.length === 0 ? ["no fix"] : [])];
+const describeFinding = ({ severity, message, fixes }) => [
+  `${severity}: ${message}`,
+  ...fixes.map(({ safe, title }) => `${safe ? "safe" : "unsafe"} fix: ${title}`),
+  ...(fixes.length === 0 ? ["no fix"] : []),
+];
 
 describe.each(RULES)("$id", (rule) => {
   const cases = CASES.filter((item) => item.rule === rule.id);
@@ -17,7 +20,11 @@ describe.each(RULES)("$id", (rule) => {
     const { document, files } = BAD_EXAMPLES.find((example) => example.rule === rule.id);
     expect(readFileSync(`${ROOT}docs/rules/${rule.id}.md`, "utf8")).toBe(rulePage(rule));
     expect(findingsIn(document, files).map((finding) => finding.rule)).toContain(rule.id);
-    expect(findingsIn(exampleOf(rule, "good"), files).filter((finding) => finding.severity !== "info" || finding.rule === rule.id)).toEqual([]);
+    expect(
+      findingsIn(exampleOf(rule, "good"), files).filter(
+        (finding) => finding.severity !== "info" || finding.rule === rule.id,
+      ),
+    ).toEqual([]);
     expect(cases.length).toBeGreaterThan(0);
   });
 
@@ -27,18 +34,28 @@ describe.each(RULES)("$id", (rule) => {
     const underlined = ({ start, end }) => `${start}: ${document.text.slice(start, end)}`;
     expect([...new Set(found.map(({ span }) => underlined(span)))]).toEqual(spans.map(underlined));
 
-    const others = all.filter((finding) => finding.rule !== rule.id && finding.severity !== "info").map((finding) => `also: ${finding.rule}`);
+    const others = all
+      .filter((finding) => finding.rule !== rule.id && finding.severity !== "info")
+      .map((finding) => `also: ${finding.rule}`);
     expect([...new Set(others)]).toEqual(says.filter((line) => line.startsWith("also: ")));
     const said = found.flatMap(describeFinding).join("\n");
     for (const line of says.filter((line) => !line.startsWith("also: "))) {
       expect(said).toMatch(new RegExp(`^${line.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replaceAll("…", ".*")}`, "m"));
     }
-    if (after) expect(applyChanges(document, [{ rootIndex: found[0].rootIndex, operations: found[0].fixes[0].operations }]).text).toBe(after);
+    if (after)
+      expect(
+        applyChanges(document, [{ rootIndex: found[0].rootIndex, operations: found[0].fixes[0].operations }]).text,
+      ).toBe(after);
   });
 });
 
 test("every rule file is registered, and every page and case belongs to a rule", () => {
   const ids = RULES.map(({ id }) => id).sort();
-  const stems = (folder) => readdirSync(ROOT + folder).map((name) => name.replace(/\.\w+$/, "")).filter((stem) => stem !== "index" && stem !== "README").sort();
-  for (const folder of ["server/src/engine/rules", "docs/rules", "test/cases/rules"]) expect(stems(folder)).toEqual(ids);
+  const stems = (folder) =>
+    readdirSync(ROOT + folder)
+      .map((name) => name.replace(/\.\w+$/, ""))
+      .filter((stem) => stem !== "index" && stem !== "README")
+      .sort();
+  for (const folder of ["server/src/engine/rules", "docs/rules", "test/cases/rules"])
+    expect(stems(folder)).toEqual(ids);
 });

@@ -17,7 +17,8 @@ describe.skipIf(!hasShared)("third-party samples", () => {
     expect(cases.length).toBeGreaterThan(0);
     for (const { id, doc, expect: wanted } of cases) {
       const findings = serious(findingsIn(asDocument(doc)));
-      const fits = ({ pointer, severity, rule }) => `${pointer}/`.startsWith(`${wanted.at}/`) && severity === wanted.severity && rule === (wanted.rule ?? rule);
+      const fits = ({ pointer, severity, rule }) =>
+        `${pointer}/`.startsWith(`${wanted.at}/`) && severity === wanted.severity && rule === (wanted.rule ?? rule);
       if (wanted === "clean") expect(findings, id).toEqual([]);
       else expect(findings.some(fits), `${id}: ${JSON.stringify(findings)}`).toBe(true);
     }
@@ -25,13 +26,20 @@ describe.skipIf(!hasShared)("third-party samples", () => {
 
   test("every sample session holds, and is clean", () => {
     const { status, json } = cli(SHARED, "simulate", "cases/flows", "--format", "json");
-    expect([status, json.sessions.length]).toEqual([0, readdirSync(`${SHARED}cases/flows`).filter((name) => name.includes(".session.")).length]);
+    expect([status, json.sessions.length]).toEqual([
+      0,
+      readdirSync(`${SHARED}cases/flows`).filter((name) => name.includes(".session.")).length,
+    ]);
     expect(serious(checked("cases/flows").findings)).toEqual([]);
   });
 
   test("upstream's nine digests are reproduced, and its worked cases are clean", () => {
     const file = "corpus/labels/ext-trust-annotations-examples.json";
-    const pairs = read(file).cases.flatMap((item) => [...objectsIn(item)].filter(({ digest }) => digest).map(({ digest, canonicalization }) => [digest, digestOf(item.record, canonicalization)]));
+    const pairs = read(file).cases.flatMap((item) =>
+      [...objectsIn(item)]
+        .filter(({ digest }) => digest)
+        .map(({ digest, canonicalization }) => [digest, digestOf(item.record, canonicalization)]),
+    );
     expect(pairs).toHaveLength(9);
     for (const [theirs, ours] of pairs) expect(ours).toBe(theirs);
     expect(serious(checked(file).findings)).toEqual([]);

@@ -15,7 +15,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     { module: context.asAbsolutePath("dist/labelwright.js"), args: ["lsp"], transport: TransportKind.stdio },
     {
       documentSelector: [
-        ...LANGUAGES.flatMap((language) => [{ scheme: "file", language }, { scheme: "untitled", language }]),
+        ...LANGUAGES.flatMap((language) => [
+          { scheme: "file", language },
+          { scheme: "untitled", language },
+        ]),
         { scheme: "file", pattern: "**/*.{snap,ndjson}" },
       ],
       initializationOptions: { syntaxCheckedByEditor: ["json", "jsonc"] } satisfies InitializationOptions,
@@ -30,7 +33,9 @@ export async function activate(context: ExtensionContext): Promise<void> {
     // A code lens passes a URI as text, the editor title passes a Uri, and the palette passes nothing.
     commands.registerCommand(PREVIEW_COMMAND, async (target?: Uri | string, index?: unknown) => {
       const uri = typeof target === "string" ? Uri.parse(target) : target;
-      const session = uri ? { uri: uri.toString(), index: typeof index === "number" ? index : 0 } : await sessions.choose();
+      const session = uri
+        ? { uri: uri.toString(), index: typeof index === "number" ? index : 0 }
+        : await sessions.choose();
       if (session) panels.show(session);
     }),
   );

@@ -1,6 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
-import { Disposable, Range, Selection, TextEditorRevealType, type TextEditorSelectionChangeEvent, TextEditorSelectionChangeKind, Uri, ViewColumn, type Webview, type WebviewPanel, window } from "vscode";
+import {
+  Disposable,
+  Range,
+  Selection,
+  TextEditorRevealType,
+  type TextEditorSelectionChangeEvent,
+  TextEditorSelectionChangeKind,
+  Uri,
+  ViewColumn,
+  type Webview,
+  type WebviewPanel,
+  window,
+} from "vscode";
 import type { Link, Preview } from "../../server/src/engine/preview/model";
 import type { PreviewParams } from "../../server/src/lsp/protocol";
 import type { FromWebview, ToWebview } from "../webview/messages";
@@ -36,7 +48,12 @@ export class PreviewPanel implements Disposable {
   private disposed = false;
   private readonly subscriptions: Disposable;
 
-  constructor(private readonly panel: WebviewPanel, private readonly session: Required<PreviewParams>, extensionUri: Uri, private readonly sessions: Sessions) {
+  constructor(
+    private readonly panel: WebviewPanel,
+    private readonly session: Required<PreviewParams>,
+    extensionUri: Uri,
+    private readonly sessions: Sessions,
+  ) {
     const dist = Uri.joinPath(extensionUri, "dist");
     panel.title = `Flow: ${posix.basename(Uri.parse(session.uri).path)}`;
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
@@ -76,7 +93,13 @@ export class PreviewPanel implements Disposable {
         this.broken = preview?.blockers.length ? preview : undefined;
         if (preview && !this.broken) this.picture = preview;
         const problems = preview ? preview.blockers : [{ text: "The file is gone, or is no longer a session." }];
-        this.post({ type: "show", session: this.session, preview: this.picture, problems, problemLinks: this.broken?.links ?? [] });
+        this.post({
+          type: "show",
+          session: this.session,
+          preview: this.picture,
+          problems,
+          problemLinks: this.broken?.links ?? [],
+        });
       }
     } finally {
       this.refreshing = false;
@@ -86,23 +109,38 @@ export class PreviewPanel implements Disposable {
   private async open(link: Link): Promise<void> {
     const uri = Uri.parse(link.path);
     const editors = window.visibleTextEditors;
-    const shown = editors.find(({ document }) => document.uri.toString() === uri.toString()) ?? editors.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
-    const viewColumn = shown?.viewColumn ?? (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One);
+    const shown =
+      editors.find(({ document }) => document.uri.toString() === uri.toString()) ??
+      editors.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
+    const viewColumn =
+      shown?.viewColumn ?? (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One);
     await window.showTextDocument(uri, { viewColumn, selection: rangeOf(link) });
   }
 
   /** Moves the cursor to a step, in editors that already show the session. */
   private follow(link: Link): void {
     const range = rangeOf(link);
-    for (const editor of window.visibleTextEditors.filter(({ document }) => document.uri.toString() === this.session.uri)) {
+    for (const editor of window.visibleTextEditors.filter(
+      ({ document }) => document.uri.toString() === this.session.uri,
+    )) {
       editor.selection = new Selection(range.start, range.start);
       editor.revealRange(range, TextEditorRevealType.InCenterIfOutsideViewport);
     }
   }
 
   private followCursor({ textEditor, selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
-    const byUser = kind === TextEditorSelectionChangeKind.Keyboard || kind === TextEditorSelectionChangeKind.Mouse || this.panel.active === false;
-    if (!byUser || !selection || !this.picture || this.broken || textEditor.document.uri.toString() !== this.session.uri) return;
+    const byUser =
+      kind === TextEditorSelectionChangeKind.Keyboard ||
+      kind === TextEditorSelectionChangeKind.Mouse ||
+      this.panel.active === false;
+    if (
+      !byUser ||
+      !selection ||
+      !this.picture ||
+      this.broken ||
+      textEditor.document.uri.toString() !== this.session.uri
+    )
+      return;
     const { steps, links } = this.picture;
     const { line } = selection.active;
     const step = steps.findLast(({ link }) => (links[link]?.start.line ?? Infinity) <= line);

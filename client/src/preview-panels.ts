@@ -10,7 +10,10 @@ export const VIEW_TYPE = "labelwright.preview";
 export class PreviewPanels implements WebviewPanelSerializer<SavedState | undefined> {
   private readonly panels = new Map<string, WebviewPanel>();
 
-  constructor(private readonly extensionUri: Uri, private readonly sessions: Sessions) {}
+  constructor(
+    private readonly extensionUri: Uri,
+    private readonly sessions: Sessions,
+  ) {}
 
   show(session: Required<PreviewParams>): void {
     const open = this.panels.get(`${session.index} ${session.uri}`);

@@ -1,7 +1,13 @@
 import { commands, type Disposable, EventEmitter, Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import {
-  PREVIEW_REQUEST, type PreviewParams, type PreviewResult, SESSION_CHANGED, type SessionChangedParams, type SessionEntry, SESSIONS_REQUEST,
+  PREVIEW_REQUEST,
+  type PreviewParams,
+  type PreviewResult,
+  SESSION_CHANGED,
+  type SessionChangedParams,
+  type SessionEntry,
+  SESSIONS_REQUEST,
 } from "../../server/src/lsp/protocol";
 
 /** What the server knows about sessions. Files are sessions by content, so only it can tell. */
@@ -34,11 +40,20 @@ export class Sessions implements Disposable {
     if (active && this.known.has(active)) return { uri: active, index: 0 };
     const sessions = await this.all();
     if (sessions.length === 0) {
-      void window.showInformationMessage('This workspace has no session to preview. A session is a YAML or JSON file with "labelwright: session/v1".');
+      void window.showInformationMessage(
+        'This workspace has no session to preview. A session is a YAML or JSON file with "labelwright: session/v1".',
+      );
       return undefined;
     }
-    const items = sessions.map((session) => ({ label: session.title.replaceAll("$(", "\\$("), description: workspace.asRelativePath(Uri.parse(session.uri)), session }));
-    const picked = items.length === 1 ? items[0] : await window.showQuickPick(items, { placeHolder: "Choose a session to preview", matchOnDescription: true });
+    const items = sessions.map((session) => ({
+      label: session.title.replaceAll("$(", "\\$("),
+      description: workspace.asRelativePath(Uri.parse(session.uri)),
+      session,
+    }));
+    const picked =
+      items.length === 1
+        ? items[0]
+        : await window.showQuickPick(items, { placeHolder: "Choose a session to preview", matchOnDescription: true });
     return picked && { uri: Uri.parse(picked.session.uri).toString(), index: picked.session.index };
   }
 

@@ -30,8 +30,14 @@ export function Controls({ step, count }: { step: number; count: number }): VNod
       if (event.ctrlKey || event.metaKey || event.altKey || target?.closest("input, select, .scrolls")) return;
       const inList = Boolean(target?.closest("[role=listbox]"));
       const moves: Record<string, number | false> = {
-        ArrowLeft: -1, ArrowRight: 1, ArrowUp: inList && -1, ArrowDown: inList && 1,
-        PageUp: inList && -10, PageDown: inList && 10, Home: -Infinity, End: Infinity,
+        ArrowLeft: -1,
+        ArrowRight: 1,
+        ArrowUp: inList && -1,
+        ArrowDown: inList && 1,
+        PageUp: inList && -10,
+        PageDown: inList && 10,
+        Home: -Infinity,
+        End: Infinity,
       };
       const move = moves[event.key];
       if (move) latest.go(latest.step + move);
@@ -45,10 +51,19 @@ export function Controls({ step, count }: { step: number; count: number }): VNod
 
   return (
     <div class="controls" role="group" aria-label="Step through the session">
-      <button aria-label="Previous step" title="Previous step (←)" aria-disabled={step === 1} onClick={() => go(step - 1)}>
+      <button
+        aria-label="Previous step"
+        title="Previous step (←)"
+        aria-disabled={step === 1}
+        onClick={() => go(step - 1)}
+      >
         <Icon name="previous" />
       </button>
-      <button aria-label={playing ? "Pause" : "Play"} title={`${playing ? "Pause" : "Play"} (Space)`} onClick={togglePlay}>
+      <button
+        aria-label={playing ? "Pause" : "Play"}
+        title={`${playing ? "Pause" : "Play"} (Space)`}
+        onClick={togglePlay}
+      >
         <Icon name={playing ? "pause" : "play"} />
       </button>
       <button aria-label="Next step" title="Next step (→)" aria-disabled={step === count} onClick={() => go(step + 1)}>

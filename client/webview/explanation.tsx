@@ -23,9 +23,14 @@ function Check({ check: { reason, outcome, text, link, causes } }: { check: Chec
     <li class={outcome}>
       <Icon name={icon} />
       <div>
-        <strong class={failed ? "code" : undefined}>{failed ? reason : CHECK_NAMES[reason]}</strong>
+        <strong class={failed ? "code" : undefined}>{failed ? reason : `${CHECK_NAMES[reason]}:`}</strong>
         <span class="unseen"> {word}.</span> {failed && <br />}
-        {text} {causes.map((step) => <><StepLink step={step} /> </>)}
+        {text}{" "}
+        {causes.map((step) => (
+          <>
+            <StepLink step={step} />{" "}
+          </>
+        ))}
         <LineLink link={link} />
       </div>
     </li>
@@ -43,12 +48,15 @@ function Term({ name, label }: { name: string; label: LabelView | undefined }): 
 
 function Result({ view, rungs }: { view: CallView; rungs: Rung[] }): VNode {
   const { label, integrity, confidentiality } = view.result;
-  if (!view.ran) return <p class="muted">The call does not run, so there is no result and the context stays as it is.</p>;
+  if (!view.ran)
+    return <p class="muted">The call does not run, so there is no result and the context stays as it is.</p>;
   return (
     <>
       <div class="equation">
         <Term name="context" label={rungs[view.before]?.context} />
-        <span role="img" aria-label="joined with">⊔</span>
+        <span role="img" aria-label="joined with">
+          ⊔
+        </span>
         <Term name="result" label={label} />
         <span>=</span>
         <Term name={view.after === view.before ? "unchanged" : "join"} label={rungs[view.after]?.context} />

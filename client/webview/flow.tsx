@@ -24,7 +24,7 @@ export function Flow({ preview, step = 1 }: { preview: Preview; step?: number })
         <>
           <Verdict view={selected} />
           <div class="panes">
-            <Timeline steps={steps} rungs={rungs} selected={selected.step} />
+            <Timeline steps={steps} selected={selected.step} />
             <Lattice rungs={rungs} view={selected} />
             {selected.kind === "call" && <Explanation view={selected} rungs={rungs} />}
           </div>

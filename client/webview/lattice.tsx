@@ -22,7 +22,19 @@ function frameAround(rungs: Rung[], { after }: StepView): Frame {
   return { lowest, highest, y: (rung) => (highest - rung + 0.5) * PITCH };
 }
 
-function Box({ column, y, state, tag, children }: { column: keyof typeof COLUMNS; y: number; state: string; tag?: string; children: ComponentChildren }): VNode {
+function Box({
+  column,
+  y,
+  state,
+  tag,
+  children,
+}: {
+  column: keyof typeof COLUMNS;
+  y: number;
+  state: string;
+  tag?: string;
+  children: ComponentChildren;
+}): VNode {
   const { x, width } = COLUMNS[column];
   return (
     <div class={`node ${column} ${state}`} style={{ left: `${x}%`, top: `${y}px`, width: `${width}%` }}>
@@ -40,10 +52,17 @@ function Edges({ rungs, view, frame: { lowest, highest, y } }: { rungs: Rung[]; 
     lines.push(<path class={`path ${state}`} d={`M${context.x} ${y(index - 1)}V${y(index)}`} />);
     if (!rungs[index]?.joined || index === lowest) continue;
     // Everything lies above the bottom. Those edges go round by a rail, so that they cross no other node.
-    const fromBottom = index === 2 ? `M${context.x} ${y(0)}L${joined.x} ${y(1)}` : `M${context.x} ${y(0)}H${RAIL_X}V${y(index - 1)}H${joined.x}`;
-    lines.push(<path class={`order ${state}`} d={fromBottom} />, <path class={`join ${state}`} d={`M${joined.x} ${y(index - 1)}L${context.x} ${y(index)}`} />);
+    const fromBottom =
+      index === 2
+        ? `M${context.x} ${y(0)}L${joined.x} ${y(1)}`
+        : `M${context.x} ${y(0)}H${RAIL_X}V${y(index - 1)}H${joined.x}`;
+    lines.push(
+      <path class={`order ${state}`} d={fromBottom} />,
+      <path class={`join ${state}`} d={`M${joined.x} ${y(index - 1)}L${context.x} ${y(index)}`} />,
+    );
   }
-  if (view.kind === "call" && view.before >= lowest) lines.push(<path class={`outflow ${view.decision}`} d={`M${context.x} ${y(view.before)}H${sink.x}`} />);
+  if (view.kind === "call" && view.before >= lowest)
+    lines.push(<path class={`outflow ${view.decision}`} d={`M${context.x} ${y(view.before)}H${sink.x}`} />);
   return (
     <svg class="edges" viewBox={`0 0 100 ${(highest - lowest + 1) * PITCH}`} preserveAspectRatio="none">
       {lines}
@@ -67,7 +86,9 @@ function tagOf(index: number, { before, after }: StepView, { joined }: Rung): st
 }
 
 function describe(rungs: Rung[], { before, after }: StepView): string {
-  const [from, to] = [before, after].map((index) => rungs[index]?.context).map((label) => label && describeLabelView(label));
+  const [from, to] = [before, after]
+    .map((index) => rungs[index]?.context)
+    .map((label) => label && describeLabelView(label));
   return after === before ? `The context stays ${from}.` : `The context rises from ${from} to ${to}.`;
 }
 
@@ -75,13 +96,19 @@ function describe(rungs: Rung[], { before, after }: StepView): string {
 export function Lattice({ rungs, view }: { rungs: Rung[]; view: StepView }): VNode {
   const frame = frameAround(rungs, view);
   const { lowest, highest, y } = frame;
-  const stateOf = (index: number): string => (index > view.after ? "ahead" : index === view.after ? "current" : index >= view.before ? "now" : "past");
+  const stateOf = (index: number): string =>
+    index > view.after ? "ahead" : index === view.after ? "current" : index >= view.before ? "now" : "past";
   const above = rungs.length - 1 - highest;
   return (
     <section class="lattice" aria-labelledby="lattice-heading">
       <h2 id="lattice-heading">Lattice</h2>
       {above > 0 && <p class="beyond">{above} more above</p>}
-      <div class="drawing" role="img" aria-label={describe(rungs, view)} style={{ height: `${(highest - lowest + 1) * PITCH}px` }}>
+      <div
+        class="drawing"
+        role="img"
+        aria-label={describe(rungs, view)}
+        style={{ height: `${(highest - lowest + 1) * PITCH}px` }}
+      >
         <Edges rungs={rungs} view={view} frame={frame} />
         {rungs.slice(lowest, highest + 1).map((rung, offset) => {
           const index = lowest + offset;
@@ -93,7 +120,12 @@ export function Lattice({ rungs, view }: { rungs: Rung[]; view: StepView }): VNo
                 <LabelText label={rung.context} />
               </Box>
               {next?.joined && (
-                <Box column="joined" y={y(index)} state={arriving ? "now" : index < view.after ? "past" : "ahead"} tag={arriving ? "result" : `step ${next.step}`}>
+                <Box
+                  column="joined"
+                  y={y(index)}
+                  state={arriving ? "now" : index < view.after ? "past" : "ahead"}
+                  tag={arriving ? "result" : `step ${next.step}`}
+                >
                   <LabelText label={next.joined} />
                 </Box>
               )}

@@ -6,7 +6,11 @@ import type { FromWebview, SavedState, Shown, ToWebview } from "./messages";
 import { Problems } from "./problems";
 import "./styles/index.css";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; getState(): SavedState | undefined; setState(state: SavedState): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromWebview): void;
+  getState(): SavedState | undefined;
+  setState(state: SavedState): void;
+};
 
 const vscode = acquireVsCodeApi();
 const save = (change: SavedState): void => vscode.setState({ ...vscode.getState(), ...change });
@@ -35,11 +39,15 @@ function App(): VNode | null {
   };
   return (
     <main>
-      <HostContext.Provider value={{ links: problemLinks, open: (link) => vscode.postMessage({ type: "openProblem", link }), select }}>
+      <HostContext.Provider
+        value={{ links: problemLinks, open: (link) => vscode.postMessage({ type: "openProblem", link }), select }}
+      >
         <Problems problems={problems} hasPicture={preview !== undefined} />
       </HostContext.Provider>
       {preview && (
-        <HostContext.Provider value={{ links: preview.links, open: (link) => vscode.postMessage({ type: "open", link }), select }}>
+        <HostContext.Provider
+          value={{ links: preview.links, open: (link) => vscode.postMessage({ type: "open", link }), select }}
+        >
           <Flow preview={preview} step={step} />
         </HostContext.Provider>
       )}

@@ -40,7 +40,7 @@ export function DecisionBadge({ decision }: { decision: keyof typeof DECISION_WO
 }
 
 export function LabelText({ label: { integrity, sources, more } }: { label: LabelView }): VNode {
-  const lines = more > 0 ? [`${more + 1} earlier sources`, ...sources.slice(1)] : sources;
+  const lines = more > 0 ? [`${more + 1} earlier`, ...sources.slice(1)] : sources;
   return (
     <span class="label">
       <span class={integrity}>
@@ -50,7 +50,9 @@ export function LabelText({ label: { integrity, sources, more } }: { label: Labe
       {(sources.length === 0 ? ["public"] : lines).map((line) => (
         <span class={sources.length === 0 ? "public" : "private"} title={line}>
           <Icon name={sources.length === 0 ? "public" : "private"} />
-          <span>{line}</span>
+          <span>
+            <bdi>{line}</bdi>
+          </span>
         </span>
       ))}
     </span>

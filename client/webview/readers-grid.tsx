@@ -4,7 +4,11 @@ import { Icon, LineLink } from "./parts";
 
 type Source = Grid["sources"][number];
 
-const UNRESOLVED = { unreachable: "cannot be looked up", anonymous: "names no resource", public: "private, in a public container" };
+const UNRESOLVED = {
+  unreachable: "cannot be looked up",
+  anonymous: "names no resource",
+  public: "private, in a public container",
+};
 
 function statusOf({ state, count }: Source): string {
   if (state !== "listed") return `unresolved: ${UNRESOLVED[state]}`;
@@ -13,7 +17,11 @@ function statusOf({ state, count }: Source): string {
 
 function Cell({ reads, inAudience }: { reads: boolean | null | undefined; inAudience: boolean }): VNode {
   const fails = inAudience && reads === false;
-  const [icon, words] = reads ? (["allow", "may read"] as const) : reads === false ? ([fails ? "deny" : "dash", "may not read"] as const) : (["ask", "unknown"] as const);
+  const [icon, words] = reads
+    ? (["allow", "may read"] as const)
+    : reads === false
+      ? ([fails ? "deny" : "dash", "may not read"] as const)
+      : (["ask", "unknown"] as const);
   return (
     <td class={fails ? "fails" : reads ? "reads" : reads === false ? "" : "unknown"}>
       <Icon name={icon} />
@@ -24,7 +32,9 @@ function Cell({ reads, inAudience }: { reads: boolean | null | undefined; inAudi
 
 /** Sources down the side, because their names are long and there can be many; people across. */
 export function ReadersGrid({ grid: { sources, people, moreSources, morePeople } }: { grid: Grid }): VNode {
-  const hidden = [moreSources > 0 && `${moreSources} more sources`, morePeople > 0 && `${morePeople} more people`].filter(Boolean).join(" and ");
+  const hidden = [moreSources > 0 && `${moreSources} more sources`, morePeople > 0 && `${morePeople} more people`]
+    .filter(Boolean)
+    .join(" and ");
   return (
     <>
       <div class="scrolls" role="group" aria-label="Readers by source" tabIndex={0}>

@@ -1,14 +1,11 @@
 import { Component, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
-import type { Rung, StepView } from "../../server/src/engine/preview/model";
-import { describeLabelView } from "../../server/src/engine/preview/phrases";
+import type { StepView } from "../../server/src/engine/preview/model";
 import { HostContext } from "./host";
 import { DecisionBadge, Icon } from "./parts";
 
 interface RowProps {
   view: StepView;
-  /** The context after the step, if it rose. */
-  risen?: Rung;
   selected: boolean;
 }
 
@@ -18,7 +15,7 @@ class Row extends Component<RowProps> {
     return view !== this.props.view || selected !== this.props.selected;
   }
 
-  render({ view, risen, selected }: RowProps): VNode {
+  render({ view, selected }: RowProps): VNode {
     const call = view.kind === "call" ? view : undefined;
     return (
       <li id={`step-${view.step}`} role="option" aria-selected={selected} data-step={view.step} class={call?.decision}>
@@ -28,18 +25,20 @@ class Row extends Component<RowProps> {
         </span>
         {call && <DecisionBadge decision={call.decision} />}
         {!call && <span class="detail">{view.summary}</span>}
-        {risen && (
+        {call?.gained && (
           <span class="detail">
-            <Icon name="rise" /> {describeLabelView(risen.context)}
+            <Icon name="rise" /> <span class="unseen">The context gains</span> {call.gained}
           </span>
         )}
-        {call?.expectation?.holds === false && <span class="detail unexpected">expected {call.expectation.wanted}</span>}
+        {call?.expectation?.holds === false && (
+          <span class="detail unexpected">expected {call.expectation.wanted}</span>
+        )}
       </li>
     );
   }
 }
 
-export function Timeline({ steps, rungs, selected }: { steps: StepView[]; rungs: Rung[]; selected: number }): VNode {
+export function Timeline({ steps, selected }: { steps: StepView[]; selected: number }): VNode {
   const { select } = useContext(HostContext);
   const list = useRef<HTMLUListElement>(null);
 
@@ -48,7 +47,10 @@ export function Timeline({ steps, rungs, selected }: { steps: StepView[]; rungs:
     const box = list.current;
     const row = box?.children[selected - 1];
     if (!box || !(row instanceof HTMLElement)) return;
-    box.scrollTop = Math.min(Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight), row.offsetTop);
+    box.scrollTop = Math.min(
+      Math.max(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight),
+      row.offsetTop,
+    );
   }, [selected]);
 
   const onClick = ({ target }: MouseEvent): void => {
@@ -58,9 +60,16 @@ export function Timeline({ steps, rungs, selected }: { steps: StepView[]; rungs:
   return (
     <section class="timeline" aria-labelledby="timeline-heading">
       <h2 id="timeline-heading">Steps</h2>
-      <ul ref={list} role="listbox" tabIndex={0} aria-labelledby="timeline-heading" aria-activedescendant={`step-${selected}`} onClick={onClick}>
+      <ul
+        ref={list}
+        role="listbox"
+        tabIndex={0}
+        aria-labelledby="timeline-heading"
+        aria-activedescendant={`step-${selected}`}
+        onClick={onClick}
+      >
         {steps.map((view) => (
-          <Row key={view.step} view={view} risen={view.after > view.before ? rungs[view.after] : undefined} selected={view.step === selected} />
+          <Row key={view.step} view={view} selected={view.step === selected} />
         ))}
       </ul>
     </section>

@@ -10,7 +10,9 @@ export function Verdict({ view }: { view: StepView }): VNode {
       <h2>
         {call && <DecisionBadge decision={call.decision} />}
         <span class={call && "code"}>{call ? `${call.server}/${call.tool}` : "Readers change"}</span>
-        {call?.decision === "ask" && <span class="muted">{call.ran ? "The user approves." : "The user declines."}</span>}
+        {call?.decision === "ask" && (
+          <span class="muted">{call.ran ? "The user approves." : "The user declines."}</span>
+        )}
       </h2>
       <p class="why">{view.summary}</p>
       {call?.expectation?.holds === false && (

@@ -2,14 +2,39 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Document } from "../../server/src/engine/document/document";
 import { applyChanges } from "../../server/src/engine/edit/apply";
-import { append, applyToValue, hoist, insertBefore, remove, rename, set } from "../../server/src/engine/edit/operations";
+import {
+  append,
+  applyToValue,
+  hoist,
+  insertBefore,
+  remove,
+  rename,
+  set,
+} from "../../server/src/engine/edit/operations";
 import { commentsOf, FORMATS } from "../support/formats.mjs";
 
 const key = fc.constantFrom("a", "b", "name", "io.x/y", "two words", "é😀", "true", "k: v");
-const scalar = fc.constantFrom(null, true, 0, -1.5, "", "text", "true", "*", "repo:{o}/{r}#push", "a, b", "it's", "two\nlines", "😀");
+const scalar = fc.constantFrom(
+  null,
+  true,
+  0,
+  -1.5,
+  "",
+  "text",
+  "true",
+  "*",
+  "repo:{o}/{r}#push",
+  "a, b",
+  "it's",
+  "two\nlines",
+  "😀",
+);
 const { value: anyValue, collection } = fc.letrec((tie) => ({
   value: fc.oneof({ maxDepth: 3 }, scalar, tie("collection")),
-  collection: fc.oneof(fc.array(tie("value"), { maxLength: 3 }), fc.dictionary(key, tie("value"), { maxKeys: 3, noNullPrototype: true })),
+  collection: fc.oneof(
+    fc.array(tie("value"), { maxLength: 3 }),
+    fc.dictionary(key, tie("value"), { maxKeys: 3, noNullPrototype: true }),
+  ),
 }));
 
 function operationsAt(node, value) {
@@ -35,7 +60,10 @@ describe.each(Object.entries(FORMATS))("in %s", (_, write) => {
       for (const operation of [...document.roots[0].descendants()].flatMap((node) => operationsAt(node, value))) {
         const edited = edit(document, operation);
         const story = `${JSON.stringify(operation)}\n${text}\n---\n${edited?.text}`;
-        expect(edited?.roots.map((root) => JSON.stringify(root.value)), story).toEqual([JSON.stringify(applyToValue(document.roots[0].value, operation))]);
+        expect(
+          edited?.roots.map((root) => JSON.stringify(root.value)),
+          story,
+        ).toEqual([JSON.stringify(applyToValue(document.roots[0].value, operation))]);
         expect(commentsOf(edited), story).toEqual(commentsOf(document));
         expect(/(?<!\r)\n/.test(edited.text) && text.includes("\r\n"), story).toBe(false);
         expect(edited.byteOrderMark).toBe(document.byteOrderMark);
@@ -49,8 +77,16 @@ test("an edit behind an alias or a merge key changes that place only", () => {
   const document = new Document("a.yaml", "base: &base {x: 1, y: 2}\nalias: *base\nmerged:\n  <<: *base\n  z: 3\n");
   const [root] = document.roots;
   const base = { x: 1, y: 2 };
-  expect(edit(document, set(root.at(["alias", "x"]), 9)).roots[0].value).toEqual({ base, alias: { x: 9, y: 2 }, merged: { ...base, z: 3 } });
-  expect(edit(document, set(root.at(["merged", "x"]), 9)).roots[0].value).toEqual({ base, alias: base, merged: { x: 9, y: 2, z: 3 } });
+  expect(edit(document, set(root.at(["alias", "x"]), 9)).roots[0].value).toEqual({
+    base,
+    alias: { x: 9, y: 2 },
+    merged: { ...base, z: 3 },
+  });
+  expect(edit(document, set(root.at(["merged", "x"]), 9)).roots[0].value).toEqual({
+    base,
+    alias: base,
+    merged: { x: 9, y: 2, z: 3 },
+  });
 });
 
 test("a new member follows the file's own layout", () => {

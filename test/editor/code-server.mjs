@@ -23,11 +23,23 @@ const SETTINGS = {
 
 export function launchBrowser() {
   const folders = process.env.PATH.split(delimiter);
-  const executablePath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
   if (!executablePath) throw new Error("The editor tests need Chromium on the PATH.");
-  const offline = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const offline = [
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ];
   // Chromium's sandbox cannot start as root, which is how CI containers run.
-  return chromium.launch({ executablePath, chromiumSandbox: process.getuid?.() !== 0, args: ["--disable-gpu", "--no-first-run", ...offline] });
+  return chromium.launch({
+    executablePath,
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: ["--disable-gpu", "--no-first-run", ...offline],
+  });
 }
 
 /** A scratch folder whose `workspace` is a copy of the GitHub example. */
@@ -42,18 +54,44 @@ export function scratch() {
 export async function startEditor({ vsix, settings, restricted = false } = {}) {
   if (!hasCodeServer) throw new Error(`code-server is not in ${PREFIX}. Run .ci/run, or set CODE_SERVER_PREFIX.`);
   const { home, workspace, remove } = scratch();
-  const configure = (changes) => writeFiles(home, { "user/User/settings.json": { ...SETTINGS, ...settings, ...changes } });
+  const configure = (changes) =>
+    writeFiles(home, { "user/User/settings.json": { ...SETTINGS, ...settings, ...changes } });
   configure();
 
   // Not the bin/code-server wrapper, which takes whatever Node is on the PATH.
   const node = join(PREFIX, "bin/node");
-  const args = [join(PREFIX, "share/code-server/out/node/entry.js"), "--user-data-dir", join(home, "user"), "--extensions-dir", join(home, "extensions"), "--disable-telemetry", "--disable-update-check"];
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: join(home, "xdg"), XDG_DATA_HOME: join(home, "xdg") };
+  const args = [
+    join(PREFIX, "share/code-server/out/node/entry.js"),
+    "--user-data-dir",
+    join(home, "user"),
+    "--extensions-dir",
+    join(home, "extensions"),
+    "--disable-telemetry",
+    "--disable-update-check",
+  ];
+  const env = {
+    ...process.env,
+    EXTENSIONS_GALLERY: "{}",
+    XDG_CONFIG_HOME: join(home, "xdg"),
+    XDG_DATA_HOME: join(home, "xdg"),
+  };
   if (vsix) execFileSync(node, [...args, "--install-extension", vsix], { env });
-  const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--disable-getting-started-override", ...(restricted ? [] : ["--disable-workspace-trust"])];
+  const flags = [
+    "--bind-addr",
+    "127.0.0.1:0",
+    "--auth",
+    "none",
+    "--disable-proxy",
+    "--disable-getting-started-override",
+    ...(restricted ? [] : ["--disable-workspace-trust"]),
+  ];
   const server = spawn(node, [...args, ...flags], { env, detached: true });
   const host = await new Promise((resolve, reject) => {
-    server.stdout.on("data", (chunk) => /listening on http:\/\/([\d.:]+)/.test(chunk) && resolve(/listening on http:\/\/([\d.:]+)/.exec(chunk)[1]));
+    server.stdout.on(
+      "data",
+      (chunk) =>
+        /listening on http:\/\/([\d.:]+)/.test(chunk) && resolve(/listening on http:\/\/([\d.:]+)/.exec(chunk)[1]),
+    );
     server.on("exit", (code) => reject(new Error(`code-server exited with ${code}`)));
   });
 
@@ -65,7 +103,8 @@ export async function startEditor({ vsix, settings, restricted = false } = {}) {
     workspace,
     remote,
     configure,
-    visit: (payload) => page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`),
+    visit: (payload) =>
+      page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`),
     async screenshot(name) {
       mkdirSync(join(ROOT, ".cache/screenshots"), { recursive: true });
       await page.screenshot({ path: join(ROOT, `.cache/screenshots/${name}.png`) });

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { commands, languages, Range, Uri, window, workspace, WorkspaceEdit } from "vscode";
 
 const inWorkspace = (name) => Uri.joinPath(workspace.workspaceFolders[0].uri, name);
-const ours = (uri) => languages.getDiagnostics(uri).filter(({ source, severity }) => source === "labelwright" && severity <= 1);
+const ours = (uri) =>
+  languages.getDiagnostics(uri).filter(({ source, severity }) => source === "labelwright" && severity <= 1);
 const rulesOf = (uri) => ours(uri).map(({ code }) => code.value);
 
 async function eventually(assertion) {
@@ -28,7 +29,12 @@ const TESTS = {
     const document = await show("github.policy.yaml");
     await eventually(() => assert.deepEqual(rulesOf(document.uri), ["visibility-shortcut"]));
     const action = await eventually(async () => {
-      const actions = await commands.executeCommand("vscode.executeCodeActionProvider", document.uri, ours(document.uri)[0].range, "quickfix");
+      const actions = await commands.executeCommand(
+        "vscode.executeCodeActionProvider",
+        document.uri,
+        ours(document.uri)[0].range,
+        "quickfix",
+      );
       assert.equal(actions[0]?.title, "Add the exception for draft releases");
       return actions[0];
     });
@@ -38,8 +44,16 @@ const TESTS = {
   },
 
   async "fix-all applies safe fixes only, to a file with a byte-order mark"() {
-    const document = await show("result.json", '\uFEFF{"_meta": {"io.modelcontextprotocol/trust-annotations": {"sensitive": "true", "untrusted": "false"}}}');
-    await eventually(() => assert.deepEqual(ours(document.uri).map(({ range }) => document.getText(range)), ['"true"', '"false"']));
+    const document = await show(
+      "result.json",
+      '\uFEFF{"_meta": {"io.modelcontextprotocol/trust-annotations": {"sensitive": "true", "untrusted": "false"}}}',
+    );
+    await eventually(() =>
+      assert.deepEqual(
+        ours(document.uri).map(({ range }) => document.getText(range)),
+        ['"true"', '"false"'],
+      ),
+    );
     await commands.executeCommand("editor.action.fixAll");
     await eventually(() => assert.match(document.getText(), /"sensitive": true, "untrusted": "false"/));
   },
@@ -68,7 +82,13 @@ const TESTS = {
   async "the command opens a preview"() {
     await show("two-private-sources.session.yaml");
     await commands.executeCommand("labelwright.preview", inWorkspace("two-private-sources.session.yaml"));
-    await eventually(() => assert.ok(window.tabGroups.all.flatMap(({ tabs }) => tabs).some(({ label }) => label === "Flow: two-private-sources.session.yaml")));
+    await eventually(() =>
+      assert.ok(
+        window.tabGroups.all
+          .flatMap(({ tabs }) => tabs)
+          .some(({ label }) => label === "Flow: two-private-sources.session.yaml"),
+      ),
+    );
   },
 };
 

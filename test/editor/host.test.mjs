@@ -14,18 +14,32 @@ async function inCodeServer(log) {
   const finished = new Promise((resolve) => (finish = resolve));
   await editor.page.exposeFunction("codeAutomationLog", (_, args) => log.push(args.join(" ")));
   await editor.page.exposeFunction("codeAutomationExit", finish);
-  await editor.visit([["extensionDevelopmentPath", editor.remote(ROOT)], ["extensionTestsPath", editor.remote(SUITE)]]);
+  await editor.visit([
+    ["extensionDevelopmentPath", editor.remote(ROOT)],
+    ["extensionTestsPath", editor.remote(SUITE)],
+  ]);
   return finished;
 }
 
 function inDesktopVsCode() {
   const { workspace, remove } = scratch();
   onTestFinished(remove);
-  return runTests({ extensionDevelopmentPath: ROOT, extensionTestsPath: SUITE, cachePath: join(ROOT, ".cache/vscode"), launchArgs: [workspace, "--disable-extensions"] });
+  return runTests({
+    extensionDevelopmentPath: ROOT,
+    extensionTestsPath: SUITE,
+    cachePath: join(ROOT, ".cache/vscode"),
+    launchArgs: [workspace, "--disable-extensions"],
+  });
 }
 
 test(`the extension-host suite passes in ${hasCodeServer ? "code-server" : "VS Code"}`, async () => {
-  await build({ entryPoints: [join(ROOT, "test/editor/host-suite.mjs")], outfile: SUITE, bundle: true, platform: "node", external: ["vscode"] });
+  await build({
+    entryPoints: [join(ROOT, "test/editor/host-suite.mjs")],
+    outfile: SUITE,
+    bundle: true,
+    platform: "node",
+    external: ["vscode"],
+  });
   const log = [];
   const status = await (hasCodeServer ? inCodeServer(log) : inDesktopVsCode());
   expect(status, log.filter((line) => /suite|Error/.test(line)).join("\n")).toBe(0);

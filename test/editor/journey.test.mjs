@@ -43,7 +43,7 @@ test("while the policy is broken the last good picture stays, with the cause", a
   await eventually(preview.locator(".problems")).toMatch(/Out of date.*"oops" is not a known key/s);
   await eventually(preview.locator(".verdict h2")).toMatch(/Deny/);
   await editor.screenshot("broken");
-  await page.keyboard.press("Control+z");
+  for (const key of ["Escape", "Shift+Home", "Delete"]) await page.keyboard.press(key);
   await eventually(preview.locator(".problems")).toBe("");
 });
 
@@ -56,7 +56,9 @@ test("the context climbs the lattice, step by step, until the pull request is de
   await preview.getByLabel("Next step").click();
   await eventually(context).toMatch(/^untrusted\s+repo:acme\/payroll$/);
   await page.keyboard.press("ArrowRight");
-  await eventually(preview.locator(".verdict")).toMatch(/Deny.*create_pull_request.*Step 1 \(issue_read\) brought untrusted content/s);
+  await eventually(preview.locator(".verdict")).toMatch(
+    /Deny.*create_pull_request.*Step 1 \(issue_read\) brought untrusted content/s,
+  );
   await eventually(preview.locator(".checks .deny strong")).toBe("TAINTED_INTO_PRIVILEGED\nCONFIDENTIALITY_LEAK");
   await editor.screenshot("denied");
 });
@@ -75,7 +77,11 @@ test("from the palette, two private sources are two nodes under their join", asy
   await eventually(preview.locator("h1")).toMatch(/Two private sources/);
   await preview.locator("#step-2").click();
   const boxOf = (selector, text) => preview.locator(selector, { hasText: text }).last().boundingBox();
-  const [payroll, legal, both] = await Promise.all([boxOf(".node.context.now", "payroll"), boxOf(".node.joined", "legal"), boxOf(".node.current", /payroll.*legal/)]);
+  const [payroll, legal, both] = await Promise.all([
+    boxOf(".node.context.now", "payroll"),
+    boxOf(".node.joined", "legal"),
+    boxOf(".node.current", /payroll.*legal/),
+  ]);
   expect(payroll.y).toBeCloseTo(legal.y);
   expect(both.y + both.height).toBeLessThan(payroll.y);
   await preview.locator("#step-3").click();
@@ -84,10 +90,19 @@ test("from the palette, two private sources are two nodes under their join", asy
 
 test("markup in a session is shown as text", async () => {
   const markup = '<img src=x onerror="document.title=1">';
-  writeFiles(editor.workspace, { "markup.json": { labelwright: "session/v1", title: markup, policy: {}, steps: [{ call: `mcp://a/${markup}`, note: markup }] } });
+  writeFiles(editor.workspace, {
+    "markup.json": {
+      labelwright: "session/v1",
+      title: markup,
+      policy: {},
+      steps: [{ call: `mcp://a/${markup}`, note: markup }],
+    },
+  });
   await user.open("markup.json");
   await page.locator(".codelens-decoration a", { hasText: "Preview flow" }).click();
   await eventually(preview.locator("h1")).toBe(markup);
   expect(await preview.locator("img").count()).toBe(0);
-  expect(await preview.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content")).toMatch(/^default-src 'none'; (?!.*unsafe)/);
+  expect(await preview.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content")).toMatch(
+    /^default-src 'none'; (?!.*unsafe)/,
+  );
 });

@@ -1,3 +1,5 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["test/editor/*.test.mjs"], testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false } });
+export default defineConfig({
+  test: { include: ["test/editor/*.test.mjs"], testTimeout: 180_000, hookTimeout: 180_000, fileParallelism: false },
+});

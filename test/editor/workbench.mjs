@@ -29,4 +29,5 @@ export function workbench(page) {
   };
 }
 
-export const eventually = (locator) => expect.poll(() => locator.allInnerTexts().then((texts) => texts.join("\n")), { timeout: 20_000 });
+export const eventually = (locator) =>
+  expect.poll(() => locator.allInnerTexts().then((texts) => texts.join("\n")), { timeout: 20_000 });

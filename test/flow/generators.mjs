@@ -17,7 +17,10 @@ export const annotations = some({
   openWorldHint: fc.boolean(),
   [ACTION]: some({
     inputMetadata: some({ destination: oneOf("local", "internal", "external") }),
-    returnMetadata: some({ source: oneOf("first-party", "open-world", "other"), sensitivity: oneOf("public", "personal") }),
+    returnMetadata: some({
+      source: oneOf("first-party", "open-world", "other"),
+      sensitivity: oneOf("public", "personal"),
+    }),
     outcome: oneOf("benign", "consequential"),
     requiresReview: fc.boolean(),
   }),
@@ -27,10 +30,27 @@ const server = fc.tuple(fc.boolean(), annotations, annotations).map(([trust_labe
   tools: ["read", "write"].map((name, index) => ({ name, inputSchema: { type: "object" }, annotations: hints[index] })),
 }));
 
-const exception = fc.oneof(some({ has: fc.constant({ draft: true }), when, resource: fc.constant("box:{box}#push") }, ["has"]), some({ when }, ["when"]));
+const exception = fc.oneof(
+  some({ has: fc.constant({ draft: true }), when, resource: fc.constant("box:{box}#push") }, ["has"]),
+  some({ when }, ["when"]),
+);
 const returns = fc.oneof(
-  some({ confidentiality: oneOf("public", "private"), resource: template, private_when: fc.array(exception, { maxLength: 2 }) }, ["confidentiality"]),
-  some({ confidentiality: fc.constant("container"), resource: template, private_when: fc.array(exception, { maxLength: 1 }) }, ["confidentiality", "resource"]),
+  some(
+    {
+      confidentiality: oneOf("public", "private"),
+      resource: template,
+      private_when: fc.array(exception, { maxLength: 2 }),
+    },
+    ["confidentiality"],
+  ),
+  some(
+    {
+      confidentiality: fc.constant("container"),
+      resource: template,
+      private_when: fc.array(exception, { maxLength: 1 }),
+    },
+    ["confidentiality", "resource"],
+  ),
 );
 const sends = oneOf("none", "public", { resource: "box:{box}" }, { recipients: ["/to", "/cc"] });
 const refusal = oneOf("deny", "ask");
@@ -38,22 +58,45 @@ const sourceGlobs = fc.array(fc.oneof(refGlob, oneOf("box:1", "box:*")), { maxLe
 
 const policy = fc.record({
   servers: fc.record({ a: server, b: server }),
-  tools: fc.array(some({ match: refGlob, when, returns, sends, privileged: fc.boolean() }, ["match"]), { minLength: 1, maxLength: 8, size: "max" }),
-  taint_policy: fc.record({ trusted_sources: sourceGlobs, untrusted_sources: fc.array(oneOf("mcp://a/read", "box:2"), { maxLength: 1 }), block_tainted_into: fc.array(refGlob, { maxLength: 1 }) }),
+  tools: fc.array(some({ match: refGlob, when, returns, sends, privileged: fc.boolean() }, ["match"]), {
+    minLength: 1,
+    maxLength: 8,
+    size: "max",
+  }),
+  taint_policy: fc.record({
+    trusted_sources: sourceGlobs,
+    untrusted_sources: fc.array(oneOf("mcp://a/read", "box:2"), { maxLength: 1 }),
+    block_tainted_into: fc.array(refGlob, { maxLength: 1 }),
+  }),
   flow: fc.record({ on_leak: refusal, on_unresolved: refusal, declassify: oneOf("never", "never", "trusted_context") }),
 });
 
-const readers = fc.dictionary(oneOf(...RESOURCES), fc.oneof(people, people, oneOf("public", "unreachable")), { size: "max", maxKeys: 5 });
-const evidenceRef = fc.constant({ type: "sequence", digest: "sha512:0", canonicalization: "jcs/rfc8785", ref: "audit://1" });
+const readers = fc.dictionary(oneOf(...RESOURCES), fc.oneof(people, people, oneOf("public", "unreachable")), {
+  size: "max",
+  maxKeys: 5,
+});
+const evidenceRef = fc.constant({
+  type: "sequence",
+  digest: "sha512:0",
+  canonicalization: "jcs/rfc8785",
+  ref: "audit://1",
+});
 export const meta = some({
   [TRUST]: some({ sensitive: fc.boolean(), untrusted: fc.boolean(), evidenceRef }),
   ifc: fc.record({ integrity: oneOf("trusted", "untrusted"), confidentiality: oneOf("public", "private") }),
 });
-const block = some({ type: fc.constant("text"), text: oneOf('[{"draft":true}]', '[{"draft":false}]', "prose"), _meta: meta }, ["type", "text"]);
+const block = some(
+  { type: fc.constant("text"), text: oneOf('[{"draft":true}]', '[{"draft":false}]', "prose"), _meta: meta },
+  ["type", "text"],
+);
 const call = some(
   {
     call: oneOf(...REFS),
-    arguments: some({ box: oneOf("1", "1", "2", "..", null), to: oneOf("ana", "bo", null), cc: fc.oneof(people, fc.constant([7])) }),
+    arguments: some({
+      box: oneOf("1", "1", "2", "..", null),
+      to: oneOf("ana", "bo", null),
+      cc: fc.oneof(people, fc.constant([7])),
+    }),
     result: some({ content: fc.array(block, { maxLength: 2 }), _meta: meta }, ["content"]),
     approve: fc.boolean(),
   },
@@ -63,7 +106,14 @@ const call = some(
 export const session = fc.record({
   policy,
   readers,
-  steps: fc.array(fc.oneof({ arbitrary: call, weight: 6 }, { arbitrary: fc.record({ readers }), weight: 1 }), { minLength: 2, maxLength: 7, size: "max" }),
+  steps: fc.array(fc.oneof({ arbitrary: call, weight: 6 }, { arbitrary: fc.record({ readers }), weight: 1 }), {
+    minLength: 2,
+    maxLength: 7,
+    size: "max",
+  }),
 });
 
-export const label = fc.record({ integrity: oneOf("trusted", "untrusted"), sources: fc.shuffledSubarray(["a", "b", "c", "step:1"]) });
+export const label = fc.record({
+  integrity: oneOf("trusted", "untrusted"),
+  sources: fc.shuffledSubarray(["a", "b", "c", "step:1"]),
+});

@@ -16,13 +16,27 @@ const strictness = ({ decision }) => DECISIONS.indexOf(decision);
 /** The first call of a session, to be decided on any context. */
 function firstCall(value) {
   const { node, policy, files } = sessionOf(value);
-  const step = node.get("steps").items().find((item) => item.has("call"));
+  const step = node
+    .get("steps")
+    .items()
+    .find((item) => item.has("call"));
   fc.pre(step !== undefined);
   const readers = new Readers().with(node.get("readers"));
-  return { step: 1, target: policy.target(step.get("call").value), args: step.get("arguments").value, result: step.get("result"), policy, readers, files };
+  return {
+    step: 1,
+    target: policy.target(step.get("call").value),
+    args: step.get("arguments").value,
+    result: step.get("result"),
+    policy,
+    readers,
+    files,
+  };
 }
 const decideOn = (call, context) => decide(call, context, effectOf(call));
-const context = fc.record({ integrity: fc.constantFrom("trusted", "untrusted"), sources: fc.subarray(["box:1", "box:2", "box:1#push", "step:1"]) });
+const context = fc.record({
+  integrity: fc.constantFrom("trusted", "untrusted"),
+  sources: fc.subarray(["box:1", "box:2", "box:1#push", "step:1"]),
+});
 
 test("the join is commutative, associative, idempotent, and the least upper bound", () => {
   holds(label, label, label, (a, b, c) => {
@@ -49,9 +63,22 @@ test("the context never falls, and a call that does not run leaves it alone", ()
 test("the hints and labels of a server that is not believed never loosen a decision or a label", () => {
   holds(session, annotations, meta, context, (generated, hints, labels, before) => {
     const saying = (toolHints, _meta) => {
-      const tools = ["read", "write"].map((name) => ({ name, inputSchema: { type: "object" }, annotations: toolHints }));
-      const step = { arguments: {}, ...generated.steps.find(({ call }) => call), call: "mcp://a/read", result: { content: [{ type: "text", text: "[]" }], _meta } };
-      return firstCall({ ...generated, policy: { ...generated.policy, servers: { a: { trust_labels: false, tools } } }, steps: [step] });
+      const tools = ["read", "write"].map((name) => ({
+        name,
+        inputSchema: { type: "object" },
+        annotations: toolHints,
+      }));
+      const step = {
+        arguments: {},
+        ...generated.steps.find(({ call }) => call),
+        call: "mcp://a/read",
+        result: { content: [{ type: "text", text: "[]" }], _meta },
+      };
+      return firstCall({
+        ...generated,
+        policy: { ...generated.policy, servers: { a: { trust_labels: false, tools } } },
+        steps: [step],
+      });
     };
     const [silent, talkative] = [saying({}, {}), saying(hints, labels)];
     expect(strictness(decideOn(talkative, before))).toBeGreaterThanOrEqual(strictness(decideOn(silent, before)));
@@ -70,7 +97,11 @@ test("on the same context, losing a reader set never turns a refusal into an all
 test("the engine agrees with a separately written model", () => {
   const seen = new Set();
   holds(session, (value) => {
-    const calls = run(value).map(({ verdict, after }) => ({ decision: verdict.decision, reasons: verdict.failures.map(({ reason }) => reason), ...plain(after) }));
+    const calls = run(value).map(({ verdict, after }) => ({
+      decision: verdict.decision,
+      reasons: verdict.failures.map(({ reason }) => reason),
+      ...plain(after),
+    }));
     expect(calls).toEqual(model(value));
     for (const { decision, reasons } of calls) [decision, ...reasons].forEach((word) => seen.add(word));
   });

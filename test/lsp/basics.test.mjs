@@ -12,14 +12,20 @@ async function onExample(options) {
   cpSync(join(ROOT, "examples/github"), folder, { recursive: true });
   return { folder, server: await startServer(folder, options) };
 }
-const actionsAt = (server, name, range, only) => server.about("codeAction", name, { range, context: { diagnostics: [], only } });
+const actionsAt = (server, name, range, only) =>
+  server.about("codeAction", name, { range, context: { diagnostics: [], only } });
 
 test("an unsaved quick fix in the policy changes the session's preview", async () => {
   const { server } = await onExample();
-  const decisions = async () => (await server.request("labelwright/preview", { uri: server.uriOf(SESSION) })).steps.map(({ decision }) => decision);
+  const decisions = async () =>
+    (await server.request("labelwright/preview", { uri: server.uriOf(SESSION) })).steps.map(({ decision }) => decision);
   await server.open(POLICY);
   const [diagnostic] = await server.diagnostics(POLICY);
-  expect(diagnostic).toMatchObject({ code: "visibility-shortcut", severity: 2, codeDescription: { href: expect.stringMatching(/docs\/rules\/visibility-shortcut.md$/) } });
+  expect(diagnostic).toMatchObject({
+    code: "visibility-shortcut",
+    severity: 2,
+    codeDescription: { href: expect.stringMatching(/docs\/rules\/visibility-shortcut.md$/) },
+  });
   expect(await decisions()).toEqual(["allow", "allow"]);
 
   server.changedSessions.length = 0;
@@ -36,11 +42,17 @@ test("an unsaved quick fix in the policy changes the session's preview", async (
 
 test("fix-all applies the safe fixes and leaves the rest", async () => {
   const server = await startServer(project());
-  await server.open("untitled:Untitled-1", '{"name": "😀", "inputSchema": {},\r\n"annotations": {"readOnlyHint": "true", "destructive": true}}', "json");
+  await server.open(
+    "untitled:Untitled-1",
+    '{"name": "😀", "inputSchema": {},\r\n"annotations": {"readOnlyHint": "true", "destructive": true}}',
+    "json",
+  );
   const start = { line: 0, character: 0 };
   const [action] = await actionsAt(server, "untitled:Untitled-1", { start, end: start }, ["source.fixAll"]);
   await server.apply(action.edit);
-  expect(server.textOf("untitled:Untitled-1")).toMatch(/"inputSchema": \{ ?"type": "object" ?\},\r\n"annotations": \{"readOnlyHint": "true", "destructiveHint": true\}/);
+  expect(server.textOf("untitled:Untitled-1")).toMatch(
+    /"inputSchema": \{ ?"type": "object" ?\},\r\n"annotations": \{"readOnlyHint": "true", "destructiveHint": true\}/,
+  );
 });
 
 test("an edit to a manifest re-checks the policy and sessions that depend on it, open or not", async () => {
@@ -76,7 +88,12 @@ test("sessions are listed, and have a lens that opens the preview", async () => 
 
 test("syntax errors are left to an editor that reports them itself", async () => {
   const text = '{"name": "a", "name": "b" "inputSchema": {"type": "object"}}';
-  const server = await startServer(project({ "closed.json": text }), { initializationOptions: { syntaxCheckedByEditor: ["json"] } });
+  const server = await startServer(project({ "closed.json": text }), {
+    initializationOptions: { syntaxCheckedByEditor: ["json"] },
+  });
   await server.open("open.json", text);
-  expect([await server.codes("open.json"), await server.codes("closed.json")]).toEqual([[], ["duplicate-key", "syntax-error"]]);
+  expect([await server.codes("open.json"), await server.codes("closed.json")]).toEqual([
+    [],
+    ["duplicate-key", "syntax-error"],
+  ]);
 });

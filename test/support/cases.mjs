@@ -21,19 +21,32 @@ export function unmark(marked) {
 function parseCase(rule, source, shared) {
   const [title, ...lines] = source.split("\n");
   const says = lines.filter((line) => line.startsWith("> ")).map((line) => line.slice(2));
-  const [first, ...rest] = lines.filter((line) => !line.startsWith("> ")).join("\n").split(/^--- (.+)\n/m);
+  const [first, ...rest] = lines
+    .filter((line) => !line.startsWith("> "))
+    .join("\n")
+    .split(/^--- (.+)\n/m);
   const sections = first.trim() ? [["file.yaml", first]] : [];
   for (let index = 0; index < rest.length; index += 2) sections.push([rest[index], rest[index + 1]]);
   const [[name, marked], ...others] = sections.map(([key, text]) => [key, `${text.trimEnd()}\n`]);
   const { after, ...texts } = Object.fromEntries(others);
   const { text, spans } = unmark(marked);
-  return { rule, title, says, spans, after, document: new Document(name, text), files: filesOf({ ...shared, ...texts }) };
+  return {
+    rule,
+    title,
+    says,
+    spans,
+    after,
+    document: new Document(name, text),
+    files: filesOf({ ...shared, ...texts }),
+  };
 }
 
 function casesIn(file) {
   const [preamble, ...sources] = readFileSync(new URL(file, FOLDER), "utf8").split(/^=== /m);
   const parts = preamble.split(/^--- (.+)\n/m).slice(1);
-  const shared = Object.fromEntries(parts.flatMap((part, index) => (index % 2 === 0 ? [[part, parts[index + 1]]] : [])));
+  const shared = Object.fromEntries(
+    parts.flatMap((part, index) => (index % 2 === 0 ? [[part, parts[index + 1]]] : [])),
+  );
   return sources.map((source) => parseCase(file.replace(".txt", ""), source, shared));
 }
 

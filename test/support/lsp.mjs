@@ -26,10 +26,17 @@ export async function startServer(folder, { initializationOptions, capabilities 
   });
 
   connection.onRequest(() => null);
-  connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => published.set(uri, diagnostics));
+  connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) =>
+    published.set(uri, diagnostics),
+  );
   connection.onNotification("labelwright/sessionChanged", (change) => changedSessions.push(change));
   connection.listen();
-  await connection.sendRequest("initialize", { processId: null, capabilities, initializationOptions, workspaceFolders: [{ uri: URI.file(folder).toString(), name: "test" }] });
+  await connection.sendRequest("initialize", {
+    processId: null,
+    capabilities,
+    initializationOptions,
+    workspaceFolders: [{ uri: URI.file(folder).toString(), name: "test" }],
+  });
   await connection.sendNotification("initialized", {});
 
   const server = {
@@ -38,7 +45,8 @@ export async function startServer(folder, { initializationOptions, capabilities 
     changedSessions,
     request: (method, params) => connection.sendRequest(method, params),
     notify: (method, params) => connection.sendNotification(method, params),
-    about: (method, name, params) => connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uriOf(name) }, ...params }),
+    about: (method, name, params) =>
+      connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uriOf(name) }, ...params }),
     /** The list of sessions is answered only when no work is pending. */
     settled: () => connection.sendRequest("labelwright/sessions"),
     textOf: (name) => open.get(uriOf(name)).getText(),
@@ -46,27 +54,39 @@ export async function startServer(folder, { initializationOptions, capabilities 
       await server.settled();
       return published.get(uriOf(name)) ?? [];
     },
-    codes: async (name) => (await server.diagnostics(name)).filter(({ severity }) => severity <= 2).map(({ code }) => code),
+    codes: async (name) =>
+      (await server.diagnostics(name)).filter(({ severity }) => severity <= 2).map(({ code }) => code),
     open(name, text = readFileSync(join(folder, name), "utf8"), languageId = name.split(".").at(-1)) {
       open.set(uriOf(name), TextDocument.create(uriOf(name), languageId, 1, text));
-      return server.notify("textDocument/didOpen", { textDocument: { uri: uriOf(name), languageId, version: 1, text } });
+      return server.notify("textDocument/didOpen", {
+        textDocument: { uri: uriOf(name), languageId, version: 1, text },
+      });
     },
     change(name, contentChanges) {
       const document = open.get(uriOf(name));
       TextDocument.update(document, contentChanges, document.version + 1);
-      return server.notify("textDocument/didChange", { textDocument: { uri: document.uri, version: document.version }, contentChanges });
+      return server.notify("textDocument/didChange", {
+        textDocument: { uri: document.uri, version: document.version },
+        contentChanges,
+      });
     },
     replace(name, from, to) {
       const document = open.get(uriOf(name));
       const start = document.getText().indexOf(from);
       if (start < 0) throw new Error(`${name} does not hold ${from}`);
-      return server.change(name, [{ range: { start: document.positionAt(start), end: document.positionAt(start + from.length) }, text: to }]);
+      return server.change(name, [
+        { range: { start: document.positionAt(start), end: document.positionAt(start + from.length) }, text: to },
+      ]);
     },
     async apply({ changes }) {
-      for (const [uri, edits] of Object.entries(changes)) await server.change(uri, [{ text: TextDocument.applyEdits(open.get(uri), edits) }]);
+      for (const [uri, edits] of Object.entries(changes))
+        await server.change(uri, [{ text: TextDocument.applyEdits(open.get(uri), edits) }]);
     },
     close: (name) => server.notify("textDocument/didClose", { textDocument: { uri: uriOf(name) } }),
-    touched: (...names) => server.notify("workspace/didChangeWatchedFiles", { changes: names.map((name) => ({ uri: uriOf(name), type: 2 })) }),
+    touched: (...names) =>
+      server.notify("workspace/didChangeWatchedFiles", {
+        changes: names.map((name) => ({ uri: uriOf(name), type: 2 })),
+      }),
   };
   return server;
 }

@@ -45,7 +45,11 @@ export function runCheck(paths: string[], options: CheckOptions): Exit {
   let unable = inputs.incomplete;
   const first = checkAll(inputs);
   const fixed = options.fix ? applyFixes(inputs.workspace, first.checked, () => (unable = true)) : [];
-  const outcome: Outcome = { ...(fixed.length > 0 ? checkAll(inputs) : first), fixed, listInfos: options.infos ?? false };
+  const outcome: Outcome = {
+    ...(fixed.length > 0 ? checkAll(inputs) : first),
+    fixed,
+    listInfos: options.infos ?? false,
+  };
 
   for (const { path, problem } of outcome.skipped) {
     const named = inputs.files.get(path)?.named ?? false;

@@ -26,9 +26,15 @@ export function runDigest(file: string, { pointer = "", canonicalization }: Dige
 
   const record = root.at(parsePointer(pointer));
   if (record.value === undefined) throw new Error(`${file} has nothing at ${pointer}`);
-  if (ownFormatOf(record) === "policy" && canonicalization !== JCS) throw new Error(`a policy's snapshot digest is always made under ${JCS}`);
-  const duplicate = document.duplicateKeys(root.rootIndex).find(({ node }) => startsWith(node.path, record.path) || startsWith(record.path, node.path));
-  if (duplicate) throw new Error(`${file}:${lineOf(duplicate.node)}: the key ${quote(duplicate.node.name)} is there twice, so the data is ambiguous`);
+  if (ownFormatOf(record) === "policy" && canonicalization !== JCS)
+    throw new Error(`a policy's snapshot digest is always made under ${JCS}`);
+  const duplicate = document
+    .duplicateKeys(root.rootIndex)
+    .find(({ node }) => startsWith(node.path, record.path) || startsWith(record.path, node.path));
+  if (duplicate)
+    throw new Error(
+      `${file}:${lineOf(duplicate.node)}: the key ${quote(duplicate.node.name)} is there twice, so the data is ambiguous`,
+    );
 
   const unfaithful = unfaithfulValues(record, canonicalization);
   for (const { node, why } of unfaithful) complain(`${file}:${lineOf(node)}: ${why}`);

@@ -7,9 +7,23 @@ import { colors, Exit, print } from "./terminal";
 export function runExplain(id: string | undefined): Exit {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (id !== undefined && !rule) {
-    throw new Error(`there is no rule ${quote(id)}. ${didYouMean(suggestionFor(id, RULES.map((known) => known.id)), "`labelwright explain` lists them.")}`);
+    throw new Error(
+      `there is no rule ${quote(id)}. ${didYouMean(
+        suggestionFor(
+          id,
+          RULES.map((known) => known.id),
+        ),
+        "`labelwright explain` lists them.",
+      )}`,
+    );
   }
   const width = Math.max(...RULES.map((known) => known.id.length));
-  print(rule ? rulePage(rule) : RULES.map((known) => `${colors.bold(known.id.padEnd(width))}  ${known.severity.padEnd(7)}  ${known.summary}`).join("\n"));
+  print(
+    rule
+      ? rulePage(rule)
+      : RULES.map(
+          (known) => `${colors.bold(known.id.padEnd(width))}  ${known.severity.padEnd(7)}  ${known.summary}`,
+        ).join("\n"),
+  );
   return Exit.Passed;
 }

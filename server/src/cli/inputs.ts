@@ -22,7 +22,9 @@ export function gather(args: readonly string[]): Inputs {
   };
   for (const path of paths) {
     if (!folders.includes(path)) inputs.files.set(path, { named: true });
-    else for (const file of discover(path, { onUnreadable })) if (!inputs.files.has(file)) inputs.files.set(file, { named: false });
+    else
+      for (const file of discover(path, { onUnreadable }))
+        if (!inputs.files.has(file)) inputs.files.set(file, { named: false });
   }
   return inputs;
 }

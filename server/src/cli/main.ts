@@ -32,7 +32,10 @@ const program = new Command("labelwright")
   .description("Checks MCP tool definitions, trust labels and flow policies.")
   .version(version)
   .exitOverride()
-  .addHelpText("after", "\nExit status: 0 nothing failed; 1 an error finding or a failed expect; 2 the command could not do its job.");
+  .addHelpText(
+    "after",
+    "\nExit status: 0 nothing failed; 1 an error finding or a failed expect; 2 the command could not do its job.",
+  );
 
 program
   .command("check")
@@ -58,10 +61,18 @@ program
   .description("print the digest of a policy or an evidence record")
   .argument("<file>")
   .option("--pointer <pointer>", "a JSON Pointer to the record within the file")
-  .addOption(new Option("--canonicalization <name>", "how to turn the record into bytes").choices(CANONICALIZATIONS).default(JCS))
+  .addOption(
+    new Option("--canonicalization <name>", "how to turn the record into bytes")
+      .choices(CANONICALIZATIONS)
+      .default(JCS),
+  )
   .action(exitsWith(runDigest));
 
-program.command("explain").description("print a rule's page, or list the rules").argument("[rule]").action(exitsWith(runExplain));
+program
+  .command("explain")
+  .description("print a rule's page, or list the rules")
+  .argument("[rule]")
+  .action(exitsWith(runExplain));
 
 program
   .command("lsp")

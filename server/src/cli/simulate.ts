@@ -23,12 +23,16 @@ function runFile(path: string, named: boolean, { workspace }: Inputs, overrides:
   if (!document || isUnreadable(document)) return document && named ? [`${shown(path)} ${document.problem}`] : [];
   const { sessions, kind } = survey(document);
   const [syntax] = document.problems;
-  if (syntax && (named || kind === "session")) return [`${shown(path)}:${document.lines.positionAt(syntax.start).line + 1}: ${syntax.message}`];
-  if (sessions.length === 0) return named ? [`${shown(path)} is not a session: it lacks "labelwright: session/v1"`] : [];
+  if (syntax && (named || kind === "session"))
+    return [`${shown(path)}:${document.lines.positionAt(syntax.start).line + 1}: ${syntax.message}`];
+  if (sessions.length === 0)
+    return named ? [`${shown(path)} is not a session: it lacks "labelwright: session/v1"`] : [];
   return sessions.map((node) => {
     const session = loadSession(node, workspace.files(), overrides);
     const trace = simulate(session);
-    return trace ? { session, trace } : `${shown(path)} cannot run. ${session.blockers.map(({ text }) => `${text}.`).join(" ")} \`labelwright check\` says more.`;
+    return trace
+      ? { session, trace }
+      : `${shown(path)} cannot run. ${session.blockers.map(({ text }) => `${text}.`).join(" ")} \`labelwright check\` says more.`;
   });
 }
 
@@ -42,10 +46,13 @@ export function runSimulate(paths: string[], options: SimulateOptions): Exit {
 
   const results = [...inputs.files].flatMap(([path, { named }]) => runFile(path, named, inputs, overrides));
   const runs = results.filter((result) => typeof result !== "string");
-  const failures = results.length === 0 ? ["found no sessions to simulate"] : results.filter((result) => typeof result === "string");
+  const failures =
+    results.length === 0 ? ["found no sessions to simulate"] : results.filter((result) => typeof result === "string");
   print(SIMULATE_FORMATS[options.format](runs, options));
   failures.forEach(complain);
 
   if (failures.length > 0 || inputs.incomplete) return Exit.Unable;
-  return runs.some(({ trace }) => trace.calls.some(({ expectation }) => expectation?.holds === false)) ? Exit.Failed : Exit.Passed;
+  return runs.some(({ trace }) => trace.calls.some(({ expectation }) => expectation?.holds === false))
+    ? Exit.Failed
+    : Exit.Passed;
 }

@@ -11,7 +11,9 @@ export enum Exit {
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 /** Not picocolors' own test, which colours piped output whenever CI is set. */
-export const colors = picocolors.createColors(!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"));
+export const colors = picocolors.createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"),
+);
 
 export function print(text: string): void {
   process.stdout.write(text.endsWith("\n") || text === "" ? text : `${text}\n`);
@@ -29,6 +31,7 @@ export function shown(path: string): string {
 /** Breaks a paragraph to the terminal's width. Piped output keeps one message to a line, for grep. */
 export function wrapped(text: string, indent: number): string {
   const width = process.stdout.isTTY ? Math.max(Math.min(process.stdout.columns, 120) - indent - 1, 30) : undefined;
-  const lines = width === undefined ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "gu")) ?? []);
+  const lines =
+    width === undefined ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "gu")) ?? []);
   return lines.map((line) => " ".repeat(indent) + line).join("\n");
 }

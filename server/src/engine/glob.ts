@@ -11,7 +11,10 @@ const MOST_COMPILED = 10_000;
 
 function characterClass(body: string, negated: boolean): Token {
   const point = (character: string): number => character.codePointAt(0) ?? 0;
-  const ranges = [...body.matchAll(/([^])(?:-([^]))?/gu)].map(([, low = "", high = low]) => ({ low: point(low), high: point(high) }));
+  const ranges = [...body.matchAll(/([^])(?:-([^]))?/gu)].map(([, low = "", high = low]) => ({
+    low: point(low),
+    high: point(high),
+  }));
   return (character) => ranges.some(({ low, high }) => low <= point(character) && point(character) <= high) !== negated;
 }
 
@@ -41,7 +44,7 @@ export function matchesGlob(glob: string, subject: string): boolean {
   const characters = Array.from(subject);
   let next = 0;
   let retry: { token: number; character: number } | undefined;
-  for (let index = 0; index < characters.length; ) {
+  for (let index = 0; index < characters.length;) {
     const token = tokens[next];
     if (token === "*") retry = { token: ++next, character: index };
     else if (token?.(characters[index] ?? "")) [next, index] = [next + 1, index + 1];

@@ -18,7 +18,8 @@ export function child(value: Json | undefined, key: Key): Json | undefined {
 
 export function setMember(object: JsonObject, key: string, value: Json): void {
   // Assigning to `__proto__` would change the prototype instead of adding a member.
-  if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  if (key === "__proto__")
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   else object[key] = value;
 }
 
@@ -27,7 +28,10 @@ export function toPointer(path: Path): string {
 }
 
 export function parsePointer(pointer: string): string[] {
-  return pointer.split("/").slice(1).map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
 export function isPointer(text: string): boolean {

@@ -16,7 +16,11 @@ function slips(written: string, candidate: string): number {
   return swapped ? 1 : edits;
 }
 
-function nearest(word: string, candidates: Iterable<string>, allowance: (length: number) => number): string | undefined {
+function nearest(
+  word: string,
+  candidates: Iterable<string>,
+  allowance: (length: number) => number,
+): string | undefined {
   const written = bareSpelling(word);
   let best: string | undefined;
   let fewest = Infinity;
@@ -24,7 +28,8 @@ function nearest(word: string, candidates: Iterable<string>, allowance: (length:
     if (candidate === word) return undefined;
     const bare = bareSpelling(candidate);
     const found = slips(written, bare);
-    if (found < fewest && found <= allowance(Math.min(written.length + 1, bare.length))) [best, fewest] = [candidate, found];
+    if (found < fewest && found <= allowance(Math.min(written.length + 1, bare.length)))
+      [best, fewest] = [candidate, found];
   }
   return best;
 }

@@ -33,7 +33,10 @@ export function toPosition(document: Document, offset: number): Position {
 }
 
 export function toOffset(document: Document, { line, character }: Position): number {
-  return document.lines.offsetAt({ line, character: Math.max(character - shift(document, line, fromClient.has(document)), 0) });
+  return document.lines.offsetAt({
+    line,
+    character: Math.max(character - shift(document, line, fromClient.has(document)), 0),
+  });
 }
 
 export function toRange(document: Document, { start, end }: Span): Range {

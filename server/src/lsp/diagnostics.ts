@@ -4,7 +4,11 @@ import type { Document } from "../engine/document/document";
 import type { Finding } from "../engine/lint/finding";
 import { toRange, toUri } from "./convert";
 
-const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information };
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
 /** The pages ship beside the bundle, so the link works offline and matches this version. */
 const RULE_PAGES = toUri(join(__dirname, "..", "docs", "rules"));
 
@@ -12,5 +16,12 @@ const RULE_PAGES = toUri(join(__dirname, "..", "docs", "rules"));
 export const SYNTAX_RULES = new Set(["syntax-error", "duplicate-key"]);
 
 export function toDiagnostic(document: Document, { span, severity, rule, message }: Finding): Diagnostic {
-  return { range: toRange(document, span), severity: SEVERITIES[severity], source: "labelwright", code: rule, codeDescription: { href: `${RULE_PAGES}/${rule}.md` }, message };
+  return {
+    range: toRange(document, span),
+    severity: SEVERITIES[severity],
+    source: "labelwright",
+    code: rule,
+    codeDescription: { href: `${RULE_PAGES}/${rule}.md` },
+    message,
+  };
 }

@@ -1,4 +1,11 @@
-import { type Connection, type Location, TextDocuments, type TextEdit, type WorkspaceEdit, type ClientCapabilities } from "vscode-languageserver/node";
+import {
+  type Connection,
+  type Location,
+  TextDocuments,
+  type TextEdit,
+  type WorkspaceEdit,
+  type ClientCapabilities,
+} from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { once } from "../engine/collections";
 import { Document, type Format } from "../engine/document/document";
@@ -22,7 +29,10 @@ export class Editor {
       const text = document.getText();
       const format = hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[document.languageId];
       this.open.set(path, document);
-      project.workspace.store.overlay(path, once(() => markFromClient(new Document(path, text, format))));
+      project.workspace.store.overlay(
+        path,
+        once(() => markFromClient(new Document(path, text, format))),
+      );
       project.setOpen(path, true);
     });
     documents.onDidClose(({ document }) => {
@@ -49,7 +59,13 @@ export class Editor {
 
   /** Names each document's version where the client understands that, so that an edit to stale text is refused. */
   workspaceEdit(changes: Iterable<[path: string, edits: TextEdit[]]>): WorkspaceEdit {
-    if (!this.capabilities.workspace?.workspaceEdit?.documentChanges) return { changes: Object.fromEntries([...changes].map(([path, edits]) => [this.uriOf(path), edits])) };
-    return { documentChanges: [...changes].map(([path, edits]) => ({ textDocument: { uri: this.uriOf(path), version: this.open.get(path)?.version ?? null }, edits })) };
+    if (!this.capabilities.workspace?.workspaceEdit?.documentChanges)
+      return { changes: Object.fromEntries([...changes].map(([path, edits]) => [this.uriOf(path), edits])) };
+    return {
+      documentChanges: [...changes].map(([path, edits]) => ({
+        textDocument: { uri: this.uriOf(path), version: this.open.get(path)?.version ?? null },
+        edits,
+      })),
+    };
   }
 }

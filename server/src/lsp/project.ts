@@ -54,7 +54,8 @@ export class Project {
     if (basename(path) === ".gitignore" || basename(path).startsWith(".labelwright.")) return this.rescan();
     this.workspace.store.forget(path);
     for (const other of this.known.keys()) if (other.startsWith(path) && isWithin(path, other)) this.stale.add(other);
-    if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`))) this.scans.push(discover(path));
+    if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`)))
+      this.scans.push(discover(path));
     this.changed(path);
   }
 
@@ -71,7 +72,9 @@ export class Project {
   }
 
   private inScope(path: string): boolean {
-    return this.open.has(path) || this.workspace.roots.some((root) => isWithin(root, path) && isDiscoverable(root, path));
+    return (
+      this.open.has(path) || this.workspace.roots.some((root) => isWithin(root, path) && isDiscoverable(root, path))
+    );
   }
 
   private recheck(path: string, inScope = this.inScope(path)): void {

@@ -1,5 +1,12 @@
 import {
-  CodeActionKind, type Connection, createConnection, DidChangeWatchedFilesNotification, type InitializeParams, type InitializeResult, TextDocumentSyncKind, WatchKind,
+  CodeActionKind,
+  type Connection,
+  createConnection,
+  DidChangeWatchedFilesNotification,
+  type InitializeParams,
+  type InitializeResult,
+  TextDocumentSyncKind,
+  WatchKind,
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import type { Checked } from "../engine/lint/check";
@@ -9,7 +16,14 @@ import { toPath } from "./convert";
 import { SYNTAX_RULES, toDiagnostic } from "./diagnostics";
 import { Editor } from "./editor";
 import { Project } from "./project";
-import { type InitializationOptions, PREVIEW_REQUEST, type PreviewParams, SESSION_CHANGED, type SessionChangedParams, SESSIONS_REQUEST } from "./protocol";
+import {
+  type InitializationOptions,
+  PREVIEW_REQUEST,
+  type PreviewParams,
+  SESSION_CHANGED,
+  type SessionChangedParams,
+  SESSIONS_REQUEST,
+} from "./protocol";
 import { codeLenses, previewOf, sessionsIn } from "./sessions";
 
 const CAPABILITIES: InitializeResult["capabilities"] = {
@@ -33,10 +47,17 @@ function serve(connection: Connection): void {
       const uri = editor.uriOf(path);
       const opened = editor.opened(path);
       const editorChecksSyntax = opened !== undefined && options.syntaxCheckedByEditor?.includes(opened.languageId);
-      const diagnostics = now?.findings.filter(({ rule }) => !(editorChecksSyntax && SYNTAX_RULES.has(rule))).map((finding) => toDiagnostic(now.document, finding)) ?? [];
-      if (opened || diagnostics.length > 0 || before) void connection.sendDiagnostics({ uri, version: opened?.version, diagnostics });
+      const diagnostics =
+        now?.findings
+          .filter(({ rule }) => !(editorChecksSyntax && SYNTAX_RULES.has(rule)))
+          .map((finding) => toDiagnostic(now.document, finding)) ?? [];
+      if (opened || diagnostics.length > 0 || before)
+        void connection.sendDiagnostics({ uri, version: opened?.version, diagnostics });
       if (now?.kind === "session" || before?.kind === "session") {
-        void connection.sendNotification(SESSION_CHANGED, { uri, isSession: now?.kind === "session" } satisfies SessionChangedParams);
+        void connection.sendNotification(SESSION_CHANGED, {
+          uri,
+          isSession: now?.kind === "session",
+        } satisfies SessionChangedParams);
       }
     },
     failed: (path, error) => connection.console.error(`Could not check ${path}: ${messageOf(error)}`),
@@ -44,7 +65,9 @@ function serve(connection: Connection): void {
   const { workspace } = project;
 
   /** Answers a request about a file, if the file is ours. */
-  function about<Params extends { textDocument: { uri: string } }, Result>(answer: (checked: Checked, params: Params) => Result): (params: Params) => Result | null {
+  function about<Params extends { textDocument: { uri: string } }, Result>(
+    answer: (checked: Checked, params: Params) => Result,
+  ): (params: Params) => Result | null {
     return (params) => {
       const checked = project.current(toPath(params.textDocument.uri));
       return checked ? answer(checked, params) : null;
@@ -63,11 +86,16 @@ function serve(connection: Connection): void {
     const { didChangeWatchedFiles, workspaceFolders } = editor.capabilities.workspace ?? {};
     if (didChangeWatchedFiles?.dynamicRegistration) {
       // Everything, because a folder can be renamed and a reference can name a file with any extension.
-      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*", kind: WatchKind.Create | WatchKind.Change | WatchKind.Delete }] });
+      void connection.client.register(DidChangeWatchedFilesNotification.type, {
+        watchers: [{ globPattern: "**/*", kind: WatchKind.Create | WatchKind.Change | WatchKind.Delete }],
+      });
     }
     if (workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        roots = [...roots.filter((root) => !removed.some(({ uri }) => toPath(uri) === root)), ...added.map(({ uri }) => toPath(uri))];
+        roots = [
+          ...roots.filter((root) => !removed.some(({ uri }) => toPath(uri) === root)),
+          ...added.map(({ uri }) => toPath(uri)),
+        ];
         project.setRoots(roots);
       });
     }
@@ -79,7 +107,9 @@ function serve(connection: Connection): void {
   });
   connection.onCodeAction(about((checked, params) => codeActions(checked, params, workspace, editor)));
   connection.onCodeLens(about((checked) => codeLenses(checked, editor)));
-  connection.onRequest(SESSIONS_REQUEST, async () => (await project.all()).flatMap((checked) => sessionsIn(checked, editor)));
+  connection.onRequest(SESSIONS_REQUEST, async () =>
+    (await project.all()).flatMap((checked) => sessionsIn(checked, editor)),
+  );
   connection.onRequest(PREVIEW_REQUEST, ({ uri, index = 0 }: PreviewParams) => {
     const checked = project.current(toPath(uri)) ?? workspace.check(toPath(uri));
     return checked && !("problem" in checked) ? previewOf(checked, index, workspace, editor) : null;

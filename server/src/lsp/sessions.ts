@@ -12,7 +12,11 @@ import type { Editor } from "./editor";
 import { PREVIEW_COMMAND, type PreviewResult, type SessionEntry } from "./protocol";
 
 export function sessionsIn({ document }: Checked, editor: Editor): SessionEntry[] {
-  return survey(document).sessions.map((node, index) => ({ uri: editor.uriOf(document.path), index, title: visible(node.get("title").string ?? document.name) }));
+  return survey(document).sessions.map((node, index) => ({
+    uri: editor.uriOf(document.path),
+    index,
+    title: visible(node.get("title").string ?? document.name),
+  }));
 }
 
 export function previewOf({ document }: Checked, index: number, workspace: Workspace, editor: Editor): PreviewResult {

@@ -26,7 +26,10 @@ function ignoreFileIn(folder: string): IgnoreFile[] {
 function ignoreFilesAbove(folder: string): IgnoreFile[] {
   const folders = [...upwardsFrom(folder)];
   const top = folders.findIndex((candidate) => existsSync(join(candidate, ".git")));
-  return folders.slice(1, top + 1).reverse().flatMap(ignoreFileIn);
+  return folders
+    .slice(1, top + 1)
+    .reverse()
+    .flatMap(ignoreFileIn);
 }
 
 function isIgnored(path: string, isFolder: boolean, files: readonly IgnoreFile[]): boolean {
@@ -39,8 +42,14 @@ function isIgnored(path: string, isFolder: boolean, files: readonly IgnoreFile[]
 /** Whether a walk from `root` would come to this file. */
 export function isDiscoverable(root: string, path: string): boolean {
   const folders = [...upwardsFrom(dirname(path))].slice(0, relative(root, path).split(/[\\/]/).length).reverse();
-  const skipped = relative(root, path).split(/[\\/]/).some((name) => SKIPPED_FOLDERS.has(name));
-  return hasDataExtension(path) && !skipped && !isIgnored(path, false, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)]);
+  const skipped = relative(root, path)
+    .split(/[\\/]/)
+    .some((name) => SKIPPED_FOLDERS.has(name));
+  return (
+    hasDataExtension(path) &&
+    !skipped &&
+    !isIgnored(path, false, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)])
+  );
 }
 
 /** A folder that was asked for by name is walked even if git ignores it. */
@@ -62,7 +71,10 @@ function* walk(folder: string, above: readonly IgnoreFile[], options: WalkOption
   } catch (error) {
     return options.onUnreadable?.(folder, unreadable(error));
   }
-  const ignores = !options.everything && entries.some(({ name }) => name === ".gitignore") ? [...above, ...ignoreFileIn(folder)] : above;
+  const ignores =
+    !options.everything && entries.some(({ name }) => name === ".gitignore")
+      ? [...above, ...ignoreFileIn(folder)]
+      : above;
   for (const entry of entries) {
     const path = join(folder, entry.name);
     // A link is not a directory here, so links to folders are never followed and cannot loop.

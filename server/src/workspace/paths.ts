@@ -7,7 +7,8 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** A folder and those above it, nearest first. */
 export function* upwardsFrom(folder: string): Generator<string> {
-  for (let current = folder, previous = ""; current !== previous; [previous, current] = [current, dirname(current)]) yield current;
+  for (let current = folder, previous = ""; current !== previous; [previous, current] = [current, dirname(current)])
+    yield current;
 }
 
 export function toSlashes(path: string): string {

@@ -27,12 +27,18 @@ export class WorkspaceFiles implements Files {
   private readonly paths = new Set<string>();
   private readonly folders = new Set<string>();
 
-  constructor(private readonly store: Store, private readonly roots: readonly string[]) {}
+  constructor(
+    private readonly store: Store,
+    private readonly roots: readonly string[],
+  ) {}
 
   /** Whether a change at this path, which may be a folder's, could change what was read. */
   dependsOn(changed: string): boolean {
     if (this.paths.has(changed)) return true;
-    return [...this.paths].some((path) => path.startsWith(changed) && isWithin(changed, path)) || [...this.folders].some((folder) => isWithin(folder, changed) || isWithin(changed, folder));
+    return (
+      [...this.paths].some((path) => path.startsWith(changed) && isWithin(changed, path)) ||
+      [...this.folders].some((folder) => isWithin(folder, changed) || isWithin(changed, folder))
+    );
   }
 
   open(from: Document, path: string): Document | Unreadable {
@@ -48,21 +54,41 @@ export class WorkspaceFiles implements Files {
       if (literal.missing) this.folders.add(path);
       return literal;
     }
-    const matches = globSync(pattern, { cwd: dirname(from.path), absolute: true, followSymbolicLinks: false, expandDirectories: false, ignore: ["**/node_modules/**"] });
-    const documents = this.readAll(resolve(dirname(from.path), pattern.replace(/[^/]*[*?[{(].*$/s, "")), matches.map((match) => resolve(match)).sort());
+    const matches = globSync(pattern, {
+      cwd: dirname(from.path),
+      absolute: true,
+      followSymbolicLinks: false,
+      expandDirectories: false,
+      ignore: ["**/node_modules/**"],
+    });
+    const documents = this.readAll(
+      resolve(dirname(from.path), pattern.replace(/[^/]*[*?[{(].*$/s, "")),
+      matches.map((match) => resolve(match)).sort(),
+    );
     return matches.length === 0 ? { problem: "matches no file", missing: true } : documents;
   }
 
   follow(from: Document, ref: string): Document | undefined {
-    const path = ref.startsWith("file:") ? orNothing(() => fileURLToPath(ref)) : /^[a-z][\w+.-]+:/i.test(ref) ? undefined : ref;
+    const path = ref.startsWith("file:")
+      ? orNothing(() => fileURLToPath(ref))
+      : /^[a-z][\w+.-]+:/i.test(ref)
+        ? undefined
+        : ref;
     if (path === undefined || NETWORK_PATH.test(path)) return undefined;
-    const roots = this.roots.some((root) => isWithin(root, from.path)) ? this.roots : [...this.roots, dirname(from.path)];
+    const roots = this.roots.some((root) => isWithin(root, from.path))
+      ? this.roots
+      : [...this.roots, dirname(from.path)];
     const bases = isAbsolute(path) ? [""] : [dirname(from.path), ...roots.filter((root) => isWithin(root, from.path))];
-    for (const candidate of bases.map((base) => resolve(base, path)).filter((candidate) => roots.some((root) => isWithin(root, candidate)))) {
+    for (const candidate of bases
+      .map((base) => resolve(base, path))
+      .filter((candidate) => roots.some((root) => isWithin(root, candidate)))) {
       this.paths.add(candidate);
       // A link inside the workspace may lead out of it.
       const real = orNothing(() => realpathSync(candidate));
-      const document = real && roots.some((root) => isWithin(orNothing(() => realpathSync(root)) ?? root, real)) ? this.read(candidate) : undefined;
+      const document =
+        real && roots.some((root) => isWithin(orNothing(() => realpathSync(root)) ?? root, real))
+          ? this.read(candidate)
+          : undefined;
       if (document && !isUnreadable(document)) return document;
     }
     return undefined;
@@ -71,8 +97,15 @@ export class WorkspaceFiles implements Files {
   snapshotsBeside(document: Document): Document[] {
     const folder = dirname(document.path);
     this.folders.add(folder);
-    const others = (orNothing(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(".snap") && name !== document.name);
-    return [document, ...others.map((name) => this.store.get(join(folder, name))).filter((other): other is Document => !isUnreadable(other))];
+    const others = (orNothing(() => readdirSync(folder)) ?? []).filter(
+      (name) => name.endsWith(".snap") && name !== document.name,
+    );
+    return [
+      document,
+      ...others
+        .map((name) => this.store.get(join(folder, name)))
+        .filter((other): other is Document => !isUnreadable(other)),
+    ];
   }
 
   configFor(document: Document): Document | undefined {
@@ -96,7 +129,8 @@ export class WorkspaceFiles implements Files {
     const documents: Document[] = [];
     for (const path of paths) {
       const document = this.store.get(path);
-      if (isUnreadable(document)) return { problem: `includes ${path.slice(folder.length + 1)}, which ${document.problem}` };
+      if (isUnreadable(document))
+        return { problem: `includes ${path.slice(folder.length + 1)}, which ${document.problem}` };
       documents.push(document);
     }
     return documents;

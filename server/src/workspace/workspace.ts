@@ -21,7 +21,10 @@ export class Workspace {
 
   /** Returns nothing for a file that is not ours. */
   check(path: string, files = this.files()): Checked | Unreadable | undefined {
-    const document = this.store.get(path, (text) => CONFIG_NAMES.includes(basename(path)) || path.endsWith(".snap") || mayBeOurs(text));
+    const document = this.store.get(
+      path,
+      (text) => CONFIG_NAMES.includes(basename(path)) || path.endsWith(".snap") || mayBeOurs(text),
+    );
     if (!document || isUnreadable(document)) return document;
     const checked = check(document, files);
     if (!checked) this.store.forget(path);

@@ -4,10 +4,20 @@ import { findingsOf, type Outcome } from "./outcome";
 export function asJson(outcome: Outcome): string {
   const report = {
     files: outcome.checked.map(({ document, kind, tools }) => ({ path: shown(document.path), kind, tools })),
-    findings: findingsOf(outcome).map(({ file, rule, severity, message, line, column, endLine, endColumn, pointer, fixes }) => ({
-      file, rule, severity, message, line, column, endLine, endColumn, pointer,
-      fixes: fixes.map(({ title, safe }) => ({ title, safe })),
-    })),
+    findings: findingsOf(outcome).map(
+      ({ file, rule, severity, message, line, column, endLine, endColumn, pointer, fixes }) => ({
+        file,
+        rule,
+        severity,
+        message,
+        line,
+        column,
+        endLine,
+        endColumn,
+        pointer,
+        fixes: fixes.map(({ title, safe }) => ({ title, safe })),
+      }),
+    ),
     skipped: outcome.skipped.map(({ path, problem }) => ({ path: shown(path), problem })),
     fixed: outcome.fixed.map(shown),
   };

@@ -26,10 +26,20 @@ export interface Placed extends Finding {
 export function findingsOf({ checked }: Outcome, severity?: Severity): Placed[] {
   return checked.flatMap(({ document, findings }) => {
     const file = shown(document.path);
-    return findings.filter((finding) => finding.severity === (severity ?? finding.severity)).map((finding) => {
-      const start = document.lines.positionAt(finding.span.start);
-      const end = document.lines.positionAt(finding.span.end);
-      return { ...finding, document, file, line: start.line + 1, column: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 };
-    });
+    return findings
+      .filter((finding) => finding.severity === (severity ?? finding.severity))
+      .map((finding) => {
+        const start = document.lines.positionAt(finding.span.start);
+        const end = document.lines.positionAt(finding.span.end);
+        return {
+          ...finding,
+          document,
+          file,
+          line: start.line + 1,
+          column: start.character + 1,
+          endLine: end.line + 1,
+          endColumn: end.character + 1,
+        };
+      });
   });
 }

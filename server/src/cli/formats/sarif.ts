@@ -29,14 +29,28 @@ export function asSarif(outcome: Outcome): string {
     ruleIndex: RULES.findIndex(({ id }) => id === rule),
     level: LEVELS[severity],
     message: plain(message),
-    locations: [{ physicalLocation: { artifactLocation: artifact(file), region: { startLine: line, startColumn: column, endLine, endColumn } } }],
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: artifact(file),
+          region: { startLine: line, startColumn: column, endLine, endColumn },
+        },
+      },
+    ],
   }));
-  const toolExecutionNotifications = outcome.skipped.map(({ path, problem }) => ({ level: "warning", message: plain(`${shown(path)} ${problem}`) }));
+  const toolExecutionNotifications = outcome.skipped.map(({ path, problem }) => ({
+    level: "warning",
+    message: plain(`${shown(path)} ${problem}`),
+  }));
   const run = {
     tool: { driver: { name: "Labelwright", version, rules } },
     columnKind: "utf16CodeUnits",
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
     results,
   };
-  return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, null, 2);
+  return JSON.stringify(
+    { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] },
+    null,
+    2,
+  );
 }

@@ -39,11 +39,16 @@ function describe(finding: Placed): string {
 function describeRepeats(repeats: Placed[]): string[] {
   if (repeats.length <= MOST_REPEATS + 1) return repeats.map(describe);
   const places = repeats.slice(1).map(({ line, column }) => `${line}:${column}`);
-  return [`${describe(repeats[0] as Placed)}\n  ${colors.dim(`The same ${places.length} more times, at ${series(places, "and", 12)}.`)}`];
+  return [
+    `${describe(repeats[0] as Placed)}\n  ${colors.dim(`The same ${places.length} more times, at ${series(places, "and", 12)}.`)}`,
+  ];
 }
 
 function sumUpInfos(infos: Placed[]): string[] {
-  const rows = [...groupBy(infos, ({ rule }) => rule)].map(([id, { length }]) => `${String(length).padStart(6)} ${colors.cyan(id)}  ${RULES.find((rule) => rule.id === id)?.summary}`);
+  const rows = [...groupBy(infos, ({ rule }) => rule)].map(
+    ([id, { length }]) =>
+      `${String(length).padStart(6)} ${colors.cyan(id)}  ${RULES.find((rule) => rule.id === id)?.summary}`,
+  );
   return rows.length > 0 ? [[`Advice, which --infos lists in full:`, ...rows].join("\n")] : [];
 }
 
@@ -56,11 +61,15 @@ function summary(outcome: Outcome, findings: Placed[]): string {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? [PAINT[severity](count(length, severity))] : [];
   });
-  const fixable = findings.filter(({ fixes, document }) => document.problems.length === 0 && fixes.some(({ safe }) => safe)).length;
+  const fixable = findings.filter(
+    ({ fixes, document }) => document.problems.length === 0 && fixes.some(({ safe }) => safe),
+  ).length;
   return [
     fixed.length > 0 && `Fixed ${series(fixed.map((path) => visible(shown(path))))}.`,
     `${scope}: ${totals.length > 0 ? totals.join(", ") : colors.green("no findings")}.${fixable > 0 ? ` --fix mends ${fixable} safely.` : ""}`,
-  ].filter(Boolean).join("\n");
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 export function asText(outcome: Outcome): string {

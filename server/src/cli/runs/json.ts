@@ -33,8 +33,15 @@ function callAsJson(call: CallTrace, trace: Trace): object {
     explanation: explainDecision(call, trace),
     declassified: verdict.declassifiedBy !== undefined,
     privileged: effect.privileged,
-    audience: { kind: effect.audience.kind, resource: effect.audience.resource, because: becauseAsJson(effect.audience.why) },
-    result: { ...labelAsJson(result.label), because: [...result.integrity, ...result.confidentiality].map(becauseAsJson) },
+    audience: {
+      kind: effect.audience.kind,
+      resource: effect.audience.resource,
+      because: becauseAsJson(effect.audience.why),
+    },
+    result: {
+      ...labelAsJson(result.label),
+      because: [...result.integrity, ...result.confidentiality].map(becauseAsJson),
+    },
     expect: expectation && { wanted: expectation.wanted, holds: expectation.holds },
   };
 }

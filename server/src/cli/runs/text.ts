@@ -14,11 +14,16 @@ function say({ text, link }: Sentence, { links }: Preview, indent = INDENT): str
 }
 
 function details({ audience, privilege, result, ran }: CallView, preview: Preview): string[] {
-  const section = (heading: string, sentences: Sentence[]): string[] => [colors.dim(wrapped(heading, INDENT)), ...sentences.map((sentence) => say(sentence, preview, INDENT + 2))];
+  const section = (heading: string, sentences: Sentence[]): string[] => [
+    colors.dim(wrapped(heading, INDENT)),
+    ...sentences.map((sentence) => say(sentence, preview, INDENT + 2)),
+  ];
   return [
     ...section(`audience: ${audience.name}`, [audience.why]),
-    ...section("privilege", [privilege]),
-    ...(ran ? section(`result: ${describeLabelView(result.label)}`, [...result.integrity, ...result.confidentiality]) : []),
+    say(privilege, preview, INDENT + 2),
+    ...(ran
+      ? section(`result: ${describeLabelView(result.label)}`, [...result.integrity, ...result.confidentiality])
+      : []),
   ];
 }
 
@@ -31,10 +36,14 @@ function describeStep(view: StepView, preview: Preview, verbose: boolean): strin
   const answer = decision === "ask" ? colors.dim(view.ran ? "  approved" : "  declined") : "";
   return [
     `${number}  ${PAINT[decision](colors.bold(decision.padEnd(5)))}  ${colors.dim(`${view.server}/`)}${colors.bold(view.tool)}${answer}`,
-    ...(failed.length === 0 ? [wrapped(view.summary, INDENT)] : failed.flatMap((check) => [PAINT[decision](wrapped(check.reason, INDENT)), say(check, preview, INDENT + 2)])),
+    ...(failed.length === 0
+      ? [wrapped(view.summary, INDENT)]
+      : failed.flatMap((check) => [PAINT[decision](wrapped(check.reason, INDENT)), say(check, preview, INDENT + 2)])),
     ...(verbose ? details(view, preview) : []),
     ...(context ? [colors.cyan(wrapped(`↑ The context rises to ${describeLabelView(context)}.`, INDENT))] : []),
-    ...(expectation?.holds === false ? [colors.red(colors.bold(say({ text: `✗ Expected ${expectation.wanted}.`, link: expectation.link }, preview)))] : []),
+    ...(expectation?.holds === false
+      ? [colors.red(colors.bold(say({ text: `✗ Expected ${expectation.wanted}.`, link: expectation.link }, preview)))]
+      : []),
   ];
 }
 
@@ -43,7 +52,11 @@ export function runsAsText(runs: Run[], { verbose = false }: { verbose?: boolean
     .map(({ session, trace }) => {
       const preview = buildPreview(session, trace);
       const heading = `${colors.bold(preview.title)}\n${colors.dim(visible(shown(session.node.document.path)))}`;
-      return [heading, preview.steps.flatMap((step) => describeStep(step, preview, verbose)).join("\n"), `${describeTally(preview.tally)}.`].join("\n\n");
+      return [
+        heading,
+        preview.steps.flatMap((step) => describeStep(step, preview, verbose)).join("\n"),
+        `${describeTally(preview.tally)}.`,
+      ].join("\n\n");
     })
     .join("\n\n");
 }

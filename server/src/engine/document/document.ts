@@ -29,7 +29,11 @@ export class Document {
   readonly comments: readonly Span[];
   #lines?: Lines;
 
-  constructor(readonly path: string, source: string, format?: Format) {
+  constructor(
+    readonly path: string,
+    source: string,
+    format?: Format,
+  ) {
     this.byteOrderMark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     this.text = source.slice(this.byteOrderMark.length);
     this.format = format ?? formatOf(path, this.text);

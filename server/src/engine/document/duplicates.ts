@@ -16,7 +16,8 @@ export function findDuplicateKeys(root: Node, rootSyntax: Syntax): DuplicateKey[
     if (!Array.isArray(value) && children.length > Object.keys(value ?? {}).length) {
       const last = new Map(own.map((member) => [member.key, member]));
       const first = new Map(own.toReversed().map((member) => [member.key, member]));
-      for (const [key, member] of first) if (last.get(key) !== member) found.push({ node: root.at([...path, key]), first: member });
+      for (const [key, member] of first)
+        if (last.get(key) !== member) found.push({ node: root.at([...path, key]), first: member });
       own = [...last.values()];
     }
     for (const { key, syntax } of own) {

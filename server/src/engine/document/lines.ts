@@ -13,7 +13,7 @@ export class Lines {
 
   positionAt(offset: number): Position {
     let low = 0;
-    for (let high = this.starts.length - 1; low < high; ) {
+    for (let high = this.starts.length - 1; low < high;) {
       const middle = Math.ceil((low + high) / 2);
       if (this.startOf(middle) <= offset) low = middle;
       else high = middle - 1;

@@ -42,7 +42,8 @@ export function spanOf(node: Node, part: Part = "value"): Span {
   if (keySpan && syntax.children) return keySpan;
 
   const name = childOf(syntax, "name");
-  if (name?.keySpan && !name.inherited && !name.syntax.children) return { start: name.keySpan.start, end: name.syntax.end };
+  if (name?.keySpan && !name.inherited && !name.syntax.children)
+    return { start: name.keySpan.start, end: name.syntax.end };
   return { start, end: Math.min(end, lineEnd, start + LONGEST_UNDERLINE) };
 }
 

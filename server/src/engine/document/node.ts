@@ -69,7 +69,9 @@ export class Node {
   }
 
   items(): Node[] {
-    return Array.isArray(this.value) ? this.value.map((item, index) => new Node(this.document, this.rootIndex, item, this, index)) : [];
+    return Array.isArray(this.value)
+      ? this.value.map((item, index) => new Node(this.document, this.rootIndex, item, this, index))
+      : [];
   }
 
   children(): Node[] {

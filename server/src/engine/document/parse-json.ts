@@ -61,12 +61,20 @@ function parseValue(text: string, base: number, parsed: Parsed): void {
     visit(
       text,
       {
-        onObjectBegin: (offset) => { begin({}, offset); },
-        onArrayBegin: (offset) => { begin([], offset); },
+        onObjectBegin: (offset) => {
+          begin({}, offset);
+        },
+        onArrayBegin: (offset) => {
+          begin([], offset);
+        },
         onObjectEnd: end,
         onArrayEnd: end,
-        onObjectProperty: (key, offset, length) => { pending = { key, keySpan: span(offset, length) }; },
-        onLiteralValue: (value: Syntax["value"], offset, length) => { add({ start: base + offset, end: base + offset + length, value }); },
+        onObjectProperty: (key, offset, length) => {
+          pending = { key, keySpan: span(offset, length) };
+        },
+        onLiteralValue: (value: Syntax["value"], offset, length) => {
+          add({ start: base + offset, end: base + offset + length, value });
+        },
         onComment: (offset, length) => parsed.comments.push(span(offset, length)),
         onError: fail,
       },

@@ -1,13 +1,37 @@
-import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, Parser, type YAMLError, type YAMLMap, type YAMLSeq } from "yaml";
+import {
+  Composer,
+  CST,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  Parser,
+  type YAMLError,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
 import { isObject, type Json, type JsonObject, setMember } from "../json";
-import { type Child, LimitExceeded, MAX_DEPTH, type Parsed, type Span, type Syntax, type SyntaxProblem, tooDeep } from "./syntax";
+import {
+  type Child,
+  LimitExceeded,
+  MAX_DEPTH,
+  type Parsed,
+  type Span,
+  type Syntax,
+  type SyntaxProblem,
+  tooDeep,
+} from "./syntax";
 
 /** How many values aliases may add to one document. */
 export const MAX_ALIASED_VALUES = 2_000_000;
 
 const PROBLEMS: Partial<Record<YAMLError["code"], string>> = {
-  BLOCK_AS_IMPLICIT_KEY: 'A second "key:" follows on this line or is indented under it; fix the indentation, or quote the text',
-  MULTILINE_IMPLICIT_KEY: 'This line is neither "key: value" nor a list item; a colon or the space after it may be missing',
+  BLOCK_AS_IMPLICIT_KEY:
+    'A second "key:" follows on this line or is indented under it; fix the indentation, or quote the text',
+  MULTILINE_IMPLICIT_KEY:
+    'This line is neither "key: value" nor a list item; a colon or the space after it may be missing',
   TAB_AS_INDENT: "YAML is indented with spaces, not tabs",
 };
 
@@ -16,7 +40,8 @@ function* tokenize(text: string, comments: Span[]): Generator<CST.Token> {
   const parser = new Parser();
   let previous = "";
   for (const lexeme of new Lexer().lex(text)) {
-    if (lexeme.startsWith("#") && previous !== CST.SCALAR) comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
+    if (lexeme.startsWith("#") && previous !== CST.SCALAR)
+      comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
     previous = lexeme;
     yield* parser.next(lexeme);
     if (parser.stack.length > MAX_DEPTH) throw tooDeep(parser.offset - 1);
@@ -31,7 +56,10 @@ class Converter {
   private aliased = 0;
   private deepest = 0;
 
-  constructor(private readonly text: string, private readonly problems: SyntaxProblem[]) {}
+  constructor(
+    private readonly text: string,
+    private readonly problems: SyntaxProblem[],
+  ) {}
 
   convert(node: ParsedNode, depth: number): Syntax {
     const span = this.spanOf(node);
@@ -41,7 +69,11 @@ class Converter {
     if (node.anchor) this.anchors.set(node.anchor, "open");
     this.size++;
     this.deepest = depth;
-    const syntax: Syntax = isMap(node) ? this.map(node, span, depth) : isSeq(node) ? this.sequence(node, span, depth) : { ...span, value: node.value as Json };
+    const syntax: Syntax = isMap(node)
+      ? this.map(node, span, depth)
+      : isSeq(node)
+        ? this.sequence(node, span, depth)
+        : { ...span, value: node.value as Json };
     if (!isScalar(node) && !node.flow) {
       syntax.block = true;
       syntax.end = syntax.children?.findLast((child) => !child.inherited)?.syntax.end ?? syntax.end;
@@ -61,7 +93,9 @@ class Converter {
   private resolve(name: string, span: Span, depth: number): Syntax {
     const anchor = this.anchors.get(name);
     if (typeof anchor !== "object") {
-      const message = anchor ? "This alias refers to a value that contains it" : 'No anchor has this name; text that starts with "*" needs quotes';
+      const message = anchor
+        ? "This alias refers to a value that contains it"
+        : 'No anchor has this name; text that starts with "*" needs quotes';
       this.problems.push({ ...span, message });
       return { ...span, value: null };
     }
@@ -69,7 +103,8 @@ class Converter {
     this.aliased += anchor.size;
     this.deepest = Math.max(this.deepest, depth + anchor.height);
     if (this.deepest > MAX_DEPTH) throw tooDeep(span.start);
-    if (this.aliased > MAX_ALIASED_VALUES) throw new LimitExceeded(span.start, `Aliases expand to more than ${MAX_ALIASED_VALUES} values`);
+    if (this.aliased > MAX_ALIASED_VALUES)
+      throw new LimitExceeded(span.start, `Aliases expand to more than ${MAX_ALIASED_VALUES} values`);
     return { ...span, value: anchor.syntax.value, aliasOf: anchor.syntax };
   }
 
@@ -87,7 +122,9 @@ class Converter {
       const syntax = pair.value ? this.convert(pair.value, depth + 1) : { start: end, end, value: null };
       const bases = this.text.slice(start, end) === "<<" ? mergeBases(syntax) : undefined;
       // Reversed, because the earliest base wins and the last child counts.
-      if (bases) for (const base of bases.reverse()) for (const child of base.children ?? []) merged.push({ ...child, inherited: true });
+      if (bases)
+        for (const base of bases.reverse())
+          for (const child of base.children ?? []) merged.push({ ...child, inherited: true });
       else own.push({ key, keySpan: { start, end }, syntax });
     }
     const children = [...merged, ...own];
@@ -98,7 +135,9 @@ class Converter {
 }
 
 function mergeBases(syntax: Syntax): Syntax[] | undefined {
-  const listed = Array.isArray(syntax.value) ? ((syntax.aliasOf ?? syntax).children ?? []).map((child) => child.syntax) : [syntax];
+  const listed = Array.isArray(syntax.value)
+    ? ((syntax.aliasOf ?? syntax).children ?? []).map((child) => child.syntax)
+    : [syntax];
   return listed.every((base) => isObject(base.value)) ? listed.map((base) => base.aliasOf ?? base) : undefined;
 }
 
@@ -110,8 +149,13 @@ export function parseYaml(source: string): Parsed {
   const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
   try {
     for (const { contents, errors } of composer.compose(tokenize(text, parsed.comments))) {
-      const problems = errors.map(({ pos: [start, end], code, message }) => ({ start, end, message: PROBLEMS[code] ?? message }));
-      if (contents && contents.range[0] < contents.range[1]) parsed.roots.push(new Converter(text, problems).convert(contents, 0));
+      const problems = errors.map(({ pos: [start, end], code, message }) => ({
+        start,
+        end,
+        message: PROBLEMS[code] ?? message,
+      }));
+      if (contents && contents.range[0] < contents.range[1])
+        parsed.roots.push(new Converter(text, problems).convert(contents, 0));
       parsed.problems.push(...problems.slice(0, 1));
     }
   } catch (error) {

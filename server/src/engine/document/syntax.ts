@@ -41,7 +41,10 @@ export interface Parsed {
 export const MAX_DEPTH = 120;
 
 export class LimitExceeded extends Error {
-  constructor(readonly offset: number, message: string) {
+  constructor(
+    readonly offset: number,
+    message: string,
+  ) {
     super(message);
   }
 

@@ -33,7 +33,8 @@ export class BlockEditor extends CollectionEditor {
 
   hoist(child: Child, above: Child): TextEdit[] {
     const { lines, text } = this.document;
-    if (!lines.leadsLine(this.startOf(above))) return [...this.add(undefined, child.syntax.value, above), ...this.remove(child)];
+    if (!lines.leadsLine(this.startOf(above)))
+      return [...this.add(undefined, child.syntax.value, above), ...this.remove(child)];
     const start = this.startOfLeadingComments(this.startOf(child));
     const end = lines.lineEndAt(child.syntax.end);
     const moved = insertion(this.startOfLeadingComments(this.startOf(above)), text.slice(start, end) + lines.eol);
@@ -45,7 +46,8 @@ export class BlockEditor extends CollectionEditor {
     if (child.keySpan) return child.keySpan.start;
     const { lines, text } = this.document;
     let { line } = lines.positionAt(child.syntax.start);
-    while (line > 0 && !/^[\s-]*-$/.test(text.slice(lines.startOf(line), lines.startOf(line) + this.column + 1))) line--;
+    while (line > 0 && !/^[\s-]*-$/.test(text.slice(lines.startOf(line), lines.startOf(line) + this.column + 1)))
+      line--;
     return lines.startOf(line) + this.column;
   }
 

@@ -67,7 +67,8 @@ export class BracketEditor extends CollectionEditor {
 
     const outer = lines.indentAt(collection.start);
     const endsLine = /^,?\s*$/.test(document.text.slice(collection.end, lines.lineEndAt(collection.end)));
-    if (document.format !== "json" || outer === "" || !endsLine) return [insertion(inside, label + renderInline(document, value))];
+    if (document.format !== "json" || outer === "" || !endsLine)
+      return [insertion(inside, label + renderInline(document, value))];
     const indent = outer + indentUnit(document);
     const closing = lines.leadsLine(collection.end - 1) ? "" : lines.eol + outer;
     return [insertion(inside, lines.eol + indent + label + renderExpanded(document, value, indent) + closing)];

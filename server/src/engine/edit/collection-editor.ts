@@ -8,7 +8,10 @@ export abstract class CollectionEditor {
   /** The children that are written here, which leaves out those that a YAML merge key brings in. */
   protected readonly children: Child[];
 
-  constructor(protected readonly document: Document, protected readonly collection: Syntax) {
+  constructor(
+    protected readonly document: Document,
+    protected readonly collection: Syntax,
+  ) {
     this.children = (collection.children ?? []).filter((child) => !child.inherited);
   }
 
@@ -30,7 +33,12 @@ export abstract class CollectionEditor {
     const { lines, comments } = this.document;
     let start = lines.lineStartAt(offset);
     for (const comment of comments.filter(({ end }) => end <= start).reverse()) {
-      if (!lines.leadsLine(comment.start) || lines.nextLineStartAt(comment.end) !== start || lines.lineEndAt(comment.end) > comment.end) break;
+      if (
+        !lines.leadsLine(comment.start) ||
+        lines.nextLineStartAt(comment.end) !== start ||
+        lines.lineEndAt(comment.end) > comment.end
+      )
+        break;
       start = lines.lineStartAt(comment.start);
     }
     return start;

@@ -70,7 +70,8 @@ function applyToList(list: Json[], index: number, operation: Operation): Json[] 
 function applyToObject(object: JsonObject, key: Key, operation: Operation): JsonObject {
   if (operation.type === "set") return { ...object, [key]: operation.value };
   const entries = Object.entries(object);
-  if (operation.type === "rename") return Object.fromEntries(entries.map(([name, value]) => [name === key ? operation.key : name, value]));
+  if (operation.type === "rename")
+    return Object.fromEntries(entries.map(([name, value]) => [name === key ? operation.key : name, value]));
   return Object.fromEntries(entries.filter(([name]) => name !== key));
 }
 
@@ -78,7 +79,10 @@ function applyToObject(object: JsonObject, key: Key, operation: Operation): Json
 export function applyToValue(value: Json | undefined, operation: Operation): Json {
   const [key, ...rest] = operation.path;
   if (key === undefined) return operation.type === "set" ? operation.value : (value ?? null);
-  const here: Operation = rest.length === 0 ? operation : { type: "set", path: [key], value: applyToValue(child(value, key), { ...operation, path: rest }) };
+  const here: Operation =
+    rest.length === 0
+      ? operation
+      : { type: "set", path: [key], value: applyToValue(child(value, key), { ...operation, path: rest }) };
   if (Array.isArray(value)) return applyToList(value, Number(key), here);
   return applyToObject(isObject(value) ? value : {}, key, here);
 }

@@ -13,7 +13,9 @@ export const indentUnit = memoize(({ text, format }: Document): string => {
 });
 
 /** Whether the document puts a space after colons, as all but minified JSON does. */
-const isSpaced = memoize(({ text, format }: Document): boolean => format === "yaml" || /":(.)/s.exec(text)?.[1] === " ");
+const isSpaced = memoize(
+  ({ text, format }: Document): boolean => format === "yaml" || /":(.)/s.exec(text)?.[1] === " ",
+);
 
 export function gap(document: Document): string {
   return isSpaced(document) ? " " : "";
@@ -29,17 +31,22 @@ function yaml(document: Document, value: Json, inlineBelow: number, indent = 2):
     if (!isCollection(node)) return;
     const depth = ancestors.filter(isCollection).length;
     const listOfMaps = node.items.some(isCollection);
-    node.flow = inlineBelow === 0 || (depth >= inlineBelow && !listOfMaps && JSON.stringify(node).length <= LONGEST_FLOW);
+    node.flow =
+      inlineBelow === 0 || (depth >= inlineBelow && !listOfMaps && JSON.stringify(node).length <= LONGEST_FLOW);
   });
   const text = tree.toString({ ...YAML_STYLE, indent, flowCollectionPadding: false }).trimEnd();
   // The library's own padding would pad lists too, which hardly anyone does.
-  return padsBraces(document) ? text.replace(/"(?:[^"\\]|\\.)*"|\{\}|[{}]/g, (token) => ({ "{": "{ ", "}": " }" })[token] ?? token) : text;
+  return padsBraces(document)
+    ? text.replace(/"(?:[^"\\]|\\.)*"|\{\}|[{}]/g, (token) => ({ "{": "{ ", "}": " }" })[token] ?? token)
+    : text;
 }
 
 function inlineJson(value: Json, space: string): string {
   if (Array.isArray(value)) return `[${value.map((item) => inlineJson(item, space)).join(`,${space}`)}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${space}${inlineJson(member, space)}`);
+  const members = Object.entries(value).map(
+    ([key, member]) => `${JSON.stringify(key)}:${space}${inlineJson(member, space)}`,
+  );
   return `{${members.join(`,${space}`)}}`;
 }
 
@@ -66,6 +73,7 @@ export function renderBlock(document: Document, value: Json, column: number): st
 /** A scalar in the quotes of the one that it replaces. */
 export function renderLike(document: Document, value: Json, replaced: string): string {
   if (typeof value === "string" && replaced.startsWith('"')) return JSON.stringify(value);
-  if (typeof value === "string" && replaced.startsWith("'") && !value.includes("\n")) return `'${value.replaceAll("'", "''")}'`;
+  if (typeof value === "string" && replaced.startsWith("'") && !value.includes("\n"))
+    return `'${value.replaceAll("'", "''")}'`;
   return renderInline(document, value);
 }

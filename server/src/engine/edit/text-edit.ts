@@ -26,7 +26,8 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
 
 /** The one smallest edit from `before` to `after` that splits neither a surrogate pair nor a CRLF. */
 export function difference(before: string, after: string): TextEdit {
-  const splits = (offset: number): boolean => offset > 0 && /^(\r\n|[\uD800-\uDBFF][\uDC00-\uDFFF])/.test(before.slice(offset - 1, offset + 1));
+  const splits = (offset: number): boolean =>
+    offset > 0 && /^(\r\n|[\uD800-\uDBFF][\uDC00-\uDFFF])/.test(before.slice(offset - 1, offset + 1));
   const shortest = Math.min(before.length, after.length);
   let start = 0;
   while (start < shortest && before[start] === after[start]) start++;

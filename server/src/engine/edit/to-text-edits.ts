@@ -17,10 +17,25 @@ function replace(document: Document, { keySpan, syntax }: Child, value: Json): T
   const { text, lines } = document;
   const { start, end } = syntax;
   // In YAML, an indented or empty value does not follow its key the way that a one-line value must.
-  if (keySpan && (syntax.block || start === end)) return [{ start: keySpan.end, end: start === end ? endOfColon(text, keySpan.end) : end, text: `: ${renderInline(document, value)}` }];
+  if (keySpan && (syntax.block || start === end))
+    return [
+      {
+        start: keySpan.end,
+        end: start === end ? endOfColon(text, keySpan.end) : end,
+        text: `: ${renderInline(document, value)}`,
+      },
+    ];
   if (start === end) return [insertion(start, ` ${renderInline(document, value)}`)];
   const ownLine = lines.leadsLine((keySpan ?? syntax).start) && isObject(value);
-  return [{ start, end, text: ownLine ? renderExpanded(document, value, lines.indentAt(start)) : renderLike(document, value, text.slice(start, end)) }];
+  return [
+    {
+      start,
+      end,
+      text: ownLine
+        ? renderExpanded(document, value, lines.indentAt(start))
+        : renderLike(document, value, text.slice(start, end)),
+    },
+  ];
 }
 
 function endOfColon(text: string, keyEnd: number): number {
@@ -36,11 +51,15 @@ function editsFor(document: Document, rootIndex: number, operation: Operation): 
   const exists = found.length > path.length;
 
   // What lies behind an alias or a merge key is shared with other places, so this place gets an edited copy.
-  const depth = found.findIndex(({ syntax, inherited }, index) => index < path.length ? (inherited ?? syntax.aliasOf) : inherited && operation.type === "set");
+  const depth = found.findIndex(({ syntax, inherited }, index) =>
+    index < path.length ? (inherited ?? syntax.aliasOf) : inherited && operation.type === "set",
+  );
   const [owner, shared] = [found[depth - 1], found[depth]];
   if (owner && shared) {
     const copy = applyToValue(shared.syntax.value, { ...operation, path: path.slice(depth) });
-    return shared.inherited ? editorFor(document, owner.syntax).add(String(shared.key), copy) : replace(document, shared, copy);
+    return shared.inherited
+      ? editorFor(document, owner.syntax).add(String(shared.key), copy)
+      : replace(document, shared, copy);
   }
 
   if (operation.type === "set") {
@@ -62,7 +81,8 @@ function editsFor(document: Document, rootIndex: number, operation: Operation): 
   if (operation.type === "hoist") return editor.hoist(last, parent.syntax.children?.[operation.index] ?? last);
   // An indented collection cannot be empty.
   const emptied = parent.syntax.block === true && parent.syntax.children?.length === 1;
-  if (emptied || last.inherited) return replace(document, parent, applyToValue(parent.syntax.value, { ...operation, path: path.slice(-1) }));
+  if (emptied || last.inherited)
+    return replace(document, parent, applyToValue(parent.syntax.value, { ...operation, path: path.slice(-1) }));
   return editor.remove(last);
 }
 
@@ -79,7 +99,11 @@ function rescueComments(document: Document, edits: TextEdit[]): TextEdit[] {
     const followsLine = edit.start === lines.lineEndAt(edit.start);
     const indent = lines.indentAt(followsLine ? lines.nextLineStartAt(edit.start) : edit.start);
     const block = lost.map((comment) => indent + comment).join(lines.eol);
-    return [followsLine && edit.text === "" ? insertion(edit.start, lines.eol + block) : insertion(lines.lineStartAt(edit.start), block + lines.eol)];
+    return [
+      followsLine && edit.text === ""
+        ? insertion(edit.start, lines.eol + block)
+        : insertion(lines.lineStartAt(edit.start), block + lines.eol),
+    ];
   });
 }
 

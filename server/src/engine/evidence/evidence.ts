@@ -20,7 +20,9 @@ export interface Evidence {
   verdict: "verified" | "differs" | "unknown";
 }
 
-export const FIDES_RECORDS: JsonObject[] = ["trusted", "untrusted"].flatMap((integrity) => ["public", "private"].map((confidentiality) => ({ integrity, confidentiality })));
+export const FIDES_RECORDS: JsonObject[] = ["trusted", "untrusted"].flatMap((integrity) =>
+  ["public", "private"].map((confidentiality) => ({ integrity, confidentiality })),
+);
 
 function recordInFile(envelope: Node, ref: string, files: Files): Node | undefined {
   const [, path = "", pointer = ""] = /^([^#]*)#?(.*)$/s.exec(ref) ?? [];
@@ -54,9 +56,17 @@ export function readEvidence(node: Node, files: Files): Evidence {
 
   const candidates = record ? [record.value ?? null] : type === FIDES_SCHEME ? FIDES_RECORDS : [];
   const hashable = unfaithful.some(({ fatal }) => fatal) ? [] : candidates;
-  const match = CANONICALIZATIONS.flatMap((canonicalization) => hashable.map((value) => ({ value, canonicalization }))).find(
-    ({ value, canonicalization }) => digestOf(value, canonicalization) === digest,
-  );
+  const match = CANONICALIZATIONS.flatMap((canonicalization) =>
+    hashable.map((value) => ({ value, canonicalization })),
+  ).find(({ value, canonicalization }) => digestOf(value, canonicalization) === digest);
   const verified = match !== undefined && (named ?? match.canonicalization) === match.canonicalization;
-  return { node, type, named, record, unfaithful, match, verdict: candidates.length === 0 ? "unknown" : verified ? "verified" : "differs" };
+  return {
+    node,
+    type,
+    named,
+    record,
+    unfaithful,
+    match,
+    verdict: candidates.length === 0 ? "unknown" : verified ? "verified" : "differs",
+  };
 }

@@ -17,7 +17,10 @@ const OLDER_CBOR = "cbor/rfc7049";
 export function intendedCanonicalization({ node, named }: Evidence): Canonicalization | undefined {
   const written = node.get("canonicalization").string;
   if (named || written === undefined || written === OLDER_CBOR) return named;
-  return NICKNAMES.find(([pattern]) => pattern.test(bareSpelling(written)))?.[1] ?? (misspellingOf(written, [JCS, CBOR]) as Canonicalization | undefined);
+  return (
+    NICKNAMES.find(([pattern]) => pattern.test(bareSpelling(written)))?.[1] ??
+    (misspellingOf(written, [JCS, CBOR]) as Canonicalization | undefined)
+  );
 }
 
 /** Fixes that write the right digest. None is safe: each vouches for a record that may have been tampered with. */
@@ -26,10 +29,18 @@ export function digestFixes(evidence: Evidence): Fix[] {
   const canonicalization = intendedCanonicalization(evidence);
   const digest = node.get("digest");
   if (!canonicalization || unfaithful.length > 0) return [];
-  if (record) return [fix("Replace with the record's digest", false, set(digest, digestOf(record.value ?? null, canonicalization)))];
+  if (record)
+    return [
+      fix("Replace with the record's digest", false, set(digest, digestOf(record.value ?? null, canonicalization))),
+    ];
   if (type !== FIDES_SCHEME) return [];
   const agrees = (flag: string, strict: boolean): boolean => (node.sibling(flag).value ?? strict) === strict;
-  return FIDES_RECORDS.filter(({ integrity, confidentiality }) => agrees("untrusted", integrity === "untrusted") && agrees("sensitive", confidentiality === "private"))
+  return FIDES_RECORDS.filter(
+    ({ integrity, confidentiality }) =>
+      agrees("untrusted", integrity === "untrusted") && agrees("sensitive", confidentiality === "private"),
+  )
     .toReversed()
-    .map((candidate) => fix(`Use the digest of ${quote(candidate)}`, false, set(digest, digestOf(candidate, canonicalization))));
+    .map((candidate) =>
+      fix(`Use the digest of ${quote(candidate)}`, false, set(digest, digestOf(candidate, canonicalization))),
+    );
 }

@@ -22,7 +22,8 @@ export function placeholdersOf(template: string): string[] {
 /** The resource that a template names for these arguments, unless it is unfilled. */
 export function fill(template: string | undefined, args: Json | undefined): string | undefined {
   const textOf = (placeholder: string): string | undefined => plainText(valueAt(args, placeholderPath(placeholder)));
-  if (template === undefined || placeholdersOf(template).some((placeholder) => textOf(placeholder) === undefined)) return undefined;
+  if (template === undefined || placeholdersOf(template).some((placeholder) => textOf(placeholder) === undefined))
+    return undefined;
   return template.replace(PLACEHOLDER, (_, placeholder: string) => textOf(placeholder) ?? "");
 }
 
@@ -35,6 +36,8 @@ export function whenHolds(when: Node, args: Json | undefined): boolean {
   return Object.entries(when.object ?? {}).every(([name, globs]) => {
     const argument = child(args, name);
     const text = plainText(argument);
-    return globsOf(globs).some((glob) => (glob === "*" ? argument !== undefined : text !== undefined && matchesGlob(glob, text)));
+    return globsOf(globs).some((glob) =>
+      glob === "*" ? argument !== undefined : text !== undefined && matchesGlob(glob, text),
+    );
   });
 }

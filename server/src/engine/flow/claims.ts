@@ -32,7 +32,8 @@ function malformed(node: Node): Axes {
 }
 
 export function strictest(...all: Axes[]): Axes {
-  const on = (axis: "private" | "untrusted"): boolean | undefined => all.find((axes) => axes[axis])?.[axis] ?? all.find((axes) => axes[axis] === false)?.[axis];
+  const on = (axis: "private" | "untrusted"): boolean | undefined =>
+    all.find((axes) => axes[axis])?.[axis] ?? all.find((axes) => axes[axis] === false)?.[axis];
   return { private: on("private"), untrusted: on("untrusted"), flaw: all.find(({ flaw }) => flaw)?.flaw };
 }
 
@@ -48,13 +49,18 @@ function word(node: Node, axis: "private" | "untrusted", lax: string, text = nod
 
 function readerList(node: Node): Axes {
   const readers = node.items().map(({ value }) => value);
-  return node.isList && readers.every((reader) => typeof reader === "string") ? { private: !readers.includes("public") } : malformed(node);
+  return node.isList && readers.every((reader) => typeof reader === "string")
+    ? { private: !readers.includes("public") }
+    : malformed(node);
 }
 
 function flatLabel(label: Node): Axes {
   if (!label.object) return malformed(label);
   const confidentiality = label.get("confidentiality");
-  return strictest(word(label.get("integrity"), "untrusted", "trusted"), confidentiality.isList ? readerList(confidentiality) : word(confidentiality, "private", "public"));
+  return strictest(
+    word(label.get("integrity"), "untrusted", "trusted"),
+    confidentiality.isList ? readerList(confidentiality) : word(confidentiality, "private", "public"),
+  );
 }
 
 /** One entry of a path map, with the gateway's defaults: trusted, and readable by nobody. */
@@ -63,14 +69,19 @@ export function pathLabel(label: Node): Axes {
   const integrity = label.get("integrity");
   const confidentiality = label.get("confidentiality");
   return strictest(
-    integrity.exists ? word(integrity, "untrusted", "trusted", integrity.string?.trim().toLowerCase()) : { untrusted: false },
+    integrity.exists
+      ? word(integrity, "untrusted", "trusted", integrity.string?.trim().toLowerCase())
+      : { untrusted: false },
     confidentiality.exists ? readerList(confidentiality) : { private: true },
   );
 }
 
 function pathMap(map: Node): Axes {
   if (!map.object) return malformed(map);
-  const axes = map.members().map(pathLabel).reduce((a, b) => strictest(a, b), {});
+  const axes = map
+    .members()
+    .map(pathLabel)
+    .reduce((a, b) => strictest(a, b), {});
   // Without `$`, the map says nothing about the paths that it leaves out.
   return map.has("$") ? axes : { ...axes, private: axes.private || undefined, untrusted: axes.untrusted || undefined };
 }
@@ -78,21 +89,36 @@ function pathMap(map: Node): Axes {
 function olderHints(hints: Node): Axes {
   if (!hints.object) return malformed(hints);
   const level = hints.get("sensitiveHint");
-  const axes = strictest(flag(hints.get("privateHint"), "private"), flag(hints.get("openWorldHint"), "untrusted"), flag(hints.get("maliciousActivityHint"), "untrusted"));
-  return { flaw: axes.flaw, private: axes.private || (level.exists && level.value !== false) || undefined, untrusted: axes.untrusted || undefined };
+  const axes = strictest(
+    flag(hints.get("privateHint"), "private"),
+    flag(hints.get("openWorldHint"), "untrusted"),
+    flag(hints.get("maliciousActivityHint"), "untrusted"),
+  );
+  return {
+    flaw: axes.flaw,
+    private: axes.private || (level.exists && level.value !== false) || undefined,
+    untrusted: axes.untrusted || undefined,
+  };
 }
 
 function fidesRecord(record: Json): Axes {
   const integrity = child(record, "integrity");
   const confidentiality = child(record, "confidentiality");
   const listed = Array.isArray(confidentiality);
-  if ((integrity !== "trusted" && integrity !== "untrusted") || !(listed || confidentiality === "public" || confidentiality === "private")) return flawed("its record is not a FIDES label");
+  if (
+    (integrity !== "trusted" && integrity !== "untrusted") ||
+    !(listed || confidentiality === "public" || confidentiality === "private")
+  )
+    return flawed("its record is not a FIDES label");
   return { untrusted: integrity === "untrusted", private: listed || confidentiality === "private" };
 }
 
 /** What a record claims, if its digest verifies. */
 export function recordAxes({ type, match, verdict, record }: Evidence): Axes {
-  if (verdict === "differs") return flawed(record ? "its record does not have the digest that it gives" : `its digest fits no ${FIDES_SCHEME} record`);
+  if (verdict === "differs")
+    return flawed(
+      record ? "its record does not have the digest that it gives" : `its digest fits no ${FIDES_SCHEME} record`,
+    );
   if (!match) return {};
   if (type === FIDES_SCHEME) return fidesRecord(match.value);
   if (type !== DATA_CLASS_SCHEME) return {};
@@ -103,13 +129,19 @@ export function recordAxes({ type, match, verdict, record }: Evidence): Axes {
 function envelope(node: Node, files: Files): Axes {
   if (!node.exists) return {};
   if (!node.object) return malformed(node);
-  const mistyped = ["type", "digest", "canonicalization", "schema", "ref"].map((key) => node.get(key)).find((member) => member.exists && member.string === undefined);
+  const mistyped = ["type", "digest", "canonicalization", "schema", "ref"]
+    .map((key) => node.get(key))
+    .find((member) => member.exists && member.string === undefined);
   return mistyped ? malformed(mistyped) : recordAxes(readEvidence(node, files));
 }
 
 function trustAnnotation(label: Node, files: Files): Axes {
   if (!label.object) return malformed(label);
-  return strictest(flag(label.get("sensitive"), "private"), flag(label.get("untrusted"), "untrusted"), envelope(label.get("evidenceRef"), files));
+  return strictest(
+    flag(label.get("sensitive"), "private"),
+    flag(label.get("untrusted"), "untrusted"),
+    envelope(label.get("evidenceRef"), files),
+  );
 }
 
 const FORMS: [key: string, name: string, read: (label: Node, files: Files) => Axes][] = [
@@ -132,5 +164,8 @@ export function claimsIn(meta: Node, onBlock: boolean, files: Files): Claim[] {
 }
 
 export function claimsOf(result: Node, files: Files): Claim[] {
-  return [...claimsIn(result.get("_meta"), false, files), ...blocksOf(result).flatMap((block) => claimsIn(block.get("_meta"), true, files))];
+  return [
+    ...claimsIn(result.get("_meta"), false, files),
+    ...blocksOf(result).flatMap((block) => claimsIn(block.get("_meta"), true, files)),
+  ];
 }

@@ -36,14 +36,26 @@ function taintFailure({ policy, target }: Call, context: Label, effect: Effect):
   if (context.integrity === "trusted") return undefined;
   const blocked = policy.taintList("block_tainted_into").find(({ text }) => matchesGlob(text, target.ref));
   if (!effect.privileged && !blocked) return undefined;
-  return { reason: "TAINTED_INTO_PRIVILEGED", decision: "deny", at: effect.privileged ? effect.whyPrivileged.at : blocked?.node };
+  return {
+    reason: "TAINTED_INTO_PRIVILEGED",
+    decision: "deny",
+    at: effect.privileged ? effect.whyPrivileged.at : blocked?.node,
+  };
 }
 
 function flowFailures({ policy }: Call, { audience }: Effect, lookups: Lookup[]): Failure[] {
-  const failure = (reason: Reason, setting: Node): Failure => ({ reason, decision: setting.value === "ask" ? "ask" : "deny", at: setting.value === "ask" ? setting : audience.why.at });
-  const leaks = audience.kind === "public" || lookups.some((lookup) => outsidersOf(lookup, audience.members).length > 0);
+  const failure = (reason: Reason, setting: Node): Failure => ({
+    reason,
+    decision: setting.value === "ask" ? "ask" : "deny",
+    at: setting.value === "ask" ? setting : audience.why.at,
+  });
+  const leaks =
+    audience.kind === "public" || lookups.some((lookup) => outsidersOf(lookup, audience.members).length > 0);
   const unresolved = audience.kind === "unknown" || (audience.kind === "known" && !lookups.every(listedReaders));
-  return [...(leaks ? [failure("CONFIDENTIALITY_LEAK", policy.flow("on_leak"))] : []), ...(unresolved ? [failure("READERS_UNRESOLVED", policy.flow("on_unresolved"))] : [])];
+  return [
+    ...(leaks ? [failure("CONFIDENTIALITY_LEAK", policy.flow("on_leak"))] : []),
+    ...(unresolved ? [failure("READERS_UNRESOLVED", policy.flow("on_unresolved"))] : []),
+  ];
 }
 
 /** Decides a call on the context before it. Every check runs, and the strictest failure wins. */
@@ -56,6 +68,13 @@ export function decide(call: Call, context: Label, effect: Effect): Verdict {
     ...(lookups.length > 0 && !declassified ? flowFailures(call, effect, lookups) : []),
     effect.review && ({ reason: "REVIEW_REQUIRED", decision: "ask", at: effect.review } satisfies Failure),
   ].filter((failure) => failure !== undefined);
-  const decision = DECISIONS.findLast((candidate) => failures.some((failure) => failure.decision === candidate)) ?? "allow";
-  return { decision, failures, recoverable: decision === "ask", lookups, declassifiedBy: declassified ? declassify : undefined };
+  const decision =
+    DECISIONS.findLast((candidate) => failures.some((failure) => failure.decision === candidate)) ?? "allow";
+  return {
+    decision,
+    failures,
+    recoverable: decision === "ask",
+    lookups,
+    declassifiedBy: declassified ? declassify : undefined,
+  };
 }

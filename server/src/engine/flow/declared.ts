@@ -58,5 +58,8 @@ export function declaredReturn(tool: Tool, axis: "private" | "untrusted"): Claim
   if (!node.exists) return claim;
   if (node.name !== name) return { ...claim, [axis]: true, flaw: `${node.name} is not an object` };
   if (axis === "private") return { ...claim, private: !allOf(node, PUBLIC_DATA) };
-  return { ...claim, untrusted: anyOf(node, UNTRUSTED_SOURCES) ? true : allOf(node, TRUSTED_SOURCES) ? false : undefined };
+  return {
+    ...claim,
+    untrusted: anyOf(node, UNTRUSTED_SOURCES) ? true : allOf(node, TRUSTED_SOURCES) ? false : undefined,
+  };
 }

@@ -29,24 +29,41 @@ export interface Effect {
 const REACH_WORDS: Record<Reach, string> = { none: "nobody else", unknown: "an unknown audience", public: "anyone" };
 
 function recipients(sends: Node, { args }: Call): Audience {
-  const pointers = sends.get("recipients").strings().map(({ text }) => text);
+  const pointers = sends
+    .get("recipients")
+    .strings()
+    .map(({ text }) => text);
   const found = pointers.flatMap((pointer) => asList(valueAt(args, parsePointer(pointer)) ?? undefined));
   const members = unique(found.filter((value) => typeof value === "string"));
   const odd = found.find((value) => typeof value !== "string");
   const where = series(pointers);
-  if (odd !== undefined) return { kind: "unknown", members, why: becauseOfEntry(sends, `The recipients at ${where} include ${quote(odd)}, which names nobody.`) };
-  if (members.length === 0) return { kind: "unknown", members, why: becauseOfEntry(sends, `The arguments name no recipient at ${where}.`) };
+  if (odd !== undefined)
+    return {
+      kind: "unknown",
+      members,
+      why: becauseOfEntry(sends, `The recipients at ${where} include ${quote(odd)}, which names nobody.`),
+    };
+  if (members.length === 0)
+    return { kind: "unknown", members, why: becauseOfEntry(sends, `The arguments name no recipient at ${where}.`) };
   return { kind: "known", members, why: becauseOfEntry(sends, `The call goes to the recipients at ${where}.`) };
 }
 
 function readersOfResource(sends: Node, { args, readers }: Call): Audience {
   const template = sends.get("resource").string;
   const resource = fill(template, args);
-  if (resource === undefined) return { kind: "unknown", members: [], why: becauseOfEntry(sends, `The arguments do not fill ${template}.`) };
+  if (resource === undefined)
+    return { kind: "unknown", members: [], why: becauseOfEntry(sends, `The arguments do not fill ${template}.`) };
   const found = readers.lookUp(resource).readers;
   const writes = `The call writes to ${resource}`;
-  if (found === "public") return { kind: "public", members: [], resource, why: becauseOfEntry(sends, `${writes}, which is public.`) };
-  if (found === "unreachable") return { kind: "unknown", members: [], resource, why: becauseOfEntry(sends, `${writes}, whose readers cannot be looked up.`) };
+  if (found === "public")
+    return { kind: "public", members: [], resource, why: becauseOfEntry(sends, `${writes}, which is public.`) };
+  if (found === "unreachable")
+    return {
+      kind: "unknown",
+      members: [],
+      resource,
+      why: becauseOfEntry(sends, `${writes}, whose readers cannot be looked up.`),
+    };
   return { kind: "known", members: found, resource, why: becauseOfEntry(sends, `${writes}.`) };
 }
 
@@ -59,21 +76,42 @@ function unheard({ server, serverName, definitions }: Target, field: string): st
 function audienceOf(call: Call): Audience {
   const { target } = call;
   const sends = call.policy.fieldFor("sends", target.ref, call.args);
-  if (sends?.value === "none" || sends?.value === "public") return { kind: sends.value, members: [], why: becauseOfEntry(sends, `The policy says that the arguments reach ${REACH_WORDS[sends.value]}.`) };
+  if (sends?.value === "none" || sends?.value === "public")
+    return {
+      kind: sends.value,
+      members: [],
+      why: becauseOfEntry(sends, `The policy says that the arguments reach ${REACH_WORDS[sends.value]}.`),
+    };
   if (sends) return sends.has("recipients") ? recipients(sends, call) : readersOfResource(sends, call);
 
   const excuse = unheard(target, "sends");
-  const [widest] = target.definitions.map(declaredReach).sort((a, b) => REACHES.indexOf(b.reach) - REACHES.indexOf(a.reach));
+  const [widest] = target.definitions
+    .map(declaredReach)
+    .sort((a, b) => REACHES.indexOf(b.reach) - REACHES.indexOf(a.reach));
   if (excuse || !widest) return { kind: "unknown", members: [], why: because("default", `${excuse}.`) };
   const { reach, at } = widest;
-  if (at.name === "destination") return { kind: reach, members: [], why: because("server", `Its destination, ${quote(at.value)}, means ${REACH_WORDS[reach]}.`, at) };
-  if (reach === "none") return { kind: reach, members: [], why: because("server", "It is read-only and closed-world.", at) };
-  return { kind: reach, members: [], why: because("default", "The policy has no sends for this tool, and its hints do not say that it is read-only and closed-world.", at) };
+  if (at.name === "destination")
+    return {
+      kind: reach,
+      members: [],
+      why: because("server", `Its destination, ${quote(at.value)}, means ${REACH_WORDS[reach]}.`, at),
+    };
+  if (reach === "none")
+    return { kind: reach, members: [], why: because("server", "It is read-only and closed-world.", at) };
+  return {
+    kind: reach,
+    members: [],
+    why: because(
+      "default",
+      "The policy has no sends for this tool, and its hints do not say that it is read-only and closed-world.",
+      at,
+    ),
+  };
 }
 
 function privilegeOf({ policy, target, args }: Call): [boolean, Because] {
   const stated = policy.fieldFor("privileged", target.ref, args);
-  if (stated) return [stated.value !== false, becauseOfEntry(stated, `The policy says that it is ${stated.value === false ? "not " : ""}privileged.`)];
+  if (stated) return [stated.value !== false, becauseOfEntry(stated, "The policy says so.")];
 
   const excuse = unheard(target, "privileged");
   const declared = target.definitions.map(declaredPrivilege);
@@ -81,10 +119,22 @@ function privilegeOf({ policy, target, args }: Call): [boolean, Because] {
   if (excuse || !strictest) return [true, because("default", `${excuse}.`)];
   const { privileged, at } = strictest;
   if (at.name === "outcome") return [privileged, because("server", `Its outcome is ${quote(at.value)}.`, at)];
-  return [privileged, because(at.name === "readOnlyHint" ? "server" : "default", privileged ? "Its definition does not say that it is read-only." : "Its definition says that it is read-only.", at)];
+  return [
+    privileged,
+    because(
+      at.name === "readOnlyHint" ? "server" : "default",
+      privileged ? "Its definition does not say that it is read-only." : "Its definition says that it is read-only.",
+      at,
+    ),
+  ];
 }
 
 export function effectOf(call: Call): Effect {
   const [privileged, whyPrivileged] = privilegeOf(call);
-  return { audience: audienceOf(call), privileged, whyPrivileged, review: call.target.definitions.map(declaredReview).find(Boolean) };
+  return {
+    audience: audienceOf(call),
+    privileged,
+    whyPrivileged,
+    review: call.target.definitions.map(declaredReview).find(Boolean),
+  };
 }

@@ -30,6 +30,8 @@ export function judge(expect: Node, { decision, failures }: Verdict): Expectatio
   const isDecision = (word: string): boolean => DECISIONS.some((known) => known === word);
   const reasons = words.filter((word) => !isDecision(word));
   const decisions = words.some(isDecision) ? words.filter(isDecision) : [impliedDecision(reasons)];
-  const holds = decisions.every((wanted) => wanted === decision) && reasons.every((wanted) => failures.some(({ reason }) => reason === wanted));
+  const holds =
+    decisions.every((wanted) => wanted === decision) &&
+    reasons.every((wanted) => failures.some(({ reason }) => reason === wanted));
   return { node: expect, holds, wanted: describeOutcome(decisions, reasons) };
 }

@@ -28,17 +28,22 @@ function explainLeak({ effect: { audience }, verdict: { lookups } }: CallTrace, 
     return `The context holds ${sourceNames(lookups, trace)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
   }
   const closed = lookups.filter((lookup) => outsidersOf(lookup, audience.members).length > 0);
-  const outsiders = audience.members.filter((member) => closed.some((lookup) => outsidersOf(lookup, [member]).length > 0));
+  const outsiders = audience.members.filter((member) =>
+    closed.some((lookup) => outsidersOf(lookup, [member]).length > 0),
+  );
   const who = series(outsiders, "and", MOST_NAMED);
   return `This call reaches ${who}, who may not read ${closed.length > 1 ? "all of " : ""}${sourceNames(closed, trace)}.`;
 }
 
 function explainUnresolved({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {
-  if (audience.kind === "unknown") return `The context holds ${sourceNames(lookups, trace)}, and it is not known who will see this call.`;
+  if (audience.kind === "unknown")
+    return `The context holds ${sourceNames(lookups, trace)}, and it is not known who will see this call.`;
   const unresolved = lookups.filter((lookup) => !listedReaders(lookup));
   const names = sourceNames(unresolved, trace);
-  if (unresolved.every(({ readers }) => readers === "public")) return `Something private came out of ${names}, which is itself public, so nothing says who may read it.`;
-  if (unresolved.every(({ resource }) => isAnonymous(resource))) return `The context holds ${names}, which is private and names no resource whose readers could be looked up.`;
+  if (unresolved.every(({ readers }) => readers === "public"))
+    return `Something private came out of ${names}, which is itself public, so nothing says who may read it.`;
+  if (unresolved.every(({ resource }) => isAnonymous(resource)))
+    return `The context holds ${names}, which is private and names no resource whose readers could be looked up.`;
   return `The readers of ${names} cannot be looked up.`;
 }
 
@@ -50,9 +55,13 @@ export function explainFailure({ reason }: Failure, call: CallTrace, trace: Trac
 }
 
 function explainAllow({ before, effect: { audience }, verdict, target }: CallTrace): string {
-  const integrity = before.integrity === "trusted" ? "The context is trusted" : `${target.name} is not privileged, so the untrusted context may call it`;
+  const integrity =
+    before.integrity === "trusted"
+      ? "The context is trusted"
+      : `${target.name} is not privileged, so the untrusted context may call it`;
   if (before.sources.length === 0) return `${integrity}, and nothing private has been read.`;
-  if (verdict.declassifiedBy) return `${integrity}, so the policy lets it declassify: the leak and unresolved checks are skipped.`;
+  if (verdict.declassifiedBy)
+    return `${integrity}, so the policy lets it declassify: the leak and unresolved checks are skipped.`;
   if (audience.kind === "none") return `${integrity}, and the arguments reach nobody else.`;
   if (audience.members.length === 0) return `${integrity}, and nobody can read what the call writes.`;
   return `${integrity}, and ${series(audience.members, "and", MOST_NAMED)} may read everything in it.`;

@@ -16,25 +16,46 @@ export interface Mention {
 }
 
 function inTemplate(node: Node, otherwise: string): Mention[] {
-  return placeholdersOf(node.string ?? "").map((text) => ({ node, form: "template", text, path: placeholderPath(text), otherwise, neededByAll: true }));
+  return placeholdersOf(node.string ?? "").map((text) => ({
+    node,
+    form: "template",
+    text,
+    path: placeholderPath(text),
+    otherwise,
+    neededByAll: true,
+  }));
 }
 
 function inPointers(list: Node, otherwise: string, neededByAll: boolean): Mention[] {
-  return list.strings().filter(({ text }) => isPointer(text)).map(({ node, text }) => ({ node, form: "pointer", text, path: parsePointer(text), otherwise, neededByAll }));
+  return list
+    .strings()
+    .filter(({ text }) => isPointer(text))
+    .map(({ node, text }) => ({ node, form: "pointer", text, path: parsePointer(text), otherwise, neededByAll }));
 }
 
 function inWhen(when: Node, otherwise: string): Mention[] {
-  return when.members().map((node) => ({ node, form: "key", text: node.name, path: [node.name], otherwise, neededByAll: false }));
+  return when
+    .members()
+    .map((node) => ({ node, form: "key", text: node.name, path: [node.name], otherwise, neededByAll: false }));
 }
 
 export function mentionsIn(entry: Node): Mention[] {
   return [
     ...inWhen(entry.get("when"), "the entry never applies"),
-    ...inTemplate(entry.at(["returns", "resource"]), "the resource is never filled and results get a source that nobody may read"),
-    ...entry.at(["returns", "private_when"]).items().flatMap((exception) => [
-      ...inWhen(exception.get("when"), "the exception never holds"),
-      ...inTemplate(exception.get("resource"), "the resource is never filled and results get a source that nobody may read"),
-    ]),
+    ...inTemplate(
+      entry.at(["returns", "resource"]),
+      "the resource is never filled and results get a source that nobody may read",
+    ),
+    ...entry
+      .at(["returns", "private_when"])
+      .items()
+      .flatMap((exception) => [
+        ...inWhen(exception.get("when"), "the exception never holds"),
+        ...inTemplate(
+          exception.get("resource"),
+          "the resource is never filled and results get a source that nobody may read",
+        ),
+      ]),
     ...inTemplate(entry.at(["sends", "resource"]), "the audience is always unknown"),
     ...inPointers(entry.at(["sends", "recipients"]), "no recipient is ever found there", false),
     ...inPointers(entry.get("binding_params"), "it binds nothing", true),

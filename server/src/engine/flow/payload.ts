@@ -27,12 +27,15 @@ export function payloadOf(result: Node): Payload {
     const value = dataIn(block);
     return value === undefined ? [] : [{ value, node: block.get("text") }];
   });
-  if (structured.value !== undefined && structured.value !== null) return { parts: [{ value: structured.value, node: structured }, ...parts], opaque: false };
+  if (structured.value !== undefined && structured.value !== null)
+    return { parts: [{ value: structured.value, node: structured }, ...parts], opaque: false };
   return { parts, opaque: blocks.length === 0 || parts.length < blocks.length };
 }
 
 export function hasMembers(object: JsonObject, wanted: JsonObject): boolean {
-  return Object.entries(wanted).every(([key, values]) => asList(values).some((value) => isEqual(child(object, key), value)));
+  return Object.entries(wanted).every(([key, values]) =>
+    asList(values).some((value) => isEqual(child(object, key), value)),
+  );
 }
 
 /** The part of the payload in which some object, at any depth, passes the test. */

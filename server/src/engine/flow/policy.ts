@@ -27,10 +27,20 @@ export class Policy {
   readonly targets: readonly Target[];
   private readonly matching = new Map<string, Node[]>();
 
-  constructor(readonly node: Node, files: Files) {
-    this.servers = new Map(node.get("servers").members().map((server) => [server.name, loadServer(server, files)]));
+  constructor(
+    readonly node: Node,
+    files: Files,
+  ) {
+    this.servers = new Map(
+      node
+        .get("servers")
+        .members()
+        .map((server) => [server.name, loadServer(server, files)]),
+    );
     this.entries = node.get("tools").items();
-    this.targets = [...this.servers.values()].flatMap(({ name, tools }) => [...tools.keys()].map((tool) => this.target(toRef(name, tool))));
+    this.targets = [...this.servers.values()].flatMap(({ name, tools }) =>
+      [...tools.keys()].map((tool) => this.target(toRef(name, tool))),
+    );
   }
 
   target(ref: string): Target {
@@ -41,7 +51,14 @@ export class Policy {
 
   /** The entries whose `match` covers a ref, in order, whatever their `when`. */
   entriesFor(ref: string): readonly Node[] {
-    const found = this.matching.get(ref) ?? this.entries.filter((entry) => entry.get("match").strings().some(({ text }) => matchesGlob(text, ref)));
+    const found =
+      this.matching.get(ref) ??
+      this.entries.filter((entry) =>
+        entry
+          .get("match")
+          .strings()
+          .some(({ text }) => matchesGlob(text, ref)),
+      );
     this.matching.set(ref, found);
     return found;
   }
@@ -54,19 +71,27 @@ export class Policy {
   /** Whether the manifests show every tool of a listed server that a glob can match. */
   hasManifestFor(glob: string): boolean {
     const name = parseRef(glob)?.server ?? "*";
-    return isWildcard(name) ? [...this.servers.values()].every(({ complete }) => complete) : (this.servers.get(name)?.complete ?? false);
+    return isWildcard(name)
+      ? [...this.servers.values()].every(({ complete }) => complete)
+      : (this.servers.get(name)?.complete ?? false);
   }
 
   /** The field that governs a call: that of the first matching entry that has it. */
   fieldFor(field: EntryField, ref: string, args: Json | undefined): Node | undefined {
-    return this.entriesFor(ref).find((entry) => entry.has(field) && whenHolds(entry.get("when"), args))?.get(field);
+    return this.entriesFor(ref)
+      .find((entry) => entry.has(field) && whenHolds(entry.get("when"), args))
+      ?.get(field);
   }
 
   taintList(name: "trusted_sources" | "untrusted_sources" | "block_tainted_into"): StringNode[] {
     return this.node.get("taint_policy").get(name).strings();
   }
 
-  sourceMatch(list: "trusted_sources" | "untrusted_sources", ref: string, resource: string | undefined): StringNode | undefined {
+  sourceMatch(
+    list: "trusted_sources" | "untrusted_sources",
+    ref: string,
+    resource: string | undefined,
+  ): StringNode | undefined {
     return this.taintList(list).find(({ text }) => {
       const subject = text.startsWith(REF_PREFIX) ? ref : resource;
       return subject !== undefined && matchesGlob(text, subject);

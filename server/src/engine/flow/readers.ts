@@ -17,11 +17,15 @@ export class Readers {
 
   constructor(private readonly entries: ReadonlyMap<string, Node> = new Map()) {
     // The sort is stable, so the first of two equally long globs stays first.
-    this.globs = [...entries.values()].filter(({ name }) => isWildcard(name)).sort((a, b) => b.name.length - a.name.length);
+    this.globs = [...entries.values()]
+      .filter(({ name }) => isWildcard(name))
+      .sort((a, b) => b.name.length - a.name.length);
   }
 
   with(changes: Node): Readers {
-    return changes.object ? new Readers(new Map([...this.entries, ...changes.members().map((entry) => [entry.name, entry] as const)])) : this;
+    return changes.object
+      ? new Readers(new Map([...this.entries, ...changes.members().map((entry) => [entry.name, entry] as const)]))
+      : this;
   }
 
   lookUp(resource: string): Lookup {
@@ -31,7 +35,9 @@ export class Readers {
   }
 
   private answer(resource: string): Lookup {
-    const at = isAnonymous(resource) ? undefined : (this.entries.get(resource) ?? this.globs.find(({ name }) => matchesGlob(name, resource)));
+    const at = isAnonymous(resource)
+      ? undefined
+      : (this.entries.get(resource) ?? this.globs.find(({ name }) => matchesGlob(name, resource)));
     if (at?.isList) return { resource, readers: at.strings().map(({ text }) => text), at };
     return { resource, readers: at?.value === "public" ? "public" : "unreachable", at };
   }

@@ -37,17 +37,23 @@ function claimedOn(axis: Axis, claims: Claim[], { target }: Call): Claimed {
   const declared = target.definitions.map((tool) => declaredReturn(tool, axis));
   const declaredLax = declared.every((claim) => claim[axis] === false) ? declared[0] : undefined;
   const declaredStrict = declared.filter((claim) => claim[axis]);
-  return believed && declaredLax ? { strict, lax: declaredLax } : { strict: declaredStrict, ignored: lax[0] ?? declaredLax };
+  return believed && declaredLax
+    ? { strict, lax: declaredLax }
+    : { strict: declaredStrict, ignored: lax[0] ?? declaredLax };
 }
 
 function says(claim: Claim, word: string): Because {
-  const text = claim.flaw ? `${claim.speaker} counts as ${word}, because ${claim.flaw}.` : `${claim.speaker} says ${word}.`;
+  const text = claim.flaw
+    ? `${claim.speaker} counts as ${word}, because ${claim.flaw}.`
+    : `${claim.speaker} says ${word}.`;
   return because("server", text, claim.node);
 }
 
 function ignoredClaim({ ignored }: Claimed, axis: Axis, { target }: Call): Because[] {
   if (!ignored) return [];
-  const why = target.server?.believed ? "one block cannot vouch for a whole result" : `the policy does not believe ${target.serverName}`;
+  const why = target.server?.believed
+    ? "one block cannot vouch for a whole result"
+    : `the policy does not believe ${target.serverName}`;
   return [because("server", `${ignored.speaker} says ${LAX_WORDS[axis]}, but ${why}.`, ignored.node)];
 }
 
@@ -56,10 +62,17 @@ function integrityOf(call: Call, claims: Claim[], resource: string | undefined):
   const distrusted = call.policy.sourceMatch("untrusted_sources", call.target.ref, resource);
   const trusted = call.policy.sourceMatch("trusted_sources", call.target.ref, resource);
   if (claimed.strict[0]) return ["untrusted", [says(claimed.strict[0], "untrusted")]];
-  if (distrusted) return ["untrusted", [because("policy", `untrusted_sources lists ${distrusted.text}.`, distrusted.node)]];
+  if (distrusted)
+    return ["untrusted", [because("policy", `untrusted_sources lists ${distrusted.text}.`, distrusted.node)]];
   if (claimed.lax) return ["trusted", [says(claimed.lax, "trusted")]];
   if (trusted) return ["trusted", [because("policy", `trusted_sources lists ${trusted.text}.`, trusted.node)]];
-  return ["untrusted", [...ignoredClaim(claimed, "untrusted", call), because("default", "Nothing vouches for the result, so it is untrusted.")]];
+  return [
+    "untrusted",
+    [
+      ...ignoredClaim(claimed, "untrusted", call),
+      because("default", "Nothing vouches for the result, so it is untrusted."),
+    ],
+  ];
 }
 
 /** Why a `private_when` holds, if it does. */
@@ -76,20 +89,41 @@ function exceptionHolds(exception: Node, call: Call, payload: () => Payload): st
 function byReturns(returns: Node, resource: string | undefined, { readers }: Call): [boolean, Because] {
   const at = returns.get("confidentiality");
   const explain = (text: string): Because => becauseOfEntry(returns, text, at);
-  if (at.value !== "container") return [at.value !== "public", explain(`The policy says that results are ${at.string}.`)];
-  if (resource === undefined) return [true, explain(`The arguments do not fill ${returns.get("resource").string}, so the result is private.`)];
+  if (at.value !== "container")
+    return [at.value !== "public", explain(`The policy says that results are ${at.string}.`)];
+  if (resource === undefined)
+    return [true, explain(`The arguments do not fill ${returns.get("resource").string}, so the result is private.`)];
   const found = readers.lookUp(resource).readers;
-  const visibility = found === "public" ? "is public" : found === "unreachable" ? "cannot be looked up, so it counts as private" : "is private";
+  const visibility =
+    found === "public"
+      ? "is public"
+      : found === "unreachable"
+        ? "cannot be looked up, so it counts as private"
+        : "is private";
   return [found !== "public", explain(`The result is as visible as ${resource}, which ${visibility}.`)];
 }
 
 function byDefault(claimed: Claimed, call: Call): [boolean, Because[]] {
   if (claimed.lax) return [false, [says(claimed.lax, "public")]];
   if (claimed.strict.length > 0) return [true, []];
-  return [true, [...ignoredClaim(claimed, "private", call), because("default", "The policy has no returns for this tool and nothing vouches for the result, so it is private.")]];
+  return [
+    true,
+    [
+      ...ignoredClaim(claimed, "private", call),
+      because(
+        "default",
+        "The policy has no returns for this tool and nothing vouches for the result, so it is private.",
+      ),
+    ],
+  ];
 }
 
-function sourcesOf(call: Call, claims: Claim[], returns: Node | undefined, resource: string | undefined): [string[], Because[]] {
+function sourcesOf(
+  call: Call,
+  claims: Claim[],
+  returns: Node | undefined,
+  resource: string | undefined,
+): [string[], Because[]] {
   const anonymous = anonymousSource(call.step);
   const believed = call.target.server?.believed ?? false;
   const claimed = claimedOn("private", claims, call);
@@ -114,7 +148,9 @@ function sourcesOf(call: Call, claims: Claim[], returns: Node | undefined, resou
     const entry = believed && claim.ref !== undefined ? call.readers.lookUp(claim.ref) : undefined;
     if (!entry?.at) continue;
     sources.push(entry.resource);
-    why.push(because("session", `Its evidence, ${entry.resource}, has readers of its own, so it is a source.`, entry.at));
+    why.push(
+      because("session", `Its evidence, ${entry.resource}, has readers of its own, so it is a source.`, entry.at),
+    );
   }
 
   return [unique(claimed.strict.length > 0 && sources.length === 0 ? origin : sources), why];

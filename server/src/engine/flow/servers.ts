@@ -20,9 +20,14 @@ export interface Server {
 
 function listsIn(documents: Document[]): ToolList[] | Unreadable {
   const named = documents.length === 1;
-  const surveys = documents.map((document) => survey(document, named || document.name.endsWith(".snap") ? "tools" : undefined));
+  const surveys = documents.map((document) =>
+    survey(document, named || document.name.endsWith(".snap") ? "tools" : undefined),
+  );
   const broken = surveys.find(({ document, kind }) => document.problems.length > 0 && kind !== undefined)?.document;
-  if (broken) return { problem: `has a syntax error on line ${broken.lines.positionAt(broken.problems[0]?.start ?? 0).line + 1} of ${broken.name}` };
+  if (broken)
+    return {
+      problem: `has a syntax error on line ${broken.lines.positionAt(broken.problems[0]?.start ?? 0).line + 1} of ${broken.name}`,
+    };
   const lists = surveys.filter(({ kind }) => kind === "tools").flatMap(({ toolLists }) => toolLists);
   return lists.length > 0 ? lists : { problem: "holds no tool definitions" };
 }

@@ -30,19 +30,37 @@ export interface Session {
 function flawIn(node: Node, format: "policy" | "session", optional: string[] = []): Blocker | undefined {
   const { document } = node;
   const [syntax] = document.problems;
-  if (syntax) return { text: `${document.name} has a syntax error on line ${document.lines.positionAt(syntax.start).line + 1}`, at: node };
+  if (syntax)
+    return {
+      text: `${document.name} has a syntax error on line ${document.lines.positionAt(syntax.start).line + 1}`,
+      at: node,
+    };
   const [shape] = validate(node, format, node.parent ? ["labelwright"] : optional);
   const [duplicate] = document.duplicateKeys(node.rootIndex);
-  if (duplicate) return { text: `${document.name} has the key ${quote(duplicate.node.name)} twice on line ${lineOf(duplicate.node)}`, at: duplicate.node };
+  if (duplicate)
+    return {
+      text: `${document.name} has the key ${quote(duplicate.node.name)} twice on line ${lineOf(duplicate.node)}`,
+      at: duplicate.node,
+    };
   if (!shape) return undefined;
-  const what = { missing: "is missing", unknown: "is not a known key", type: "has the wrong type", value: "has a value that is not allowed" }[shape.kind];
-  return { text: `${quote(shape.node.name || format)} ${what} on line ${lineOf(shape.node)} of ${document.name}`, at: shape.node };
+  const what = {
+    missing: "is missing",
+    unknown: "is not a known key",
+    type: "has the wrong type",
+    value: "has a value that is not allowed",
+  }[shape.kind];
+  return {
+    text: `${quote(shape.node.name || format)} ${what} on line ${lineOf(shape.node)} of ${document.name}`,
+    at: shape.node,
+  };
 }
 
 export function unreadableManifests({ servers }: Policy): Blocker[] {
   return [...servers.values()].flatMap(({ unreadable, node }) => {
     const at = node.get("tools");
-    return unreadable ? [{ text: `The manifest ${quote(at.value)} ${unreadable.problem}`, at, missing: unreadable.missing }] : [];
+    return unreadable
+      ? [{ text: `The manifest ${quote(at.value)} ${unreadable.problem}`, at, missing: unreadable.missing }]
+      : [];
   });
 }
 
@@ -63,20 +81,26 @@ function openPolicy(entry: Node, files: Files): Node | Unreadable {
 /** `overrides` stand in for the session's own `policy`. */
 export function loadSession(node: Node, files: Files, overrides: readonly Document[] = []): Session {
   const named = node.get("policy");
-  const entries = overrides.length > 0
-    ? overrides.map((document) => ({ via: named, name: document.name, found: policyIn(document) }))
-    : named.oneOrMany().filter((entry) => entry.string || entry.object).map((entry) => ({ via: entry, name: entry.string, found: openPolicy(entry, files) }));
+  const entries =
+    overrides.length > 0
+      ? overrides.map((document) => ({ via: named, name: document.name, found: policyIn(document) }))
+      : named
+          .oneOrMany()
+          .filter((entry) => entry.string || entry.object)
+          .map((entry) => ({ via: entry, name: entry.string, found: openPolicy(entry, files) }));
 
   const own = flawIn(node, "session", overrides.length > 0 ? ["policy"] : []);
   const blockers: Blocker[] = own ? [own] : [];
   let policy: Policy | undefined;
   for (const { via, name, found } of entries) {
-    if ("problem" in found) blockers.push({ text: `The policy ${quote(name)} ${found.problem}`, at: via, via, missing: found.missing });
+    if ("problem" in found)
+      blockers.push({ text: `The policy ${quote(name)} ${found.problem}`, at: via, via, missing: found.missing });
     else if (policy) blockers.push({ text: "A session can have only one flow policy", at: via, via });
     else {
       policy = new Policy(found, files);
       const flaw = flawIn(found, "policy") ?? unreadableManifests(policy)[0];
-      if (flaw) blockers.push({ text: flaw.text, at: flaw.at, via: found.document === node.document ? undefined : via });
+      if (flaw)
+        blockers.push({ text: flaw.text, at: flaw.at, via: found.document === node.document ? undefined : via });
     }
   }
   return { node, files, policy, blockers };

@@ -44,13 +44,32 @@ export function simulate({ node: session, policy, files, blockers }: Session): T
     const ref = node.get("call").string;
     if (ref === undefined) continue;
 
-    const call: Call = { step: index + 1, target: policy.target(ref), args: node.get("arguments").value, result: node.get("result"), policy, readers, files };
+    const call: Call = {
+      step: index + 1,
+      target: policy.target(ref),
+      args: node.get("arguments").value,
+      result: node.get("result"),
+      policy,
+      readers,
+      files,
+    };
     const effect = effectOf(call);
     const verdict = decide(call, context, effect);
     const ran = verdict.decision === "allow" || (verdict.decision === "ask" && node.get("approve").value !== false);
     const result = labelResult(call);
     const after = ran ? join(context, result.label) : context;
-    const traced = { step: call.step, node, target: call.target, before: context, effect, verdict, ran, result, after, expectation: judge(node.get("expect"), verdict) };
+    const traced = {
+      step: call.step,
+      node,
+      target: call.target,
+      before: context,
+      effect,
+      verdict,
+      ran,
+      result,
+      after,
+      expectation: judge(node.get("expect"), verdict),
+    };
 
     trace.calls.push(traced);
     if (after.integrity !== context.integrity) trace.taintedBy = traced;

@@ -20,6 +20,8 @@ const MEMBERS: [path: Path, axis: Statement["axis"], strict: Json, lax: Json][] 
 export function statementsOf(meta: Node): Statement[] {
   return MEMBERS.flatMap(([path, axis, strictValue, laxValue]) => {
     const node = meta.at(path);
-    return node.value === strictValue || node.value === laxValue ? [{ node, axis, strict: node.value === strictValue, strictValue }] : [];
+    return node.value === strictValue || node.value === laxValue
+      ? [{ node, axis, strict: node.value === strictValue, strictValue }]
+      : [];
   });
 }

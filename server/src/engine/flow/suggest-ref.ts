@@ -12,8 +12,14 @@ export interface Miss {
 
 function malformed(glob: string, { targets, servers }: Policy): Miss {
   const tail = glob.replace(/^mcp:?\/*/i, "");
-  const candidates = [REF_PREFIX + tail, `${REF_PREFIX}${tail}/*`, ...[...servers.keys()].map((server) => toRef(server, tail))];
-  const meant = candidates.find((candidate) => targets.some(({ ref }) => matchesGlob(candidate, ref))) ?? candidates.find((candidate) => servers.has(parseRef(candidate)?.server ?? ""));
+  const candidates = [
+    REF_PREFIX + tail,
+    `${REF_PREFIX}${tail}/*`,
+    ...[...servers.keys()].map((server) => toRef(server, tail)),
+  ];
+  const meant =
+    candidates.find((candidate) => targets.some(({ ref }) => matchesGlob(candidate, ref))) ??
+    candidates.find((candidate) => servers.has(parseRef(candidate)?.server ?? ""));
   return { why: "a tool is written mcp://SERVER/TOOL", meant };
 }
 
@@ -23,14 +29,18 @@ export function missOf(glob: string, policy: Policy): Miss | undefined {
   if (targets.some(({ ref }) => matchesGlob(glob, ref))) return undefined;
   const head = /^[^*?[]*/.exec(glob)?.[0] ?? "";
   const parsed = parseRef(glob);
-  if (isWildcard(glob) ? !head.startsWith(REF_PREFIX) && !REF_PREFIX.startsWith(head) : !parsed) return malformed(glob, policy);
+  if (isWildcard(glob) ? !head.startsWith(REF_PREFIX) && !REF_PREFIX.startsWith(head) : !parsed)
+    return malformed(glob, policy);
   if (!parsed || isWildcard(parsed.server)) {
     return servers.size > 0 && policy.hasManifestFor(glob) ? { why: "no manifest has such a tool" } : undefined;
   }
 
   const server = servers.get(parsed.server);
   if (!server) {
-    const owner = [...servers.values()].find(({ name, tools }) => misspellingOf(parsed.server, [name]) ?? (tools.has(parsed.tool) && suggestionFor(parsed.server, [name])));
+    const owner = [...servers.values()].find(
+      ({ name, tools }) =>
+        misspellingOf(parsed.server, [name]) ?? (tools.has(parsed.tool) && suggestionFor(parsed.server, [name])),
+    );
     return owner && { why: `the policy has no server ${parsed.server}`, meant: toRef(owner.name, parsed.tool) };
   }
   if (!server.complete) return undefined;

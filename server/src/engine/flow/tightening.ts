@@ -6,7 +6,11 @@ import { LABEL_SCHEMAS, type LabelSite } from "../survey/labels";
 /** Whether every value in a node is one that its schema calls safe to write. */
 export function isSafeThroughout(node: Node, schema: Schema | undefined): boolean {
   if (!schema) return false;
-  return isSafeValue(schema, node.value) || (node.object !== undefined && node.members().every((member) => isSafeThroughout(member, memberSchema(schema, member.key))));
+  return (
+    isSafeValue(schema, node.value) ||
+    (node.object !== undefined &&
+      node.members().every((member) => isSafeThroughout(member, memberSchema(schema, member.key))))
+  );
 }
 
 /** Whether a label that no host sees now could only tighten decisions once they do. */

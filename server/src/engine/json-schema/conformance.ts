@@ -31,7 +31,16 @@ function newAjv(dialect: Json | undefined): Ajv {
   // Loaded on first use: most runs never validate against a user's schema, and the compiler is slow to start.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { default: Compiler } = (older ? require("ajv") : require("ajv/dist/2020")) as { default: typeof Ajv };
-  return new Compiler({ allErrors: true, strict: false, validateFormats: false, validateSchema: false, meta: false, ownProperties: true, logger: false, unicodeRegExp: false });
+  return new Compiler({
+    allErrors: true,
+    strict: false,
+    validateFormats: false,
+    validateSchema: false,
+    meta: false,
+    ownProperties: true,
+    logger: false,
+    unicodeRegExp: false,
+  });
 }
 
 /** `validate` is absent if the schema cannot be compiled, which is the manifest's fault and not the value's. */
@@ -51,11 +60,13 @@ function describe({ keyword, params }: ErrorObject, value: Json | undefined): st
   if (keyword === "additionalProperties" || keyword === "unevaluatedProperties") return "is not allowed";
   const is = `is ${quote(value)}, but`;
   if (keyword === "type") return `${is} must be of type ${series(asList(type).map(String), "or")}`;
-  if (keyword === "enum" || keyword === "const") return `${is} must be ${choices(keyword === "enum" ? asList(allowedValues) : [allowedValue ?? null])}`;
+  if (keyword === "enum" || keyword === "const")
+    return `${is} must be ${choices(keyword === "enum" ? asList(allowedValues) : [allowedValue ?? null])}`;
   if (keyword === "pattern") return `${is} must match ${quote(pattern)}`;
   if (typeof comparison === "string") return `${is} must be ${comparison} ${quote(limit)}`;
   if (/^(min|max)(Length|Items|Properties)$/.test(keyword)) return `${is} its length must be ${bound} ${quote(limit)}`;
-  if (keyword === "anyOf" || keyword === "oneOf") return `${is} must fit ${keyword === "oneOf" ? "exactly " : ""}one of the schema's alternatives`;
+  if (keyword === "anyOf" || keyword === "oneOf")
+    return `${is} must fit ${keyword === "oneOf" ? "exactly " : ""}one of the schema's alternatives`;
   return `${is} breaks the schema's ${quote(keyword)}`;
 }
 
@@ -69,14 +80,27 @@ export function violationsOf(node: Node, schema: JsonObject, value = node.value)
   } catch {
     state.tooSlow = true;
   }
-  if (state.tooSlow) return [{ node, what: `could not be checked: the schema recurses without end or takes more than ${TIME_LIMIT_MS} ms` }];
+  if (state.tooSlow)
+    return [
+      { node, what: `could not be checked: the schema recurses without end or takes more than ${TIME_LIMIT_MS} ms` },
+    ];
 
   const errors = validate.errors ?? [];
   const alternatives = errors.filter(({ keyword }) => keyword === "anyOf" || keyword === "oneOf");
-  const isBranch = (error: ErrorObject): boolean => alternatives.some((outer) => outer !== error && error.instancePath.startsWith(outer.instancePath) && (error.schemaPath.startsWith(outer.schemaPath) || error.schemaPath.startsWith("#/$defs")));
-  return errors.filter((error) => error.keyword !== "if" && !isBranch(error)).map((error) => {
-    const member = (error.params.missingProperty ?? error.params.additionalProperty ?? error.params.unevaluatedProperty) as string | undefined;
-    const at = node.at([...parsePointer(error.instancePath), ...asList(member)]);
-    return { node: at, what: describe(error, at.value), allowed: error.params.allowedValues as Json[] | undefined };
-  });
+  const isBranch = (error: ErrorObject): boolean =>
+    alternatives.some(
+      (outer) =>
+        outer !== error &&
+        error.instancePath.startsWith(outer.instancePath) &&
+        (error.schemaPath.startsWith(outer.schemaPath) || error.schemaPath.startsWith("#/$defs")),
+    );
+  return errors
+    .filter((error) => error.keyword !== "if" && !isBranch(error))
+    .map((error) => {
+      const member = (error.params.missingProperty ??
+        error.params.additionalProperty ??
+        error.params.unevaluatedProperty) as string | undefined;
+      const at = node.at([...parsePointer(error.instancePath), ...asList(member)]);
+      return { node: at, what: describe(error, at.value), allowed: error.params.allowedValues as Json[] | undefined };
+    });
 }

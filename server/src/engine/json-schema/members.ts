@@ -15,7 +15,8 @@ export function resolvePath(schema: Json | undefined, path: Path): Resolution {
   if (schema === undefined) return { found: undefined };
   if (key === undefined) return { found: true, schema };
   if (!isObject(schema)) return { found: undefined };
-  if (schema.type === "array") return /^\d+$/.test(String(key)) ? resolvePath(schema.items, rest) : { found: false, key: String(key), known: [] };
+  if (schema.type === "array")
+    return /^\d+$/.test(String(key)) ? resolvePath(schema.items, rest) : { found: false, key: String(key), known: [] };
 
   const member = child(schema.properties, key);
   if (member !== undefined) return resolvePath(member, rest);

@@ -34,6 +34,9 @@ export function checkTool(tool: Tool, settings: Settings): Raised[] {
     ...found,
     rootIndex: tool.written.rootIndex,
     path: tool.writtenPath(found.path),
-    fixes: found.fixes.map((fix) => ({ ...fix, operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })) })),
+    fixes: found.fixes.map((fix) => ({
+      ...fix,
+      operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })),
+    })),
   }));
 }

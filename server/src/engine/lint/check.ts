@@ -29,14 +29,21 @@ export interface Checked {
   findings: Finding[];
 }
 
-const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([[FIDES_SCHEME, "ifc"], [DATA_CLASS_SCHEME, "dataClass"], [LINEAGE_SCHEME, "lineage"]]);
+const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([
+  [FIDES_SCHEME, "ifc"],
+  [DATA_CLASS_SCHEME, "dataClass"],
+  [LINEAGE_SCHEME, "lineage"],
+]);
 
 /** One pass over everything that a survey found. */
 class Inspection {
   readonly collector = new Collector();
   private readonly sessions: Session[];
 
-  constructor(private readonly found: Survey, private readonly context: Context) {
+  constructor(
+    private readonly found: Survey,
+    private readonly context: Context,
+  ) {
     const { collector } = this;
     const { document } = found;
     this.sessions = found.sessions.map((node) => loadSession(node, context.files));
@@ -59,19 +66,30 @@ class Inspection {
 
   private toolList(list: ToolList): void {
     for (const tool of list.tools) this.collector.raised.push(...checkTool(tool, this.context.settings));
-    this.collector.run("toolList", list.node, list, once(() => this.servedWith(list)), this.context);
+    this.collector.run(
+      "toolList",
+      list.node,
+      list,
+      once(() => this.servedWith(list)),
+      this.context,
+    );
   }
 
   private servedWith(list: ToolList): readonly Tool[] | undefined {
     const { document, toolLists } = this.found;
     const pages = list.node.parent?.parent?.has("jsonrpc") ? toolLists : [list];
-    if (document.name.endsWith(".snap")) return this.context.files.snapshotsBeside(document).flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
+    if (document.name.endsWith(".snap"))
+      return this.context.files
+        .snapshotsBeside(document)
+        .flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
     return pages.every(({ partial }) => partial) ? undefined : pages.flatMap(({ tools }) => tools);
   }
 
   private result(result: ResultSite): void {
     const problems = validate(result.node, "result", result.fragment ? ["content"] : []);
-    this.collector.shapes(result.dumped ? problems.filter(({ node }) => node.value !== null && node.name !== "meta") : problems);
+    this.collector.shapes(
+      result.dumped ? problems.filter(({ node }) => node.value !== null && node.name !== "meta") : problems,
+    );
     this.collector.run("result", result.node, result, this.definitionsFor(result), this.context);
   }
 
@@ -86,7 +104,9 @@ class Inspection {
     const envelope = label.node.get("evidenceRef");
     const evidence = label.form === "trust" && envelope.object ? readEvidence(envelope, this.context.files) : undefined;
     const proven = evidence?.match?.canonicalization;
-    this.collector.label(label, (problem) => (problem.node.name === "canonicalization" ? { ...problem, proven } : problem));
+    this.collector.label(label, (problem) =>
+      problem.node.name === "canonicalization" ? { ...problem, proven } : problem,
+    );
     if (evidence) this.evidence(evidence, label);
   }
 
@@ -99,7 +119,10 @@ class Inspection {
 
   private record(record: RecordSite, anchor: Node): void {
     const problems = record.schema ? validate(record.node, record.schema) : [];
-    this.collector.shapes(problems.map((problem) => ({ ...problem, pinned: true })), anchor);
+    this.collector.shapes(
+      problems.map((problem) => ({ ...problem, pinned: true })),
+      anchor,
+    );
     this.collector.run("record", anchor, record, this.context);
   }
 }

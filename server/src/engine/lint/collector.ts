@@ -34,7 +34,15 @@ export class Collector {
       try {
         for (const report of check(...given)) this.add(rule, relocate(report, anchor), subject === "shape");
       } catch (error) {
-        this.add(rule, { at: anchor, severity: "error", message: `Labelwright failed while checking this, so it is unchecked by this rule: ${messageOf(error)}` }, false);
+        this.add(
+          rule,
+          {
+            at: anchor,
+            severity: "error",
+            message: `Labelwright failed while checking this, so it is unchecked by this rule: ${messageOf(error)}`,
+          },
+          false,
+        );
       }
     }
   }
@@ -53,12 +61,28 @@ export class Collector {
     this.run("label", label.node, label);
   }
 
-  private add(rule: Rule, { at, part, span, message, severity = rule.severity, fixes = [] }: Report, fromShape: boolean): void {
-    this.raised.push({ rule, severity, message, rootIndex: at.rootIndex, path: at.path, part, span, fixes: fixes.filter((fix) => !!fix), fromShape });
+  private add(
+    rule: Rule,
+    { at, part, span, message, severity = rule.severity, fixes = [] }: Report,
+    fromShape: boolean,
+  ): void {
+    this.raised.push({
+      rule,
+      severity,
+      message,
+      rootIndex: at.rootIndex,
+      path: at.path,
+      part,
+      span,
+      fixes: fixes.filter((fix) => !!fix),
+      fromShape,
+    });
   }
 }
 
 function relocate(report: Report, anchor: Node): Report {
   const { at, message, severity } = report;
-  return at.document === anchor.document ? report : { at: anchor, severity, message: `In ${at.document.name}, line ${lineOf(at)}: ${message}` };
+  return at.document === anchor.document
+    ? report
+    : { at: anchor, severity, message: `In ${at.document.name}, line ${lineOf(at)}: ${message}` };
 }

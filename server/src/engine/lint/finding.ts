@@ -35,7 +35,11 @@ export function toFindings(document: Document, raised: readonly Raised[]): Findi
   const place = ({ rootIndex, path }: Raised): string => rootIndex + toPointer(path);
   const explained = new Set(raised.filter(({ rule }) => rule.replacesShape).map(place));
   const findings = raised
-    .filter((found) => !(found.fromShape && found.rule.id !== "missing-field" && explained.has(place(found))) && !isEchoOfSyntaxError(document, found))
+    .filter(
+      (found) =>
+        !(found.fromShape && found.rule.id !== "missing-field" && explained.has(place(found))) &&
+        !isEchoOfSyntaxError(document, found),
+    )
     .map((found): Finding => ({
       rule: found.rule.id,
       severity: found.severity,
@@ -45,5 +49,7 @@ export function toFindings(document: Document, raised: readonly Raised[]): Findi
       pointer: toPointer(found.path),
       fixes: found.fixes.map((fix) => ({ ...fix, title: visible(fix.title) })),
     }));
-  return uniqueBy(findings, ({ rule, span, message }) => `${rule} ${span.start} ${message}`).sort((a, b) => a.span.start - b.span.start);
+  return uniqueBy(findings, ({ rule, span, message }) => `${rule} ${span.start} ${message}`).sort(
+    (a, b) => a.span.start - b.span.start,
+  );
 }

@@ -16,7 +16,8 @@ function independent(changes: Change[]): Change[] {
   const prefixes = (path: Path): string[] => path.map((_, index) => toPointer(path.slice(0, index + 1)));
   return changes.filter((change) => {
     const paths = territory(change);
-    if (paths.some((path) => aboveTaken.has(toPointer(path)) || prefixes(path).some((prefix) => taken.has(prefix)))) return false;
+    if (paths.some((path) => aboveTaken.has(toPointer(path)) || prefixes(path).some((prefix) => taken.has(prefix))))
+      return false;
     for (const path of paths) {
       taken.add(toPointer(path));
       for (const prefix of prefixes(path)) aboveTaken.add(prefix);

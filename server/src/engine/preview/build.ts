@@ -6,7 +6,7 @@ import type { CallTrace, Trace } from "../flow/simulate";
 import { quote, series, visible } from "../wording";
 import { checksOf } from "./checks";
 import { gridOf } from "./grid";
-import { labelView, Ladder } from "./lattice";
+import { displayName, labelView, Ladder } from "./lattice";
 import { Links } from "./links";
 import type { CallView, Preview, StepView } from "./model";
 
@@ -23,26 +23,48 @@ function describeReaders(changes: Node): string {
   return clauses.length === 0 ? "Nothing changes." : visible(`From here on, ${series(clauses)}.`);
 }
 
+function gainOf({ before, after }: CallTrace): string | undefined {
+  const sources = after.sources.slice(before.sources.length).map(displayName);
+  return [...(after.integrity === before.integrity ? [] : [after.integrity]), ...sources].join(", ") || undefined;
+}
+
 function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "step" | "link" | "before" | "after"> {
   const { node, target, effect, verdict, result, expectation } = call;
   return {
     kind: "call",
     server: visible(target.serverName),
     tool: visible(target.name),
-    arguments: node.get("arguments").members().slice(0, 12).map(({ name, value }) => `${visible(name)}: ${quote(value)}`).join(", "),
+    arguments: node
+      .get("arguments")
+      .members()
+      .slice(0, 12)
+      .map(({ name, value }) => `${visible(name)}: ${quote(value)}`)
+      .join(", "),
+    gained: gainOf(call),
     decision: verdict.decision,
     ran: call.ran,
     summary: visible(explainDecision(call, trace)),
     checks: checksOf(call, trace, links),
-    audience: { kind: effect.audience.kind, name: audienceName(effect.audience), why: links.sentence(effect.audience.why) },
-    privilege: links.sentence(effect.whyPrivileged),
+    audience: {
+      kind: effect.audience.kind,
+      name: audienceName(effect.audience),
+      why: links.sentence(effect.audience.why),
+    },
+    privilege: links.sentence({
+      ...effect.whyPrivileged,
+      text: `${effect.privileged ? "Privileged" : "Not privileged"}. ${effect.whyPrivileged.text}`,
+    }),
     grid: gridOf(call, trace, links),
     result: {
       label: labelView(result.label),
       integrity: result.integrity.map((why) => links.sentence(why)),
       confidentiality: result.confidentiality.map((why) => links.sentence(why)),
     },
-    expectation: expectation && { holds: expectation.holds, wanted: expectation.wanted, link: links.to(expectation.node) },
+    expectation: expectation && {
+      holds: expectation.holds,
+      wanted: expectation.wanted,
+      link: links.to(expectation.node),
+    },
   };
 }
 
@@ -56,7 +78,8 @@ export function buildPreview(session: Session, trace: Trace | undefined): Previe
     const call = calls.get(index + 1);
     const note = node.get("note").string?.trim().replace(/\s+/g, " ");
     const base = { step: index + 1, note: note && visible(note), link: links.around(node), before: ladder.top };
-    if (!call || !trace) return { ...base, kind: "readers", after: ladder.top, summary: describeReaders(node.get("readers")) };
+    if (!call || !trace)
+      return { ...base, kind: "readers", after: ladder.top, summary: describeReaders(node.get("readers")) };
     ladder.climb(call);
     tally[call.verdict.decision]++;
     if (call.expectation?.holds === false) tally.failedExpectations++;

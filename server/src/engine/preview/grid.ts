@@ -12,7 +12,10 @@ const MOST_SOURCES = 12;
 const MOST_PEOPLE = 12;
 
 function failingFirst<T>(items: readonly T[], fails: (item: T) => boolean, most: number): T[] {
-  return (items.length <= most ? items : [...items.filter(fails), ...items.filter((item) => !fails(item))]).slice(0, most);
+  return (items.length <= most ? items : [...items.filter(fails), ...items.filter((item) => !fails(item))]).slice(
+    0,
+    most,
+  );
 }
 
 function stateOf({ resource, readers }: Lookup): Grid["sources"][number]["state"] {
@@ -20,14 +23,30 @@ function stateOf({ resource, readers }: Lookup): Grid["sources"][number]["state"
   return isAnonymous(resource) ? "anonymous" : readers;
 }
 
-export function gridOf({ verdict: { lookups }, effect: { audience } }: CallTrace, { broughtBy }: Trace, links: Links): Grid | undefined {
+export function gridOf(
+  { verdict: { lookups }, effect: { audience } }: CallTrace,
+  { broughtBy }: Trace,
+  links: Links,
+): Grid | undefined {
   if (lookups.length === 0) return undefined;
   const lists = lookups.map(listedReaders);
-  const readsAll = (name: string): boolean | null => (lists.some((list) => list && !list.includes(name)) ? false : lists.every(Boolean) || null);
-  const shown = failingFirst(lookups, (lookup) => !listedReaders(lookup) || outsidersOf(lookup, audience.members).length > 0, MOST_SOURCES);
+  const readsAll = (name: string): boolean | null =>
+    lists.some((list) => list && !list.includes(name)) ? false : lists.every(Boolean) || null;
+  const shown = failingFirst(
+    lookups,
+    (lookup) => !listedReaders(lookup) || outsidersOf(lookup, audience.members).length > 0,
+    MOST_SOURCES,
+  );
   const everyone = unique([...audience.members, ...shown.flatMap((lookup) => listedReaders(lookup) ?? [])]);
-  const people = failingFirst(everyone, (name) => audience.members.includes(name) && readsAll(name) === false, MOST_PEOPLE);
-  const outsiders = audience.kind === "public" ? [{ name: "anyone else", inAudience: true, reads: shown.map(() => false), all: false }] : [];
+  const people = failingFirst(
+    everyone,
+    (name) => audience.members.includes(name) && readsAll(name) === false,
+    MOST_PEOPLE,
+  );
+  const outsiders =
+    audience.kind === "public"
+      ? [{ name: "anyone else", inAudience: true, reads: shown.map(() => false), all: false }]
+      : [];
   return {
     sources: shown.map((lookup) => ({
       name: displayName(lookup.resource),

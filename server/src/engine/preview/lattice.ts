@@ -10,7 +10,11 @@ export function displayName(source: string): string {
 }
 
 export function labelView({ integrity, sources }: Label): LabelView {
-  return { integrity, sources: sources.slice(-MOST_SOURCES).map(displayName), more: Math.max(sources.length - MOST_SOURCES, 0) };
+  return {
+    integrity,
+    sources: sources.slice(-MOST_SOURCES).map(displayName),
+    more: Math.max(sources.length - MOST_SOURCES, 0),
+  };
 }
 
 /** The part of the lattice that a session visits: a ladder of contexts, each the join of the one below and one new thing. */

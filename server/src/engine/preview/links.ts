@@ -29,7 +29,12 @@ export class Links {
     if (index === undefined) {
       const span = locate();
       const start = lines.positionAt(span.start);
-      this.known.set(key, (index = this.all.push({ path, label: `${visible(name)}:${start.line + 1}`, start, end: lines.positionAt(span.end) }) - 1));
+      this.known.set(
+        key,
+        (index =
+          this.all.push({ path, label: `${visible(name)}:${start.line + 1}`, start, end: lines.positionAt(span.end) }) -
+          1),
+      );
     }
     return index;
   }

@@ -73,6 +73,8 @@ export interface CallView extends StepBase {
   arguments: string;
   decision: Decision;
   ran: boolean;
+  /** What the context gained, if anything. */
+  gained?: string;
   checks: CheckView[];
   audience: { kind: Audience["kind"]; name: string; why: Sentence };
   privilege: Sentence;
@@ -90,7 +92,13 @@ export interface CheckView extends Sentence {
 
 /** Who can read each source of the context. Those that make the call fail come first. */
 export interface Grid {
-  sources: { name: string; step?: number; state: "listed" | "unreachable" | "anonymous" | "public"; count: number; link?: number }[];
+  sources: {
+    name: string;
+    step?: number;
+    state: "listed" | "unreachable" | "anonymous" | "public";
+    count: number;
+    link?: number;
+  }[];
   /** `reads` has one entry for each source: null if its readers are not known. `all` is their intersection. */
   people: { name: string; inAudience: boolean; reads: (boolean | null)[]; all: boolean | null }[];
   moreSources: number;

@@ -4,7 +4,8 @@ import type { LabelView, Preview } from "./model";
 
 export function describeTally({ allow, ask, deny, failedExpectations }: Preview["tally"]): string {
   const parts = [`${allow} allowed`, ask > 0 && `${ask} asked`, `${deny} denied`];
-  const failed = failedExpectations > 0 && `${failedExpectations} failed expectation${failedExpectations === 1 ? "" : "s"}`;
+  const failed =
+    failedExpectations > 0 && `${failedExpectations} failed expectation${failedExpectations === 1 ? "" : "s"}`;
   return [...parts, failed].filter(Boolean).join(", ");
 }
 

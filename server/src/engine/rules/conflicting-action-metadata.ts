@@ -28,13 +28,18 @@ _meta: { io.modelcontextprotocol/action-metadata: { requiresReview: true } }`,
       const drafted = annotations.get(ACTION_METADATA);
       const copy = node.at(["_meta", ACTION_METADATA]);
       if (!drafted.object || !copy.object) return;
-      const differing = unique([...drafted.keys, ...copy.keys]).filter((key) => !isEqual(drafted.get(key).value, copy.get(key).value));
+      const differing = unique([...drafted.keys, ...copy.keys]).filter(
+        (key) => !isEqual(drafted.get(key).value, copy.get(key).value),
+      );
       if (differing.length === 0) return;
       yield {
         at: copy,
         part: "key",
         message: `This copy differs from the one in "annotations" in ${series(differing.map(quote))}, so hosts will disagree about the tool. Make them equal.`,
-        fixes: [fix('Copy from "annotations"', false, set(copy, drafted.object)), fix('Copy to "annotations"', false, set(drafted, copy.object))],
+        fixes: [
+          fix('Copy from "annotations"', false, set(copy, drafted.object)),
+          fix('Copy to "annotations"', false, set(drafted, copy.object)),
+        ],
       };
     },
   },

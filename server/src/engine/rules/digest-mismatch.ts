@@ -47,15 +47,35 @@ _meta:
       const name = node.get("canonicalization");
       const canonicalization = intendedCanonicalization(evidence);
       const computable = canonicalization !== undefined || !name.exists;
-      if (verdict !== "differs" || !computable || unfaithful.length > 0 || !WELL_FORMED_DIGEST.test(digest.string ?? "")) return;
+      if (
+        verdict !== "differs" ||
+        !computable ||
+        unfaithful.length > 0 ||
+        !WELL_FORMED_DIGEST.test(digest.string ?? "")
+      )
+        return;
       if (match) {
         const message = `The digest was made under ${quote(match.canonicalization)}, not ${quote(name.value)}, so it does not verify. ${HARM} Correct the name.`;
-        yield { at: name, message, fixes: [fix(`Change to ${quote(match.canonicalization)}`, false, set(name, match.canonicalization))] };
+        yield {
+          at: name,
+          message,
+          fixes: [fix(`Change to ${quote(match.canonicalization)}`, false, set(name, match.canonicalization))],
+        };
       } else if (record) {
-        const actual = canonicalization ? `, which is ${digestOf(record.value ?? null, canonicalization)}` : " under either canonicalization";
-        yield { at: digest, message: `This is not the digest of the record ${whereIs(record, node)}${actual}. ${HARM} Restore the record, or recompute the digest.`, fixes: digestFixes(evidence) };
+        const actual = canonicalization
+          ? `, which is ${digestOf(record.value ?? null, canonicalization)}`
+          : " under either canonicalization";
+        yield {
+          at: digest,
+          message: `This is not the digest of the record ${whereIs(record, node)}${actual}. ${HARM} Restore the record, or recompute the digest.`,
+          fixes: digestFixes(evidence),
+        };
       } else {
-        yield { at: digest, message: `This is not the digest of any of the four ${FIDES_SCHEME} records. ${HARM} Hash an object with only "integrity" and "confidentiality".`, fixes: digestFixes(evidence) };
+        yield {
+          at: digest,
+          message: `This is not the digest of any of the four ${FIDES_SCHEME} records. ${HARM} Hash an object with only "integrity" and "confidentiality".`,
+          fixes: digestFixes(evidence),
+        };
       }
     },
   },

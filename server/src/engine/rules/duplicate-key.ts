@@ -29,8 +29,16 @@ flow:
         const line = document.lines.positionAt((first.keySpan ?? first.syntax).start).line + 1;
         const same = isEqual(first.syntax.value, node.value);
         if (same && dumped) continue;
-        const harm = same ? "Some parsers refuse that" : `Parsers disagree on whether it is ${quote(first.syntax.value)} or ${quote(node.value)}`;
-        yield { at: node, part: "key", severity: same && loads ? "warning" : "error", message: `${quote(node.name)} is already set on line ${line}. ${harm}, so keep one.`, fixes: [fix("Remove this duplicate", same, remove(node))] };
+        const harm = same
+          ? "Some parsers refuse that"
+          : `Parsers disagree on whether it is ${quote(first.syntax.value)} or ${quote(node.value)}`;
+        yield {
+          at: node,
+          part: "key",
+          severity: same && loads ? "warning" : "error",
+          message: `${quote(node.name)} is already set on line ${line}. ${harm}, so keep one.`,
+          fixes: [fix("Remove this duplicate", same, remove(node))],
+        };
       }
     },
   },

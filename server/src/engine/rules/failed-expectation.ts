@@ -28,7 +28,10 @@ steps:
       for (const call of trace?.calls ?? []) {
         const { expectation, verdict } = call;
         if (!trace || !expectation || expectation.holds) continue;
-        const actual = describeOutcome([verdict.decision], verdict.failures.map(({ reason }) => reason));
+        const actual = describeOutcome(
+          [verdict.decision],
+          verdict.failures.map(({ reason }) => reason),
+        );
         yield {
           at: expectation.node,
           message: `Expected ${expectation.wanted}, but the decision is ${actual}. ${explainDecision(call, trace)}`,

@@ -32,9 +32,12 @@ steps:
         const given = step.get("arguments");
         const target = policy?.target(step.get("call").string ?? "");
         if (!target || (given.exists && !given.object)) continue;
-        const verdicts = target.definitions.map(({ inputSchema }) => violationsOf(given, inputSchema.object ?? {}, given.value ?? {}));
+        const verdicts = target.definitions.map(({ inputSchema }) =>
+          violationsOf(given, inputSchema.object ?? {}, given.value ?? {}),
+        );
         const [violations = []] = verdicts.sort((a, b) => a.length - b.length);
-        const nameOf = (node: typeof given): string => (node.id === given.id ? "The arguments object" : quote(node.path.slice(given.path.length).join("/")));
+        const nameOf = (node: typeof given): string =>
+          node.id === given.id ? "The arguments object" : quote(node.path.slice(given.path.length).join("/"));
 
         const missing = violations.filter(({ node }) => !node.exists && node.id !== given.id);
         if (missing.length > 0) {
@@ -42,8 +45,15 @@ steps:
           yield { at: given.exists ? given : step.get("call"), message };
         }
         for (const { node, what, allowed = [] } of violations.filter((violation) => !missing.includes(violation))) {
-          const meant = suggestionFor(node.string ?? "", allowed.filter((value) => typeof value === "string"));
-          yield { at: node.exists ? node : step, message: `${nameOf(node)} ${what}, so ${target.name} would refuse this call.`, fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(node, meant))] };
+          const meant = suggestionFor(
+            node.string ?? "",
+            allowed.filter((value) => typeof value === "string"),
+          );
+          yield {
+            at: node.exists ? node : step,
+            message: `${nameOf(node)} ${what}, so ${target.name} would refuse this call.`,
+            fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(node, meant))],
+          };
         }
       }
     },

@@ -36,12 +36,24 @@ annotations:
       if (currency.string !== undefined && !isCurrency(currency.string)) {
         const code = currency.string.trim().toUpperCase();
         const message = `${quote(currency.string)} is not an ISO 4217 code, so a host cannot convert the cost. Write ${isCurrency(code) ? quote(code) : 'one such as "USD"'}.`;
-        yield { at: currency, message, fixes: [isCurrency(code) && fix(`Change to ${quote(code)}`, true, set(currency, code))] };
+        yield {
+          at: currency,
+          message,
+          fixes: [isCurrency(code) && fix(`Change to ${quote(code)}`, true, set(currency, code))],
+        };
       }
-      if (!currency.exists && (typical || max)) yield { at: cost, message: 'This cost has no "currency", so its amounts mean nothing. Add an ISO 4217 code such as "USD".' };
+      if (!currency.exists && (typical || max))
+        yield {
+          at: cost,
+          message: 'This cost has no "currency", so its amounts mean nothing. Add an ISO 4217 code such as "USD".',
+        };
       if (typeof typical === "number" && typeof max === "number" && typical > max) {
         const message = `The typical cost, ${typical}, is more than the most, ${max}, so a budget based on "max" would be overrun. Correct one of them.`;
-        yield { at: cost.get("typical"), message, fixes: [fix(`Raise "max" to ${typical}`, false, set(cost.get("max"), typical))] };
+        yield {
+          at: cost.get("typical"),
+          message,
+          fixes: [fix(`Raise "max" to ${typical}`, false, set(cost.get("max"), typical))],
+        };
       }
     },
   },

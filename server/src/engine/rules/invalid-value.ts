@@ -9,8 +9,12 @@ import { choices, didYouMean, quote } from "../wording";
 function complaint(problem: ShapeProblem): string | undefined {
   const { keyword, node, schema } = problem;
   if (keyword === "not") return undefined;
-  if (/^min(Length|Items|Properties)$/.test(keyword)) return `${subjectOf(problem)} is empty, so it says nothing. Fill it in.`;
-  const wanted = keyword === "minimum" ? `at least ${schema.minimum}` : (schema.patternErrorMessage ?? choices(closedValues(schema)));
+  if (/^min(Length|Items|Properties)$/.test(keyword))
+    return `${subjectOf(problem)} is empty, so it says nothing. Fill it in.`;
+  const wanted =
+    keyword === "minimum"
+      ? `at least ${schema.minimum}`
+      : (schema.patternErrorMessage ?? choices(closedValues(schema)));
   return `${subjectOf(problem)} is ${quote(node.value)}, but must be ${wanted}.`;
 }
 
@@ -35,13 +39,24 @@ flow: { on_leak: deny }`,
       // Another version of a format is not a slip for this one.
       const otherVersion = node.name === "labelwright" && /^(policy|session|config)\/v\d+$/.test(node.string ?? "");
       const meant = otherVersion ? undefined : intendedValue(node.value, schema);
-      const candidates = meant === undefined && !otherVersion && (keyword === "enum" || keyword === "pattern") ? offeredValues(schema) : asList(meant);
+      const candidates =
+        meant === undefined && !otherVersion && (keyword === "enum" || keyword === "pattern")
+          ? offeredValues(schema)
+          : asList(meant);
       const onlyChoice = meant === undefined && candidates.length === 1;
       const soleReader = meant === undefined && node.parent?.name === "readers" ? [[node.value]] : [];
       yield {
         at: node,
-        message: sentences(complaint(problem), schema["x-ifInvalid"], typeof meant === "string" && didYouMean(meant, ""), otherVersion && "A newer Labelwright may read it."),
-        fixes: [...soleReader, ...candidates].map((value) => ({ ...changeTo(problem, value), ...(onlyChoice || soleReader.length > 0 ? { safe: false } : {}) })),
+        message: sentences(
+          complaint(problem),
+          schema["x-ifInvalid"],
+          typeof meant === "string" && didYouMean(meant, ""),
+          otherVersion && "A newer Labelwright may read it.",
+        ),
+        fixes: [...soleReader, ...candidates].map((value) => ({
+          ...changeTo(problem, value),
+          ...(onlyChoice || soleReader.length > 0 ? { safe: false } : {}),
+        })),
       };
     },
   },

@@ -8,21 +8,44 @@ import { fix, type Report, type Rule } from "../lint/rule";
 import { quote } from "../wording";
 
 function lineageAxes({ match }: Evidence): Axes {
-  return asList(child(match?.value, "derivedFrom")).some((ancestor) => child(ancestor, "sensitive") === true) ? { private: true } : {};
+  return asList(child(match?.value, "derivedFrom")).some((ancestor) => child(ancestor, "sensitive") === true)
+    ? { private: true }
+    : {};
 }
 
-function compare(flag: Node, recorded: boolean | undefined, record: string, type: string | undefined): Report | undefined {
+function compare(
+  flag: Node,
+  recorded: boolean | undefined,
+  record: string,
+  type: string | undefined,
+): Report | undefined {
   const tighten = fix(`Set ${quote(flag.name)} to true`, true, set(flag, true));
   if (recorded === true && flag.value === false) {
-    return { at: flag, message: `${quote(flag.name)} is false, but ${record}. A host that reads only the booleans would let the data through; set it to true.`, fixes: [tighten] };
+    return {
+      at: flag,
+      message: `${quote(flag.name)} is false, but ${record}. A host that reads only the booleans would let the data through; set it to true.`,
+      fixes: [tighten],
+    };
   }
   if (recorded === false && flag.value === true) {
     const message = `${quote(flag.name)} is true, but ${record}. The stricter one counts; correct whichever is wrong.`;
-    return { at: flag, severity: "warning", message, fixes: [fix(`Set ${quote(flag.name)} to false`, false, set(flag, false))] };
+    return {
+      at: flag,
+      severity: "warning",
+      message,
+      fixes: [fix(`Set ${quote(flag.name)} to false`, false, set(flag, false))],
+    };
   }
-  if (recorded !== true || flag.exists || !flag.parent || (type !== DATA_CLASS_SCHEME && type !== LINEAGE_SCHEME)) return undefined;
+  if (recorded !== true || flag.exists || !flag.parent || (type !== DATA_CLASS_SCHEME && type !== LINEAGE_SCHEME))
+    return undefined;
   const message = `This label makes no claim, although ${record}. A host that does not fetch the record cannot know; add "sensitive": true.`;
-  return { at: flag.parent, part: "key", severity: type === LINEAGE_SCHEME ? "warning" : "info", message, fixes: [tighten] };
+  return {
+    at: flag.parent,
+    part: "key",
+    severity: type === LINEAGE_SCHEME ? "warning" : "info",
+    message,
+    fixes: [tighten],
+  };
 }
 
 export const labelContradictsRecord: Rule = {
@@ -61,9 +84,15 @@ _meta:
       const { type, match, verdict } = evidence;
       const axes = type === LINEAGE_SCHEME ? lineageAxes(evidence) : recordAxes(evidence);
       if (verdict !== "verified" || axes.flaw) return;
-      const shown = type === DATA_CLASS_SCHEME ? `has the class ${quote(child(match?.value, "class"))}` : `is ${quote(match?.value)}`;
+      const shown =
+        type === DATA_CLASS_SCHEME
+          ? `has the class ${quote(child(match?.value, "class"))}`
+          : `is ${quote(match?.value)}`;
       const record = `its record ${type === LINEAGE_SCHEME ? "lists a sensitive ancestor" : shown}`;
-      yield* [compare(label.get("sensitive"), axes.private, record, type), compare(label.get("untrusted"), axes.untrusted, record, type)].filter((report) => report !== undefined);
+      yield* [
+        compare(label.get("sensitive"), axes.private, record, type),
+        compare(label.get("untrusted"), axes.untrusted, record, type),
+      ].filter((report) => report !== undefined);
     },
   },
 };

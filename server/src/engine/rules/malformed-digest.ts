@@ -35,7 +35,9 @@ _meta:
         at,
         severity: digest.startsWith("sha256:") || !hex ? "error" : "warning",
         message: `${quote(digest)} is not "sha256:" followed by 64 lower-case hex digits, so no record can match it. ${hex ? "Write it in that form." : "`labelwright digest` prints a record's digest."}`,
-        fixes: hex ? [fix("Write it in the usual form", false, set(at, `sha256:${hex.toLowerCase()}`))] : digestFixes(evidence),
+        fixes: hex
+          ? [fix("Write it in the usual form", false, set(at, `sha256:${hex.toLowerCase()}`))]
+          : digestFixes(evidence),
       };
     },
   },

@@ -8,14 +8,21 @@ import { schemaNamed } from "../shape/validate";
 import { bareSpelling } from "../spelling";
 import { quote } from "../wording";
 
-const OFF_THE_WIRE = "A data class belongs in a data-class.v1 record, which evidenceRef points at; on the wire, say only \"sensitive\": true.";
+const OFF_THE_WIRE =
+  'A data class belongs in a data-class.v1 record, which evidenceRef points at; on the wire, say only "sensitive": true.';
 const OF_A_TOOL = "It describes the tool, so it belongs in the action metadata of the tool's definition.";
 
 /** Keys that belong somewhere other than a trust annotation, by their bare spelling. */
 const NOT_IN_TRUST: [keys: string[], advice: string][] = [
   [["requiresreview", "outcome", "inputmetadata", "returnmetadata", "destination", "undo", "cost"], OF_A_TOOL],
-  [["class", "dataclass", "dataclasses", "classification", "dataclassification", "sensitivity", "regulatory"], OFF_THE_WIRE],
-  [["integrity", "confidentiality"], 'It belongs in _meta.ifc or an ifc.fides.v1 record; here, say "untrusted" and "sensitive".'],
+  [
+    ["class", "dataclass", "dataclasses", "classification", "dataclassification", "sensitivity", "regulatory"],
+    OFF_THE_WIRE,
+  ],
+  [
+    ["integrity", "confidentiality"],
+    'It belongs in _meta.ifc or an ifc.fides.v1 record; here, say "untrusted" and "sensitive".',
+  ],
   [["digest", "canonicalization"], 'It belongs inside "evidenceRef".'],
   [["maliciousactivityhint", "attribution"], "The draft has no successor for it yet."],
   [["openworldhint", "trusted"], 'Say "untrusted": true or false instead.'],
@@ -25,8 +32,14 @@ const NOT_IN_TRUST: [keys: string[], advice: string][] = [
 const IN_ACTION: [from: Path, to: Path][] = [
   [["destination"], ["inputMetadata", "destination"]],
   [["source"], ["returnMetadata", "source"]],
-  [["returnMetadata", "destination"], ["inputMetadata", "destination"]],
-  [["inputMetadata", "source"], ["returnMetadata", "source"]],
+  [
+    ["returnMetadata", "destination"],
+    ["inputMetadata", "destination"],
+  ],
+  [
+    ["inputMetadata", "source"],
+    ["returnMetadata", "source"],
+  ],
   [["inputMetadata", "outcome"], ["outcome"]],
   [["inputMetadata", "requiresReview"], ["requiresReview"]],
 ];
@@ -34,7 +47,12 @@ const IN_ACTION: [from: Path, to: Path][] = [
 function belongsIn(node: Node, root: Node, to: Path, schema: SchemaName, where: string): Report {
   const target = root.at(to);
   const safe = isSafeThroughout(node, schemaAt(schemaNamed(schema), to));
-  return { at: node, part: "key", message: `Hosts do not look for ${quote(node.name)} here. It belongs ${where}.`, fixes: [isVacant(target) && fix(`Move it ${where.replace(/^in /, "to ")}`, safe, ...move(node, target))] };
+  return {
+    at: node,
+    part: "key",
+    message: `Hosts do not look for ${quote(node.name)} here. It belongs ${where}.`,
+    fixes: [isVacant(target) && fix(`Move it ${where.replace(/^in /, "to ")}`, safe, ...move(node, target))],
+  };
 }
 
 function inTrustAnnotation(node: Node): Report[] {
@@ -42,8 +60,17 @@ function inTrustAnnotation(node: Node): Report[] {
   if (!advice) return [];
   const sensitive = node.sibling("sensitive");
   const restricts = advice === OFF_THE_WIRE && node.value !== "public" && !sensitive.exists;
-  const removal: Fix = restricts ? fix('Replace with "sensitive": true', false, set(sensitive, true), remove(node)) : fix(`Remove ${quote(node.name)}`, false, remove(node));
-  return [{ at: node, part: "key", message: `A trust annotation has no ${quote(node.name)}, so hosts ignore it. ${advice}`, fixes: [removal] }];
+  const removal: Fix = restricts
+    ? fix('Replace with "sensitive": true', false, set(sensitive, true), remove(node))
+    : fix(`Remove ${quote(node.name)}`, false, remove(node));
+  return [
+    {
+      at: node,
+      part: "key",
+      message: `A trust annotation has no ${quote(node.name)}, so hosts ignore it. ${advice}`,
+      fixes: [removal],
+    },
+  ];
 }
 
 export const misplacedField: Rule = {
@@ -66,17 +93,33 @@ _meta:
       if (form === "trust") yield* node.members().flatMap(inTrustAnnotation);
       if (form !== "action") return;
       for (const [from, to] of IN_ACTION.filter(([from]) => node.at(from).exists)) {
-        yield belongsIn(node.at(from), node, to, "actionMetadata", to.length > 1 ? `in ${quote(String(to[0]))}` : "one level up");
+        yield belongsIn(
+          node.at(from),
+          node,
+          to,
+          "actionMetadata",
+          to.length > 1 ? `in ${quote(String(to[0]))}` : "one level up",
+        );
       }
-      for (const stray of ["sensitivity", "sensitive", "untrusted"].map((key) => node.get(key)).filter(({ exists }) => exists)) {
-        yield { at: stray, part: "key", message: `Hosts do not look for ${quote(stray.name)} here. Describe results in "returnMetadata", by their "source" and "sensitivity".` };
+      for (const stray of ["sensitivity", "sensitive", "untrusted"]
+        .map((key) => node.get(key))
+        .filter(({ exists }) => exists)) {
+        yield {
+          at: stray,
+          part: "key",
+          message: `Hosts do not look for ${quote(stray.name)} here. Describe results in "returnMetadata", by their "source" and "sensitivity".`,
+        };
       }
     },
     *tool({ node, annotations, actionMetadata, traits }) {
-      for (const hint of ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"].filter((key) => node.has(key) && !annotations.has(key) && !traits.summary)) {
+      for (const hint of ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"].filter(
+        (key) => node.has(key) && !annotations.has(key) && !traits.summary,
+      )) {
         yield belongsIn(node.get(hint), node, ["annotations", hint], "tool", 'in "annotations"');
       }
-      for (const stray of [annotations.get("requiresReview"), node.get("requiresReview")].filter(({ exists, name }) => exists && !actionMetadata.has(name))) {
+      for (const stray of [annotations.get("requiresReview"), node.get("requiresReview")].filter(
+        ({ exists, name }) => exists && !actionMetadata.has(name),
+      )) {
         yield belongsIn(stray, actionMetadata, [stray.name], "actionMetadata", "in the action metadata");
       }
     },

@@ -15,11 +15,16 @@ function moveTo(label: LabelSite, carrier: Node): Fix | false {
 function toReturnMetadata({ node }: LabelSite, tool: Node): Fix | false {
   const sensitive = node.get("sensitive").value === true || node.get("confidentiality").value === "private";
   const untrusted = node.get("untrusted").value === true || node.get("integrity").value === "untrusted";
-  const carrier = tool.get("_meta").has(ACTION_METADATA) && !tool.get("annotations").has(ACTION_METADATA) ? "_meta" : "annotations";
+  const carrier =
+    tool.get("_meta").has(ACTION_METADATA) && !tool.get("annotations").has(ACTION_METADATA) ? "_meta" : "annotations";
   const target = tool.at([carrier, ACTION_METADATA, "returnMetadata"]);
   const value = { ...(untrusted && { source: "open-world" }), ...(sensitive && { sensitivity: "confidential" }) };
   const lossless = node.keys.length === Object.keys(value).length;
-  return (sensitive || untrusted) && isVacant(target) && fix("Declare it in returnMetadata", lossless, ...move(node, target, value));
+  return (
+    (sensitive || untrusted) &&
+    isVacant(target) &&
+    fix("Declare it in returnMetadata", lossless, ...move(node, target, value))
+  );
 }
 
 function judge(label: LabelSite, host: Host): Omit<Report, "at"> | undefined {
@@ -29,16 +34,28 @@ function judge(label: LabelSite, host: Host): Omit<Report, "at"> | undefined {
   const removal = fix("Remove the label", false, removeAndTidy(node));
 
   if (form === "action") {
-    if (host.kind !== "tool") return { message: "Action metadata describes a tool, so no host looks for it on a result. Put it in the annotations of the tool's definition.", fixes: [removal] };
+    if (host.kind !== "tool")
+      return {
+        message:
+          "Action metadata describes a tool, so no host looks for it on a result. Put it in the annotations of the tool's definition.",
+        fixes: [removal],
+      };
     if (carrier === "annotations" || carrier === "_meta") return undefined;
-    return { message: 'Hosts look for action metadata only in a tool\'s "annotations" or "_meta". Move it there.', fixes: [moveTo(label, host.node.get("annotations"))] };
+    return {
+      message: 'Hosts look for action metadata only in a tool\'s "annotations" or "_meta". Move it there.',
+      fixes: [moveTo(label, host.node.get("annotations"))],
+    };
   }
   if (host.kind === "tool") {
-    const message = "This label describes one result, so no host reads it on a tool definition. Put it in the _meta of each result, or say what holds for all of them in the action metadata's returnMetadata.";
+    const message =
+      "This label describes one result, so no host reads it on a tool definition. Put it in the _meta of each result, or say what holds for all of them in the action metadata's returnMetadata.";
     return { message, fixes: [toReturnMetadata(label, host.node), removal] };
   }
   if (carrier === "_meta" || (carrier === "meta" && resultAt(host.node).dumped)) return undefined;
-  return { message: `Hosts look for this label only directly in the "_meta" of a ${host.kind === "block" ? "content block" : "result"}, so here it is lost. Move it there.`, fixes: [moveTo(label, host.node.get("_meta"))] };
+  return {
+    message: `Hosts look for this label only directly in the "_meta" of a ${host.kind === "block" ? "content block" : "result"}, so here it is lost. Move it there.`,
+    fixes: [moveTo(label, host.node.get("_meta"))],
+  };
 }
 
 export const misplacedLabel: Rule = {
@@ -63,7 +80,8 @@ _meta:
   },
   checks: {
     *label(label) {
-      const judged = label.host && label.form !== "obsolete-fides" && label.form !== "older-hints" && judge(label, label.host);
+      const judged =
+        label.host && label.form !== "obsolete-fides" && label.form !== "older-hints" && judge(label, label.host);
       if (judged) yield { at: label.node, part: "key", ...judged };
     },
   },

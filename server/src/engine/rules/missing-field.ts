@@ -7,7 +7,8 @@ import type { ShapeProblem } from "../shape/validate";
 import { quote } from "../wording";
 
 function additions({ node, schema, proven, pinned }: ShapeProblem): Fix[] {
-  const add = (value: NonNullable<typeof proven>, safe: boolean): Fix => fix(`Add ${quote(node.name)}: ${quote(value)}`, safe && !pinned, set(node, value));
+  const add = (value: NonNullable<typeof proven>, safe: boolean): Fix =>
+    fix(`Add ${quote(node.name)}: ${quote(value)}`, safe && !pinned, set(node, value));
   if (proven !== undefined && proven !== null) return [add(proven, true)];
   // A stand-in is not what the author meant to write, so it is their choice.
   if (schema["x-fill"]) return [add(schema["x-fill"], false)];
@@ -38,7 +39,10 @@ servers:
       const { kind, node, schema, owner, pinned } = problem;
       if (kind !== "missing" || !node.parent) return;
       const misspelt = misspeltSibling(node, owner);
-      const advice = misspelt ? `It has ${quote(misspelt.name)}, which is probably meant.` : (schema["x-ifMissing"] ?? (schema.description && `Add it: ${schema.description.replace(/^./, (letter) => letter.toLowerCase())}`));
+      const advice = misspelt
+        ? `It has ${quote(misspelt.name)}, which is probably meant.`
+        : (schema["x-ifMissing"] ??
+          (schema.description && `Add it: ${schema.description.replace(/^./, (letter) => letter.toLowerCase())}`));
       yield {
         at: node.parent,
         message: sentences(`This ${owner.title ?? "object"} has no ${quote(node.name)}.`, advice),

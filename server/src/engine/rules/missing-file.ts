@@ -18,7 +18,17 @@ policy: { tools: [] }
 steps: []`,
   },
   checks: {
-    policy: (policy) => unreadableManifests(policy).flatMap(({ at, text, missing }) => (missing ? [{ at, message: `${text}, so this server's tools are unknown. The path is relative to this file.` }] : [])),
-    session: ({ blockers }) => blockers.flatMap(({ via, text, missing }) => (via && missing ? [{ at: via, message: `${text}, so the session cannot run. The path is relative to this file.` }] : [])),
+    policy: (policy) =>
+      unreadableManifests(policy).flatMap(({ at, text, missing }) =>
+        missing
+          ? [{ at, message: `${text}, so this server's tools are unknown. The path is relative to this file.` }]
+          : [],
+      ),
+    session: ({ blockers }) =>
+      blockers.flatMap(({ via, text, missing }) =>
+        via && missing
+          ? [{ at: via, message: `${text}, so the session cannot run. The path is relative to this file.` }]
+          : [],
+      ),
   },
 };

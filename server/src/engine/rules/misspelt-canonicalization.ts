@@ -32,7 +32,11 @@ _meta:
       if (!spelt) return;
       const meant = evidence.match?.canonicalization ?? spelt;
       const advice = meant === spelt ? `Did you mean ${quote(meant)}?` : `The digest was made under ${quote(meant)}.`;
-      yield { at, message: `No host knows the canonicalization ${quote(at.value)}, so the digest cannot be verified. ${advice}`, fixes: [fix(`Change to ${quote(meant)}`, true, set(at, meant))] };
+      yield {
+        at,
+        message: `No host knows the canonicalization ${quote(at.value)}, so the digest cannot be verified. ${advice}`,
+        fixes: [fix(`Change to ${quote(meant)}`, true, set(at, meant))],
+      };
     },
   },
 };

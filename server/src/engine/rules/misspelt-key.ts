@@ -30,7 +30,12 @@ annotations: { readOnlyHint: true }`,
       const beside = node.sibling(meant).exists;
       if (beside && owner["x-unknown"] !== "warn" && node.name.toLowerCase() !== meant.toLowerCase()) return;
       const advice = beside ? `${quote(meant)} is the one that counts; remove this.` : `Did you mean ${quote(meant)}?`;
-      yield { at: node, part: "key", message: `${quote(node.name)} is not a known key, so hosts ignore it. ${advice}`, fixes: [renameTo(node, meant, owner, pinned)] };
+      yield {
+        at: node,
+        part: "key",
+        message: `${quote(node.name)} is not a known key, so hosts ignore it. ${advice}`,
+        fixes: [renameTo(node, meant, owner, pinned)],
+      };
     },
   },
 };

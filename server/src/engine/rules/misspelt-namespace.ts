@@ -25,7 +25,10 @@ _meta:
         at: node,
         part: "key",
         message: `No host looks for ${quote(node.name)}, so this label is lost. Did you mean ${quote(intendedKey)}?`,
-        fixes: [!node.sibling(intendedKey).exists && fix(`Rename to ${quote(intendedKey)}`, onlyTightens(label), rename(node, intendedKey))],
+        fixes: [
+          !node.sibling(intendedKey).exists &&
+            fix(`Rename to ${quote(intendedKey)}`, onlyTightens(label), rename(node, intendedKey)),
+        ],
       };
     },
   },

@@ -8,7 +8,13 @@ import { choices, didYouMean, quote } from "../wording";
 
 /** The members whose vocabulary is open. */
 const OPEN: Partial<Record<SchemaName, string[][]>> = {
-  actionMetadata: [["inputMetadata", "destination"], ["inputMetadata", "sensitivity"], ["returnMetadata", "source"], ["returnMetadata", "sensitivity"], ["outcome"]],
+  actionMetadata: [
+    ["inputMetadata", "destination"],
+    ["inputMetadata", "sensitivity"],
+    ["returnMetadata", "source"],
+    ["returnMetadata", "sensitivity"],
+    ["outcome"],
+  ],
   trustAnnotations: [["evidenceRef", "type"]],
   dataClass: [["class"]],
 };
@@ -28,7 +34,9 @@ function* slipsIn(subject: Node, name: SchemaName): Iterable<Report> {
       yield {
         at: node,
         message: `${quote(text)} is not a known ${member.name}, so hosts ${isOutcome ? "cannot tell whether the call can be undone" : "do not recognise it"}. ${didYouMean(meant, `Use ${choices(words)}.`)}`,
-        fixes: (meant ? [meant] : words).map((word) => fix(`Change to ${quote(word)}`, meant !== undefined && isSafeValue(schema, word), set(node, word))),
+        fixes: (meant ? [meant] : words).map((word) =>
+          fix(`Change to ${quote(word)}`, meant !== undefined && isSafeValue(schema, word), set(node, word)),
+        ),
       };
     }
   }
@@ -55,7 +63,8 @@ annotations:
     inputMetadata: { destination: external }`,
   },
   checks: {
-    label: ({ form, node }) => (form === "action" ? slipsIn(node, "actionMetadata") : form === "trust" ? slipsIn(node, "trustAnnotations") : []),
+    label: ({ form, node }) =>
+      form === "action" ? slipsIn(node, "actionMetadata") : form === "trust" ? slipsIn(node, "trustAnnotations") : [],
     record: ({ node, schema }) => (schema ? slipsIn(node, schema) : []),
   },
 };

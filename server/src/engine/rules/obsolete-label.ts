@@ -7,13 +7,19 @@ import { type Fix, fix, type Rule } from "../lint/rule";
 import { quote } from "../wording";
 
 function toTrustAnnotation(label: Node): Fix | undefined {
-  const record = FIDES_RECORDS.find((candidate) => Object.entries(candidate).every(([key, value]) => label.get(key).value === value));
+  const record = FIDES_RECORDS.find((candidate) =>
+    Object.entries(candidate).every(([key, value]) => label.get(key).value === value),
+  );
   const target = label.sibling(TRUST_ANNOTATIONS);
   if (!record || !isVacant(target)) return undefined;
   const sensitive = record.confidentiality === "private";
   const untrusted = record.integrity === "untrusted";
   const evidenceRef = { type: FIDES_SCHEME, digest: digestOf(record, JCS), canonicalization: JCS };
-  return fix("Rewrite as a trust annotation", sensitive && untrusted && label.keys.length === 2, ...move(label, target, { sensitive, untrusted, evidenceRef }));
+  return fix(
+    "Rewrite as a trust annotation",
+    sensitive && untrusted && label.keys.length === 2,
+    ...move(label, target, { sensitive, untrusted, evidenceRef }),
+  );
 }
 
 export const obsoleteLabel: Rule = {

@@ -17,7 +17,12 @@ function* readerListsIn(label: Node, pinned: boolean): Iterable<Report> {
     };
   }
   for (const list of label.members().filter(({ name, isList }) => isList && /^(allowed_?)?readers$/i.test(name))) {
-    yield { at: list, part: "key", message: `A label never lists its readers. ${WHY} Remove ${quote(list.name)}.`, fixes: [fix(`Remove ${quote(list.name)}`, false, remove(list))] };
+    yield {
+      at: list,
+      part: "key",
+      message: `A label never lists its readers. ${WHY} Remove ${quote(list.name)}.`,
+      fixes: [fix(`Remove ${quote(list.name)}`, false, remove(list))],
+    };
   }
 }
 
@@ -39,7 +44,8 @@ _meta:
   },
   replacesShape: true,
   checks: {
-    label: ({ form, node }) => (form === "ifc" || form === "obsolete-fides" || form === "trust" ? readerListsIn(node, false) : []),
+    label: ({ form, node }) =>
+      form === "ifc" || form === "obsolete-fides" || form === "trust" ? readerListsIn(node, false) : [],
     record: ({ schema, node }) => (schema === "ifc" ? readerListsIn(node, true) : []),
   },
 };

@@ -15,10 +15,13 @@ interface Entry {
 
 /** Whether `outer`'s `when` holds for every call for which `inner`'s does. */
 function appliesWhenever(outer: Node, inner: Node): boolean {
-  return outer.get("when").members().every(({ name, value }) => {
-    const globs = globsOf(inner.at(["when", name]).value);
-    return globs.length > 0 && globs.every((glob) => globsOf(value).some((wider) => coversGlob(wider, glob)));
-  });
+  return outer
+    .get("when")
+    .members()
+    .every(({ name, value }) => {
+      const globs = globsOf(inner.at(["when", name]).value);
+      return globs.length > 0 && globs.every((glob) => globsOf(value).some((wider) => coversGlob(wider, glob)));
+    });
 }
 
 function covers(outer: Entry, inner: Entry, glob: string): boolean {
@@ -28,7 +31,10 @@ function covers(outer: Entry, inner: Entry, glob: string): boolean {
 function moveAbove(entry: Entry, winner: Entry): Fix | false {
   const swapsRoles = winner.globs.every(({ text }) => covers(entry, winner, text));
   const onlyTightens = entry.node.get("privileged").value === true && fieldsOf(entry.node).length === 1;
-  return !swapsRoles && fix("Move this entry above the one that hides it", onlyTightens, hoist(entry.node, Number(winner.node.key)));
+  return (
+    !swapsRoles &&
+    fix("Move this entry above the one that hides it", onlyTightens, hoist(entry.node, Number(winner.node.key)))
+  );
 }
 
 function fieldsOf(entry: Node): EntryField[] {
@@ -52,13 +58,23 @@ function* shadowsOn(entry: Entry, name: EntryField, earlier: Entry[]): Iterable<
     yield {
       at: field,
       part: "key",
-      message: redundant ? `${cause} and says the same. Remove it.` : `${cause} and says ${quote(first.node.get(name).value)}. The first match wins, so put the narrower entry first.`,
-      fixes: [!redundant && moveAbove(entry, first), fix(sole ? "Remove this entry" : `Remove ${quote(name)}`, false, remove(sole ? entry.node : field))],
+      message: redundant
+        ? `${cause} and says the same. Remove it.`
+        : `${cause} and says ${quote(first.node.get(name).value)}. The first match wins, so put the narrower entry first.`,
+      fixes: [
+        !redundant && moveAbove(entry, first),
+        fix(sole ? "Remove this entry" : `Remove ${quote(name)}`, false, remove(sole ? entry.node : field)),
+      ],
     };
     return;
   }
   // An earlier entry that names the tool is a deliberate exception to this one; an earlier wildcard is an accident.
-  for (const { glob, winner } of hidden.filter(({ glob, winner, same }) => !same && !winner.globs.some(({ text }) => text === glob.text) && winner.globs.some(({ text }) => isWildcard(text)))) {
+  for (const { glob, winner } of hidden.filter(
+    ({ glob, winner, same }) =>
+      !same &&
+      !winner.globs.some(({ text }) => text === glob.text) &&
+      winner.globs.some(({ text }) => isWildcard(text)),
+  )) {
     const message = `For ${quote(glob.text)}, this entry's ${quote(name)} never applies: the entry on line ${lineOf(winner.node)} matches first and says ${quote(winner.node.get(name).value)}. Put the narrower entry first.`;
     yield { at: glob.node, message, fixes: [moveAbove(entry, winner)] };
   }

@@ -6,7 +6,8 @@ import { fix, type Rule } from "../lint/rule";
 import { wordsOf } from "../spelling";
 import { quote, series } from "../wording";
 
-const RECIPIENT = /^((additional|extra|other|optional|required) )?(to|cc|bcc|recipients?|attendees|invitees|guests|participants|(share|shared) with|(send|forward|copy) to)( (recipients?|emails?|(email )?address(es)?|list|users?))?$/;
+const RECIPIENT =
+  /^((additional|extra|other|optional|required) )?(to|cc|bcc|recipients?|attendees|invitees|guests|participants|(share|shared) with|(send|forward|copy) to)( (recipients?|emails?|(email )?address(es)?|list|users?))?$/;
 const MOST_DEPTH = 3;
 
 /** The paths of the arguments that name who gets a message. */
@@ -15,8 +16,12 @@ function recipientPaths(schema: Json | undefined, above: string[] = []): string[
   if (!isObject(properties) || above.length >= MOST_DEPTH) return [];
   return Object.entries(properties).flatMap(([name, member]) => {
     const types = asList(child(member, "type"));
-    const couldBeNames = (types.length === 0 || types.includes("string") || types.includes("array")) && !/^date/.test(String(child(member, "format") as string));
-    return RECIPIENT.test(wordsOf(name).join(" ")) && couldBeNames ? [[...above, name]] : recipientPaths(member, [...above, name]);
+    const couldBeNames =
+      (types.length === 0 || types.includes("string") || types.includes("array")) &&
+      !/^date/.test(String(child(member, "format") as string));
+    return RECIPIENT.test(wordsOf(name).join(" ")) && couldBeNames
+      ? [[...above, name]]
+      : recipientPaths(member, [...above, name]);
   });
 }
 
@@ -54,9 +59,14 @@ tools:
           const entries = policy.entriesFor(ref);
           const earlier = entries.slice(0, entries.indexOf(entry)).filter((other) => other.has("sends"));
           // An earlier entry may already govern every call that passes the argument.
-          const handled = (path: string[]): boolean => earlier.some((other) => whenHolds(other.get("when"), { [path[0] ?? ""]: null }));
+          const handled = (path: string[]): boolean =>
+            earlier.some((other) => whenHolds(other.get("when"), { [path[0] ?? ""]: null }));
           const paths = definitions.flatMap(({ inputSchema }) => recipientPaths(inputSchema.value));
-          return paths.filter((path) => !handled(path) && !listed.some((pointer) => pointer.length > 0 && startsWith(path, pointer))).map((path) => ({ name, pointer: toPointer(path) }));
+          return paths
+            .filter(
+              (path) => !handled(path) && !listed.some((pointer) => pointer.length > 0 && startsWith(path, pointer)),
+            )
+            .map((path) => ({ name, pointer: toPointer(path) }));
         });
         const pointers = unique(gaps.map(({ pointer }) => pointer));
         if (pointers.length === 0) continue;

@@ -17,13 +17,18 @@ interface Lack {
 function lackOf(target: Target, path: string[]): Lack[] {
   const resolved = target.definitions.map(({ inputSchema }) => resolvePath(inputSchema.value, path));
   const lacks = resolved.filter((resolution) => resolution.found === false);
-  return lacks[0] && lacks.length === resolved.length ? [{ target, key: lacks[0].key, known: lacks.flatMap(({ known }) => known) }] : [];
+  return lacks[0] && lacks.length === resolved.length
+    ? [{ target, key: lacks[0].key, known: lacks.flatMap(({ known }) => known) }]
+    : [];
 }
 
 function respell({ node, form, text, path }: Mention, key: string, meant: string): Operation | undefined {
   if (form === "key") return node.sibling(meant).exists ? undefined : rename(node, meant);
   const corrected = text.startsWith("/") ? toPointer(path.with(path.indexOf(key), meant)) : meant;
-  return set(node, form === "pointer" ? corrected : (node.string ?? "").replaceAll(`{${text}}`, () => `{${corrected}}`));
+  return set(
+    node,
+    form === "pointer" ? corrected : (node.string ?? "").replaceAll(`{${text}}`, () => `{${corrected}}`),
+  );
 }
 
 export const unknownArgument: Rule = {
@@ -60,17 +65,27 @@ tools:
       for (const entry of policy.entries) {
         const mentions = mentionsIn(entry);
         const targets = mentions.length > 0 ? policy.targetsOf(entry) : [];
-        const named = entry.get("match").strings().map(({ text }) => text);
+        const named = entry
+          .get("match")
+          .strings()
+          .map(({ text }) => text);
         const seesAll = named.every((glob) => policy.hasManifestFor(glob));
         for (const mention of mentions) {
           const all = targets.flatMap((target) => lackOf(target, mention.path));
-          const lacks = seesAll && all.length === targets.length ? all : all.filter(({ target }) => mention.neededByAll && named.includes(target.ref));
+          const lacks =
+            seesAll && all.length === targets.length
+              ? all
+              : all.filter(({ target }) => mention.neededByAll && named.includes(target.ref));
           if (!lacks[0]) continue;
           const { key } = lacks[0];
           const known = unique(lacks.flatMap((lack) => lack.known));
           const meant = lacks.length === targets.length ? suggestionFor(key, known) : undefined;
           const operation = meant === undefined ? undefined : respell(mention, key, meant);
-          const tools = `${series(lacks.map(({ target }) => target.name), "and", 3)} ${lacks.length === 1 ? "has" : "have"}`;
+          const tools = `${series(
+            lacks.map(({ target }) => target.name),
+            "and",
+            3,
+          )} ${lacks.length === 1 ? "has" : "have"}`;
           yield {
             at: mention.node,
             part: mention.form === "key" ? "key" : "value",
@@ -85,10 +100,20 @@ tools:
         const target = policy?.target(step.get("call").string ?? "");
         const given = step.get("arguments");
         for (const argument of given.members()) {
-          const meant = target && misspellingOf(argument.name, lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? []);
+          const meant =
+            target &&
+            misspellingOf(
+              argument.name,
+              lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? [],
+            );
           if (!meant) continue;
           const message = `${target.name} has no argument ${quote(argument.name)}, so the policy never looks at it. Did you mean ${quote(meant)}?`;
-          yield { at: argument, part: "key", message, fixes: [fix(`Rename to ${quote(meant)}`, false, rename(argument, meant))] };
+          yield {
+            at: argument,
+            part: "key",
+            message,
+            fixes: [fix(`Rename to ${quote(meant)}`, false, rename(argument, meant))],
+          };
         }
       }
     },

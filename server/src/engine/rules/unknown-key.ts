@@ -34,10 +34,21 @@ taint_policy:
           at: node,
           part: "key",
           message: `${stranger}, so the file does not load. ${didYouMean(meant, `${known}; your own must start with "x-".`)}`,
-          fixes: meant ? [renameTo(node, meant, owner)] : [!node.sibling(own).exists && fix(`Rename to ${quote(own)}`, false, rename(node, own)), fix(`Remove ${quote(node.name)}`, false, remove(node))],
+          fixes: meant
+            ? [renameTo(node, meant, owner)]
+            : [
+                !node.sibling(own).exists && fix(`Rename to ${quote(own)}`, false, rename(node, own)),
+                fix(`Remove ${quote(node.name)}`, false, remove(node)),
+              ],
         };
       } else if (owner["x-unknown"] === "warn" && !meant) {
-        yield { at: node, part: "key", severity: "warning", message: `${stranger}, so hosts ignore it. ${known}.`, fixes: [fix(`Remove ${quote(node.name)}`, false, remove(node))] };
+        yield {
+          at: node,
+          part: "key",
+          severity: "warning",
+          message: `${stranger}, so hosts ignore it. ${known}.`,
+          fixes: [fix(`Remove ${quote(node.name)}`, false, remove(node))],
+        };
       }
     },
   },

@@ -29,12 +29,20 @@ steps:
   },
   checks: {
     *session({ node, policy }) {
-      for (const at of node.get("steps").items().map((step) => step.get("call"))) {
+      for (const at of node
+        .get("steps")
+        .items()
+        .map((step) => step.get("call"))) {
         const ref = at.string ?? "";
-        const miss = policy && parseRef(ref) && policy.target(ref).definitions.length === 0 && missOf(escapeGlob(ref), policy);
+        const miss =
+          policy && parseRef(ref) && policy.target(ref).definitions.length === 0 && missOf(escapeGlob(ref), policy);
         if (!miss) continue;
         const message = `${quote(ref)} is unknown, because ${miss.why}, so it is simulated with the strictest defaults. ${didYouMean(miss.meant, "Correct the name, or update the manifest.")}`;
-        yield { at, message, fixes: [miss.meant !== undefined && fix(`Change to ${quote(miss.meant)}`, false, set(at, miss.meant))] };
+        yield {
+          at,
+          message,
+          fixes: [miss.meant !== undefined && fix(`Change to ${quote(miss.meant)}`, false, set(at, miss.meant))],
+        };
       }
     },
   },

@@ -11,8 +11,18 @@ import { fix, type Report, type Rule } from "../lint/rule";
 import { suggestionFor } from "../spelling";
 import { choices, didYouMean, quote } from "../wording";
 
-function report({ node, text }: StringNode, problem: string, meant: string | undefined, safe: boolean, otherwise = "Correct it or remove it."): Report {
-  return { at: node, message: `${quote(text)} ${problem}. ${didYouMean(meant, otherwise)}`, fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, safe, set(node, meant))] };
+function report(
+  { node, text }: StringNode,
+  problem: string,
+  meant: string | undefined,
+  safe: boolean,
+  otherwise = "Correct it or remove it.",
+): Report {
+  return {
+    at: node,
+    message: `${quote(text)} ${problem}. ${didYouMean(meant, otherwise)}`,
+    fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, safe, set(node, meant))],
+  };
 }
 
 function asToolGlob(glob: StringNode, policy: Policy, harm: string, safe: boolean): Report[] {
@@ -24,19 +34,40 @@ function asToolGlob(glob: StringNode, policy: Policy, harm: string, safe: boolea
 function asSource(glob: StringNode, policy: Policy, harm: string, safe: boolean): Report[] {
   const { text } = glob;
   if (text.startsWith(REF_PREFIX)) return asToolGlob(glob, policy, harm, safe);
-  const tool = policy.targets.find(({ name, ref }) => name === text || ref === REF_PREFIX + text.replace(/^mcp:?\/*/i, ""));
+  const tool = policy.targets.find(
+    ({ name, ref }) => name === text || ref === REF_PREFIX + text.replace(/^mcp:?\/*/i, ""),
+  );
   const isResource = policy.entries.some((entry) => matchesGlob(text, entry.at(["returns", "resource"]).string ?? ""));
-  return tool && !isResource ? [report(glob, `is read as a resource, because it does not start with mcp://, so ${harm}`, toRef(tool.serverName, tool.name), safe)] : [];
+  return tool && !isResource
+    ? [
+        report(
+          glob,
+          `is read as a resource, because it does not start with mcp://, so ${harm}`,
+          toRef(tool.serverName, tool.name),
+          safe,
+        ),
+      ]
+    : [];
 }
 
 function* outsideEnum(when: Node, entry: Node, policy: Policy): Iterable<Report> {
   const definitions = when.exists ? policy.targetsOf(entry).flatMap((target) => target.definitions) : [];
   for (const member of when.members()) {
-    const enums = definitions.map(({ inputSchema }) => resolvePath(inputSchema.value, [member.name])).flatMap((resolved) => (resolved.found === false ? [] : [resolved.found ? child(resolved.schema, "enum") : undefined]));
+    const enums = definitions
+      .map(({ inputSchema }) => resolvePath(inputSchema.value, [member.name]))
+      .flatMap((resolved) =>
+        resolved.found === false ? [] : [resolved.found ? child(resolved.schema, "enum") : undefined],
+      );
     if (enums.length === 0 || !enums.every(Array.isArray)) continue;
     const values = [...new Set(enums.flatMap((allowed) => globsOf(asList(allowed))))];
     for (const glob of member.strings().filter(({ text }) => !values.some((value) => matchesGlob(text, value)))) {
-      yield report(glob, `is not a value that ${quote(member.name)} can have, so it never matches`, suggestionFor(glob.text, values), false, `It can be ${choices(values)}.`);
+      yield report(
+        glob,
+        `is not a value that ${quote(member.name)} can have, so it never matches`,
+        suggestionFor(glob.text, values),
+        false,
+        `It can be ${choices(values)}.`,
+      );
     }
   }
 }
@@ -66,13 +97,18 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
   checks: {
     *policy(policy) {
       for (const entry of policy.entries) {
-        for (const glob of entry.get("match").strings()) yield* asToolGlob(glob, policy, "the entry does not apply", false);
-        for (const holder of [entry, ...entry.at(["returns", "private_when"]).items()]) yield* outsideEnum(holder.get("when"), entry, policy);
+        for (const glob of entry.get("match").strings())
+          yield* asToolGlob(glob, policy, "the entry does not apply", false);
+        for (const holder of [entry, ...entry.at(["returns", "private_when"]).items()])
+          yield* outsideEnum(holder.get("when"), entry, policy);
       }
       for (const glob of policy.taintList("trusted_sources")) yield* asSource(glob, policy, "it trusts nothing", false);
-      for (const glob of policy.taintList("untrusted_sources")) yield* asSource(glob, policy, "it distrusts nothing", true);
+      for (const glob of policy.taintList("untrusted_sources"))
+        yield* asSource(glob, policy, "it distrusts nothing", true);
       for (const glob of policy.taintList("block_tainted_into").filter(({ text }) => text !== "privileged")) {
-        yield* suggestionFor(glob.text, ["privileged"]) ? [report(glob, "matches no tool", "privileged", true)] : asToolGlob(glob, policy, "it blocks nothing", true);
+        yield* suggestionFor(glob.text, ["privileged"])
+          ? [report(glob, "matches no tool", "privileged", true)]
+          : asToolGlob(glob, policy, "it blocks nothing", true);
       }
     },
   },

@@ -18,7 +18,13 @@ policy: { flow: { on_leak: deny } }
 steps: []`,
   },
   checks: {
-    policy: (policy) => unreadableManifests(policy).flatMap(({ at, text, missing }) => (missing ? [] : [{ at, message: `${text}, so this server's tools are unknown.` }])),
-    session: ({ blockers }) => blockers.flatMap(({ via, text, missing }) => (via && !missing ? [{ at: via, message: `${text}, so the session cannot run.` }] : [])),
+    policy: (policy) =>
+      unreadableManifests(policy).flatMap(({ at, text, missing }) =>
+        missing ? [] : [{ at, message: `${text}, so this server's tools are unknown.` }],
+      ),
+    session: ({ blockers }) =>
+      blockers.flatMap(({ via, text, missing }) =>
+        via && !missing ? [{ at: via, message: `${text}, so the session cannot run.` }] : [],
+      ),
   },
 };

@@ -19,10 +19,14 @@ const toolsOf = (gaps: Gap[]): string => series(unique(gaps.map(({ target }) => 
 function describeGaps(entry: Node, gaps: [Gap, ...Gap[]]): { message: string; title: string } {
   const { kind, projection } = gaps[0];
   const kinds = [...groupBy(gaps, (gap) => gap.kind)];
-  const treats = entry.at(["returns", "confidentiality"]).value === "public" ? "public" : "exactly as public as the repository";
+  const treats =
+    entry.at(["returns", "confidentiality"]).value === "public" ? "public" : "exactly as public as the repository";
   if (kinds.length > 1) {
     const list = kinds.map(([{ name }, own]) => `${name} (${toolsOf(own)})`).join("; ");
-    return { message: `This treats results as ${treats}, but the world cannot read ${list}. Give these tools stricter entries.`, title: "Add stricter entries for these tools" };
+    return {
+      message: `This treats results as ${treats}, but the world cannot read ${list}. Give these tools stricter entries.`,
+      title: "Add stricter entries for these tools",
+    };
   }
   if (gaps.every(({ untested }) => !untested)) {
     const message = `A call to ${toolsOf(gaps)} can use ${quote(projection)} to leave out what the exception tests, and ${kind.name} then count as ${treats}. Add an exception for such calls.`;
@@ -33,12 +37,22 @@ function describeGaps(entry: Node, gaps: [Gap, ...Gap[]]): { message: string; ti
 }
 
 /** The restricted kind that a result shows in its payload, or must hold because of the tool that returned it. */
-function restrictedIn({ node, call }: ResultSite, definitions: readonly Tool[], table: readonly RestrictedKind[]): { kind: RestrictedKind; part?: Node } | undefined {
+function restrictedIn(
+  { node, call }: ResultSite,
+  definitions: readonly Tool[],
+  table: readonly RestrictedKind[],
+): { kind: RestrictedKind; part?: Node } | undefined {
   const payload = payloadOf(node);
-  const expected = call && node.get("isError").value !== true ? kindsReturnedBy({ name: call.tool, serverName: call.server, definitions }, table) : [];
+  const expected =
+    call && node.get("isError").value !== true
+      ? kindsReturnedBy({ name: call.tool, serverName: call.server, definitions }, table)
+      : [];
   for (const kind of table) {
     const has = expected.includes(kind) ? kind.has : undefined;
-    const part = findInPayload(payload, (object) => showsAny(object, kind.signs) || (has !== undefined && hasMembers(object, has)));
+    const part = findInPayload(
+      payload,
+      (object) => showsAny(object, kind.signs) || (has !== undefined && hasMembers(object, has)),
+    );
     if (part) return { kind, part };
   }
   const kind = expected.find(({ has, public_when }) => !has && !public_when);
@@ -83,7 +97,11 @@ tools:
     *policy(policy, { settings }) {
       for (const [entry, gaps] of findGaps(policy, settings.restrictedKinds)) {
         const { message, title } = describeGaps(entry, gaps);
-        yield { at: entry.at(["returns", "confidentiality"]), message, fixes: [fix(title, true, ...closeGaps(policy, entry, gaps))] };
+        yield {
+          at: entry.at(["returns", "confidentiality"]),
+          message,
+          fixes: [fix(title, true, ...closeGaps(policy, entry, gaps))],
+        };
       }
     },
 
@@ -92,10 +110,20 @@ tools:
       const siblings = (): string[] => (served() ?? tools).flatMap(({ name }) => name ?? []);
       for (const tool of tools) {
         const claim = declaredReturn(tool, "private");
-        const [kind] = claim.private === false ? kindsReturnedBy({ name: tool.name ?? "", serverName, definitions: [tool], siblings }, settings.restrictedKinds) : [];
+        const [kind] =
+          claim.private === false
+            ? kindsReturnedBy(
+                { name: tool.name ?? "", serverName, definitions: [tool], siblings },
+                settings.restrictedKinds,
+              )
+            : [];
         if (!kind) continue;
         const message = `${quote(claim.node.value)} declares every result of ${tool.name} public, but results can hold ${describeKind(kind)}, even in a public repository. Declare them confidential, and label each result for itself.`;
-        yield { at: claim.node, message, fixes: [fix('Change to "confidential"', true, set(claim.node, "confidential"))] };
+        yield {
+          at: claim.node,
+          message,
+          fixes: [fix('Change to "confidential"', true, set(claim.node, "confidential"))],
+        };
       }
     },
 
@@ -103,8 +131,13 @@ tools:
       const metas = [result.node, ...blocksOf(result.node)].map(metaOf);
       const claims = metas.flatMap((meta, index) => claimsIn(meta, index > 0, files));
       const publicClaims = claims.filter((claim) => claim.private === false);
-      const found = publicClaims.length > 0 && !claims.some((claim) => claim.private) ? restrictedIn(result, definitions, settings.restrictedKinds) : undefined;
-      const claim = found && publicClaims.find(({ onBlock, node }) => !onBlock || node.parent?.parent?.value === found.part?.parent?.value);
+      const found =
+        publicClaims.length > 0 && !claims.some((claim) => claim.private)
+          ? restrictedIn(result, definitions, settings.restrictedKinds)
+          : undefined;
+      const claim =
+        found &&
+        publicClaims.find(({ onBlock, node }) => !onBlock || node.parent?.parent?.value === found.part?.parent?.value);
       if (!found || !claim?.node.parent) return;
       const statements = statementsOf(claim.node.parent).filter(({ axis }) => axis === "private");
       const tighten = statements.map(({ node, strictValue }) => set(node, strictValue));
@@ -122,8 +155,14 @@ tools:
       const kind = kindOfRecord(resourceKind, settings.restrictedKinds);
       const internal = node.get("container_visibility").value === "internal";
       if (!kind && !internal) return;
-      const why = kind ? `${quote(resourceKind)} means ${describeKind(kind)}, however visible the container is` : "an internal container is closed to the world";
-      yield { at, message: `The class is "public", but ${why}. Classify the resource itself, then recompute the record's digest.`, fixes: [fix('Change to "confidential"', false, set(at, "confidential"))] };
+      const why = kind
+        ? `${quote(resourceKind)} means ${describeKind(kind)}, however visible the container is`
+        : "an internal container is closed to the world";
+      yield {
+        at,
+        message: `The class is "public", but ${why}. Classify the resource itself, then recompute the record's digest.`,
+        fixes: [fix('Change to "confidential"', false, set(at, "confidential"))],
+      };
     },
   },
 };

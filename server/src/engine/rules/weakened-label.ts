@@ -29,7 +29,9 @@ _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
   checks: {
     *result({ node: result }, _, { files }) {
       const claims = claimsIn(metaOf(result), false, files).filter(({ flaw }) => !flaw);
-      for (const { node, axis, strict, strictValue } of blocksOf(result).flatMap((block) => statementsOf(metaOf(block)))) {
+      for (const { node, axis, strict, strictValue } of blocksOf(result).flatMap((block) =>
+        statementsOf(metaOf(block)),
+      )) {
         if (strict || !claims.some((claim) => claim[axis])) continue;
         yield {
           at: node,

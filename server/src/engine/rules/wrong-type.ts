@@ -25,18 +25,41 @@ _meta:
       const { kind, node, schema, owner, pinned } = problem;
       if (kind !== "type" || node.value === undefined) return;
       const meant = coerced(node.value, schema);
-      const optional = typeof node.key === "string" && node.parent?.object !== undefined && owner.properties !== undefined && !owner.required?.includes(node.name);
+      const optional =
+        typeof node.key === "string" &&
+        node.parent?.object !== undefined &&
+        owner.properties !== undefined &&
+        !owner.required?.includes(node.name);
       const removable = node.value === null && optional;
-      const found = typeof node.value === "object" ? typeNames(typeOf(node.value)) : `the ${typeOf(node.value)} ${quote(node.value)}`;
+      const found =
+        typeof node.value === "object"
+          ? typeNames(typeOf(node.value))
+          : `the ${typeOf(node.value)} ${quote(node.value)}`;
       const wanted = schema.enum ? choices(closedValues(schema)) : typeNames(schema.type);
-      const candidates = meant === undefined ? [...offeredValues(schema), ...(schema["x-fill"] && node.value === null ? [schema["x-fill"]] : [])] : [meant];
+      const candidates =
+        meant === undefined
+          ? [...offeredValues(schema), ...(schema["x-fill"] && node.value === null ? [schema["x-fill"]] : [])]
+          : [meant];
       yield {
         at: node,
-        message: sentences(`${subjectOf(problem)} is ${found}, but must be ${wanted}.`, schema["x-ifInvalid"], meant !== undefined && `Write ${quote(meant)}.`, removable && "Give it a value, or leave it out."),
+        message: sentences(
+          `${subjectOf(problem)} is ${found}, but must be ${wanted}.`,
+          schema["x-ifInvalid"],
+          meant !== undefined && `Write ${quote(meant)}.`,
+          removable && "Give it a value, or leave it out.",
+        ),
         fixes: [
           // An empty line in a policy may be one that its author has yet to fill in; elsewhere null was meant as absent.
-          removable && fix(`Remove ${quote(node.name)}`, !pinned && owner["x-unknown"] === "misspelt" && (owner.title === "tool" || owner.title === "annotations"), remove(node)),
-          ...candidates.map((value) => ({ ...changeTo(problem, value), ...(value === schema["x-fill"] || removable ? { safe: false } : {}) })),
+          removable &&
+            fix(
+              `Remove ${quote(node.name)}`,
+              !pinned && owner["x-unknown"] === "misspelt" && (owner.title === "tool" || owner.title === "annotations"),
+              remove(node),
+            ),
+          ...candidates.map((value) => ({
+            ...changeTo(problem, value),
+            ...(value === schema["x-fill"] || removable ? { safe: false } : {}),
+          })),
         ],
       };
     },

@@ -14,9 +14,17 @@ const BOOLEAN_WORDS = new Map<Json, boolean>([
 export function intendedKey(key: string, owner: Schema): string | undefined {
   const members = Object.entries(owner.properties ?? {});
   if (members.some(([name]) => name === key)) return undefined;
-  const aliased = members.find(([, schema]) => schema["x-aliases"]?.some((alias) => bareSpelling(alias) === bareSpelling(key)));
+  const aliased = members.find(([, schema]) =>
+    schema["x-aliases"]?.some((alias) => bareSpelling(alias) === bareSpelling(key)),
+  );
   const guess = owner["x-unknown"] === "misspelt" ? misspellingOf : suggestionFor;
-  return aliased?.[0] ?? guess(key, members.map(([name]) => name));
+  return (
+    aliased?.[0] ??
+    guess(
+      key,
+      members.map(([name]) => name),
+    )
+  );
 }
 
 /** The sibling that is probably this absent member under a wrong name. */

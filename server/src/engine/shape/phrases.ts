@@ -8,10 +8,20 @@ import type { ShapeProblem } from "./validate";
 
 /** The wording and fixes that the shape rules share. */
 
-const TYPE_NAMES: Record<string, string> = { array: "a list", object: "an object", boolean: "true or false", string: "a string", number: "a number", null: "null" };
+const TYPE_NAMES: Record<string, string> = {
+  array: "a list",
+  object: "an object",
+  boolean: "true or false",
+  string: "a string",
+  number: "a number",
+  null: "null",
+};
 
 export function typeNames(types: string | string[] | undefined): string {
-  return series(asList(types).map((type) => TYPE_NAMES[type] ?? type), "or");
+  return series(
+    asList(types).map((type) => TYPE_NAMES[type] ?? type),
+    "or",
+  );
 }
 
 /** A member as the subject of a sentence. */
@@ -31,5 +41,9 @@ export function changeTo({ node, schema, pinned }: ShapeProblem, value: Json): F
 /** A key that was ignored takes effect once it is spelt right, so the fix is as safe as its value. */
 export function renameTo(node: Node, key: string, owner: Schema, pinned = false): Fix | undefined {
   if (node.sibling(key).exists) return undefined;
-  return fix(`Rename to ${quote(key)}`, !pinned && isSafeValue(memberSchema(owner, key) ?? {}, node.value), rename(node, key));
+  return fix(
+    `Rename to ${quote(key)}`,
+    !pinned && isSafeValue(memberSchema(owner, key) ?? {}, node.value),
+    rename(node, key),
+  );
 }

@@ -1,7 +1,19 @@
 import isEqual from "fast-deep-equal";
 import { asList, type Json, type Key, type Path } from "../json";
 
-export type SchemaName = "tool" | "actionMetadata" | "trustAnnotations" | "evidenceRef" | "ifc" | "pathLabels" | "dataClass" | "lineage" | "result" | "policy" | "session" | "config";
+export type SchemaName =
+  | "tool"
+  | "actionMetadata"
+  | "trustAnnotations"
+  | "evidenceRef"
+  | "ifc"
+  | "pathLabels"
+  | "dataClass"
+  | "lineage"
+  | "result"
+  | "policy"
+  | "session"
+  | "config";
 
 /** The keywords of schemas/ that messages and fixes draw on. docs/development.md explains our own. */
 export interface Schema {

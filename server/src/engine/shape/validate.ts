@@ -20,9 +20,17 @@ export interface ShapeProblem {
   pinned?: boolean;
 }
 
-const KINDS: Record<string, ShapeProblem["kind"]> = { required: "missing", type: "type", additionalProperties: "unknown" };
+const KINDS: Record<string, ShapeProblem["kind"]> = {
+  required: "missing",
+  type: "type",
+  additionalProperties: "unknown",
+};
 
-function toProblem(subject: Node, root: Schema, { keyword, instancePath, params, schemaPath }: ErrorObject): ShapeProblem {
+function toProblem(
+  subject: Node,
+  root: Schema,
+  { keyword, instancePath, params, schemaPath }: ErrorObject,
+): ShapeProblem {
   const member = (params.missingProperty ?? params.additionalProperty) as string | undefined;
   const node = subject.at([...parsePointer(instancePath), ...(member === undefined ? [] : [member])]);
   const path = node.path.slice(subject.path.length);

@@ -15,20 +15,30 @@ interface Remedy {
 function exceptionsFor({ kind, untested, projection, entry }: Gap): JsonObject[] {
   const container = entry.at(["returns", "resource"]).string;
   const resource: JsonObject = container && kind.resource_suffix ? { resource: container + kind.resource_suffix } : {};
-  return [...(untested && kind.has ? [{ has: kind.has, ...resource }] : []), ...(projection ? [{ when: { [projection]: "*" }, ...resource }] : [])];
+  return [
+    ...(untested && kind.has ? [{ has: kind.has, ...resource }] : []),
+    ...(projection ? [{ when: { [projection]: "*" }, ...resource }] : []),
+  ];
 }
 
 function remediesFor(gaps: Gap[]): Remedy[] {
   const byTool = [...groupBy(gaps, ({ target }) => target.ref).values()];
-  const alike = groupBy(byTool, (own) => (own.every(({ kind }) => kind.has) ? own.map(({ kind }) => kind.name).join() : ""));
+  const alike = groupBy(byTool, (own) =>
+    own.every(({ kind }) => kind.has) ? own.map(({ kind }) => kind.name).join() : "",
+  );
   return [...alike].map(([kinds, tools]) => ({
     refs: tools.map(([{ target }]) => target.ref),
-    exceptions: kinds === "" ? undefined : uniqueBy(tools.flat().flatMap(exceptionsFor), (exception) => JSON.stringify(exception)),
+    exceptions:
+      kinds === ""
+        ? undefined
+        : uniqueBy(tools.flat().flatMap(exceptionsFor), (exception) => JSON.stringify(exception)),
   }));
 }
 
 function inPlace(returns: Node, { exceptions }: Remedy): Operation[] {
-  return exceptions ? append(returns.get("private_when"), exceptions) : [set(returns.get("confidentiality"), "private")];
+  return exceptions
+    ? append(returns.get("private_when"), exceptions)
+    : [set(returns.get("confidentiality"), "private")];
 }
 
 function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
@@ -36,8 +46,14 @@ function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
   const globs = refs.map(escapeGlob);
   const when = entry.get("when").object;
   // The resource stays, because `untrusted_sources` may match it.
-  const change: JsonObject = exceptions ? { private_when: [...asList(returns.get("private_when").value), ...exceptions] } : { confidentiality: "private" };
-  return { match: globs.length === 1 ? (globs[0] ?? "") : globs, ...(when && { when }), returns: { ...returns.object, ...change } };
+  const change: JsonObject = exceptions
+    ? { private_when: [...asList(returns.get("private_when").value), ...exceptions] }
+    : { confidentiality: "private" };
+  return {
+    match: globs.length === 1 ? (globs[0] ?? "") : globs,
+    ...(when && { when }),
+    returns: { ...returns.object, ...change },
+  };
 }
 
 /**
@@ -47,7 +63,11 @@ function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
 export function closeGaps(policy: Policy, entry: Node, gaps: Gap[]): Operation[] {
   const remedies = remediesFor(gaps);
   const globs = entry.get("match").strings();
-  const servesOthers = globs.some(({ text }) => isWildcard(text) || (!gaps.some(({ target }) => target.ref === text) && governingEntries(policy, text).includes(entry)));
+  const servesOthers = globs.some(
+    ({ text }) =>
+      isWildcard(text) ||
+      (!gaps.some(({ target }) => target.ref === text) && governingEntries(policy, text).includes(entry)),
+  );
   const kept = servesOthers ? undefined : remedies.pop();
   const onlyReturns = ENTRY_FIELDS.every((field) => field === "returns" || !entry.has(field));
   const moved = onlyReturns ? globs.filter(({ text }) => remedies.some(({ refs }) => refs.includes(text))) : [];

@@ -38,10 +38,12 @@ function mentions(text: string, word: string): boolean {
 }
 
 function forgeOf({ serverName = "", definitions, siblings }: Suspect): string | undefined {
-  const named = (text: string): string | undefined => knowledge.forges.find(({ words }) => words.some((word) => mentions(text, word)))?.name;
+  const named = (text: string): string | undefined =>
+    knowledge.forges.find(({ words }) => words.some((word) => mentions(text, word)))?.name;
   const bySiblings = (): string | undefined => {
     const names = [...(siblings?.() ?? [])];
-    return knowledge.forges.find(({ tools }) => tools.some((glob) => names.some((name) => matchesGlob(glob, name))))?.name;
+    return knowledge.forges.find(({ tools }) => tools.some((glob) => names.some((name) => matchesGlob(glob, name))))
+      ?.name;
   };
   return named(serverName) ?? named(definitions[0]?.description ?? "") ?? bySiblings();
 }
@@ -64,7 +66,11 @@ export function kindsReturnedBy(suspect: Suspect, table: readonly RestrictedKind
   const usual = wordsOf(suspect.name).join("_");
   return table.filter((kind) => {
     // Aggregators prefix tool names with their server's.
-    const spellings = [suspect.name, usual, ...(kind.forge && usual.startsWith(`${kind.forge}_`) ? [usual.slice(kind.forge.length + 1)] : [])];
+    const spellings = [
+      suspect.name,
+      usual,
+      ...(kind.forge && usual.startsWith(`${kind.forge}_`) ? [usual.slice(kind.forge.length + 1)] : []),
+    ];
     const listed = kind.tools?.some((glob) => spellings.some((spelling) => matchesGlob(glob, spelling)));
     return listed && (spellings.length > 2 || isOfForge(kind, suspect));
   });
@@ -72,7 +78,9 @@ export function kindsReturnedBy(suspect: Suspect, table: readonly RestrictedKind
 
 export function kindOfRecord(resourceKind: string, table: readonly RestrictedKind[]): RestrictedKind | undefined {
   const spellings = [resourceKind, wordsOf(resourceKind).join("_")];
-  return table.find(({ record_kinds = [] }) => record_kinds.some((glob) => spellings.some((spelling) => matchesGlob(glob, spelling))));
+  return table.find(({ record_kinds = [] }) =>
+    record_kinds.some((glob) => spellings.some((spelling) => matchesGlob(glob, spelling))),
+  );
 }
 
 /** Whether a resource already names a narrower audience than a repository's, as `repo:{owner}/{repo}#push` does. */

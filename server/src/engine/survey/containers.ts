@@ -40,14 +40,22 @@ function fits(container: Container, root: Node, place: Node): boolean {
   if (container.root && !showsAny(root.value, container.root)) return false;
   const candidates = asList(place.value);
   if (candidates.some((tool) => showsAny(tool, container.unless))) return false;
-  if (container.root) return candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns));
+  if (container.root)
+    return (
+      candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns))
+    );
   const signs = container.tool ?? knowledge.toolSigns;
   return candidates.some((tool) => showsAny(tool, signs) && !showsAny(tool, knowledge.lookalikeSigns));
 }
 
 export function toolListAt(node: Node, container: string, traits: Traits): ToolList {
   const paged = node.parent !== undefined && node.sibling("nextCursor").string !== undefined;
-  return { node, container, tools: node.oneOrMany().map((tool) => new Tool(tool, traits)), partial: paged || !node.isList };
+  return {
+    node,
+    container,
+    tools: node.oneOrMany().map((tool) => new Tool(tool, traits)),
+    partial: paged || !node.isList,
+  };
 }
 
 /** The tool lists of a file's root, or of one JSON-RPC message. */
@@ -67,6 +75,8 @@ export function toolListsIn(root: Node, revision?: string): ToolList[] {
 /** For a file that is known to be a manifest, such as one that a policy names: anything with a name will do. */
 export function presumedToolLists(root: Node): ToolList[] {
   const places = [root.get("tools"), root.at(["result", "tools"]), root];
-  const place = places.find((node) => (node.isList && node.items().length === 0) || node.oneOrMany().some((tool) => tool.has("name")));
+  const place = places.find(
+    (node) => (node.isList && node.items().length === 0) || node.oneOrMany().some((tool) => tool.has("name")),
+  );
   return place ? [toolListAt(place, "tool list", {})] : [];
 }

@@ -28,10 +28,24 @@ const NAMESPACED = new Map<string, LabelForm>([
 ]);
 const OLDER_HINTS = ["sensitiveHint", "privateHint", "openWorldHint", "maliciousActivityHint", "attribution"];
 
-export const LABEL_SCHEMAS: Partial<Record<LabelForm, SchemaName>> = { trust: "trustAnnotations", action: "actionMetadata", ifc: "ifc", paths: "pathLabels", "obsolete-fides": "ifc" };
+export const LABEL_SCHEMAS: Partial<Record<LabelForm, SchemaName>> = {
+  trust: "trustAnnotations",
+  action: "actionMetadata",
+  ifc: "ifc",
+  paths: "pathLabels",
+  "obsolete-fides": "ifc",
+};
 
 /** Where a namespaced key is only being talked about: in a schema, or in a list of capabilities. */
-export const NOT_DATA = new Set(["inputSchema", "outputSchema", "properties", "$defs", "definitions", "extensions", "experimental"]);
+export const NOT_DATA = new Set([
+  "inputSchema",
+  "outputSchema",
+  "properties",
+  "$defs",
+  "definitions",
+  "extensions",
+  "experimental",
+]);
 
 export function isPathMap(value: Json | undefined): boolean {
   return isObject(value) && Object.keys(value).some((key) => key.startsWith("$"));
@@ -56,10 +70,13 @@ export function labelAt(node: Node, host?: Host): LabelSite | undefined {
   const carrier = node.parent?.name;
   const inMeta = carrier === "_meta" || (carrier === "meta" && host !== undefined);
   if (inMeta && name === "ifc") return { form: isPathMap(node.value) ? "paths" : "ifc", node, host };
-  if (inMeta && name === "annotations" && OLDER_HINTS.some((hint) => node.has(hint))) return { form: "older-hints", node, host };
-  if (inMeta && name.toLowerCase() === "ifc" && node.has("confidentiality")) return { form: "ifc", node, host, intendedKey: "ifc" };
+  if (inMeta && name === "annotations" && OLDER_HINTS.some((hint) => node.has(hint)))
+    return { form: "older-hints", node, host };
+  if (inMeta && name.toLowerCase() === "ifc" && node.has("confidentiality"))
+    return { form: "ifc", node, host, intendedKey: "ifc" };
 
-  const intendedKey = node.object && intendedNamespace(name, inMeta || (carrier === "annotations" && host !== undefined));
+  const intendedKey =
+    node.object && intendedNamespace(name, inMeta || (carrier === "annotations" && host !== undefined));
   const form = intendedKey && NAMESPACED.get(intendedKey);
   return form ? { form, node, host, intendedKey } : undefined;
 }

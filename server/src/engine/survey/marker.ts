@@ -15,5 +15,8 @@ export function ownFormatOf(root: Node): OwnFormat | undefined {
   const named = FORMATS.find((format) => format === word) ?? (suggestionFor(word, FORMATS) as OwnFormat | undefined);
   if (named && (version !== undefined || marker.name === "labelwright")) return named;
   if (root.get("steps").isList && root.has("policy")) return "session";
-  return ["servers", "taint_policy", "flow"].some((key) => root.get(key).object) || root.get("tools").get(0).has("match") ? "policy" : undefined;
+  return ["servers", "taint_policy", "flow"].some((key) => root.get(key).object) ||
+    root.get("tools").get(0).has("match")
+    ? "policy"
+    : undefined;
 }

@@ -25,7 +25,9 @@ export function blocksOf(result: Node): Node[] {
 }
 
 function holdsLabel(node: Node): boolean {
-  return [node, metaOf(node), node.get("annotations")].some((carrier) => carrier.members().some((member) => labelAt(member)));
+  return [node, metaOf(node), node.get("annotations")].some((carrier) =>
+    carrier.members().some((member) => labelAt(member)),
+  );
 }
 
 /** Chat messages and rich-text documents have typed `content` too, so it takes a label or nothing but a result's keys. */
@@ -44,6 +46,7 @@ export function looksLikeFragment(node: Node): boolean {
 }
 
 export function resultAt(node: Node, known: Partial<ResultSite> = {}): ResultSite {
-  const hasNulls = (holder: Node): boolean => ["meta", "_meta", "annotations"].some((key) => holder.get(key).value === null);
+  const hasNulls = (holder: Node): boolean =>
+    ["meta", "_meta", "annotations"].some((key) => holder.get(key).value === null);
   return { node, fragment: false, dumped: hasNulls(node) || blocksOf(node).some(hasNulls), ...known };
 }

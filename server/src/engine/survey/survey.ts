@@ -15,7 +15,10 @@ export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
 const TELLING_TEXT: [Kind, RegExp][] = [
   ["policy", /^[\s{]*"?labelwright"?\s*:\s*["']?policy\/v/m],
   ["session", /^[\s{]*"?labelwright"?\s*:\s*["']?session\/v/m],
-  ["labels", /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/],
+  [
+    "labels",
+    /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/,
+  ],
 ];
 
 function isDataClassRecord(node: Node): boolean {
@@ -35,7 +38,10 @@ export class Survey {
   private readonly traffic = new Traffic();
 
   /** `presumed` is what the file is known to be, whatever it looks like. */
-  constructor(readonly document: Document, private readonly presumed?: Kind) {
+  constructor(
+    readonly document: Document,
+    private readonly presumed?: Kind,
+  ) {
     for (const root of document.roots) this.addRoot(root);
   }
 
@@ -49,7 +55,9 @@ export class Survey {
     if (this.labels.length > 0) return "labels";
     if (this.records.length > 0) return "record";
     const { problems, text } = this.document;
-    return problems.length > 0 ? (this.presumed ?? TELLING_TEXT.find(([, pattern]) => pattern.test(text))?.[0]) : undefined;
+    return problems.length > 0
+      ? (this.presumed ?? TELLING_TEXT.find(([, pattern]) => pattern.test(text))?.[0])
+      : undefined;
   }
 
   get toolCount(): number {
@@ -57,7 +65,10 @@ export class Survey {
   }
 
   toolsNamed(name: string): readonly Tool[] {
-    this.toolsByName ??= groupBy(this.toolLists.flatMap(({ tools }) => tools), (tool) => tool.name);
+    this.toolsByName ??= groupBy(
+      this.toolLists.flatMap(({ tools }) => tools),
+      (tool) => tool.name,
+    );
     return this.toolsByName.get(name) ?? [];
   }
 
@@ -87,7 +98,8 @@ export class Survey {
       const ref = parseRef(step.get("call").string ?? "");
       const result = step.get("result");
       // A session's result may be cut down to what matters, such as its label.
-      if (result.object) this.addResult(resultAt(result, { fragment: true, call: ref && { ...ref, arguments: step.get("arguments") } }));
+      if (result.object)
+        this.addResult(resultAt(result, { fragment: true, call: ref && { ...ref, arguments: step.get("arguments") } }));
     }
   }
 
@@ -149,5 +161,7 @@ export function survey(document: Document, presumed?: Kind): Survey {
 
 /** False only for text that cannot be ours, so that most of a workspace is never parsed. */
 export function mayBeOurs(text: string): boolean {
-  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|resource_kind|container_visibility/i.test(text);
+  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|resource_kind|container_visibility/i.test(
+    text,
+  );
 }

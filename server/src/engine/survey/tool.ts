@@ -20,9 +20,18 @@ export type Hint = "readOnlyHint" | "destructiveHint" | "idempotentHint" | "open
 
 const PYTHON_NAMES = new Map([
   ["meta", "_meta"],
-  ...["input_schema", "output_schema", "read_only_hint", "destructive_hint", "idempotent_hint", "open_world_hint", "mime_type", "task_support", "structured_content", "is_error"].map(
-    (name) => [name, name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())] as const,
-  ),
+  ...[
+    "input_schema",
+    "output_schema",
+    "read_only_hint",
+    "destructive_hint",
+    "idempotent_hint",
+    "open_world_hint",
+    "mime_type",
+    "task_support",
+    "structured_content",
+    "is_error",
+  ].map((name) => [name, name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())] as const),
 ]);
 /** Members that the serializer wrote, as opposed to the author's own data. */
 const MODELS = new Set(["annotations", "icons", "execution"]);
@@ -35,14 +44,19 @@ function asOnWire(value: Json, traits: Traits): Json {
   if (Array.isArray(value)) return value.map((item) => asOnWire(item, traits));
   if (!isObject(value)) return value;
   const members = Object.entries(value).filter(([, member]) => member !== null);
-  return Object.fromEntries(members.map(([key, member]) => [wireName(key, traits), MODELS.has(key) ? asOnWire(member, traits) : member]));
+  return Object.fromEntries(
+    members.map(([key, member]) => [wireName(key, traits), MODELS.has(key) ? asOnWire(member, traits) : member]),
+  );
 }
 
 /** A tool definition, read as it would be on the wire whatever its container's habits. */
 export class Tool {
   readonly node: Node;
 
-  constructor(readonly written: Node, readonly traits: Traits) {
+  constructor(
+    readonly written: Node,
+    readonly traits: Traits,
+  ) {
     const { document, rootIndex, value = null, parent, key } = written;
     this.node = traits.nullIsAbsent ? new Node(document, rootIndex, asOnWire(value, traits), parent, key) : written;
   }
@@ -56,7 +70,11 @@ export class Tool {
   writtenPath(path: Path): Path {
     let value = this.written.value;
     const written = path.map((key): Key => {
-      const name = (isObject(value) && !Object.hasOwn(value, key) && Object.keys(value).find((other) => wireName(other, this.traits) === key)) || key;
+      const name =
+        (isObject(value) &&
+          !Object.hasOwn(value, key) &&
+          Object.keys(value).find((other) => wireName(other, this.traits) === key)) ||
+        key;
       value = child(value, name);
       return name;
     });
