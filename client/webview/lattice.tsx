@@ -6,7 +6,7 @@ import { Icon, LabelText } from "./parts";
 /** Across, positions are percentages, so that text never scales with the panel. Down, they are pixels. */
 const PITCH = 96;
 const MOST_RUNGS = 5;
-const COLUMNS = { sink: { x: 11, width: 22 }, context: { x: 44.5, width: 35 }, joined: { x: 81, width: 32 } };
+const COLUMNS = { sink: { x: 9.5, width: 19 }, context: { x: 42.5, width: 36 }, joined: { x: 80.5, width: 35 } };
 const RAIL_X = 99.4;
 
 interface Frame {
