@@ -39,12 +39,12 @@ describe.each([...CASES, ...BAD_EXAMPLES])("$rule: $title", ({ document: origina
       const findings = findingsIn(document, files);
       const occurrences = (all, finding) => all.filter((other) => identity(other) === identity(finding)).length;
       for (const finding of findings) {
-        for (const { title, operations } of finding.fixes) {
-          const fixed = applyChanges(document, [{ rootIndex: finding.rootIndex, operations }]);
+        for (const { title, operations, edits } of finding.fixes) {
+          const fixed = applyChanges(document, [{ rootIndex: finding.rootIndex, operations, edits }]);
           const about = `${title} in\n${document.text}\ngave\n${fixed?.text}`;
           expect(fixed?.problems.length, about).toBe(document.problems.length);
           expect(occurrences(findingsIn(fixed, files), finding), about).toBeLessThan(occurrences(findings, finding));
-          expect(commentsOf(fixed), about).toEqual(expect.arrayContaining(commentsOf(document)));
+          if (!edits) expect(commentsOf(fixed), about).toEqual(expect.arrayContaining(commentsOf(document)));
           expect([fixed.byteOrderMark, /(?<!\r)\n/.test(fixed.text) && document.lines.eol === "\r\n"], about).toEqual([
             document.byteOrderMark,
             false,

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Document } from "../server/src/engine/document/document";
 import { check } from "../server/src/engine/lint/check";
 import { RULES } from "../server/src/engine/rules";
-import { mayBeOurs } from "../server/src/engine/survey/survey";
+import { mayBeOurs } from "../server/src/engine/survey/quick-look";
 import { BAD_EXAMPLES, CASES } from "./support/cases.mjs";
 import { asDocument, filesOf, findingsIn } from "./support/engine.mjs";
 

@@ -6,7 +6,7 @@ import { asDocument, findingsIn } from "./support/engine.mjs";
 import { cli } from "./support/project.mjs";
 import { hasShared, SHARED } from "./support/shared.mjs";
 
-const TOPICS = ["labels", "shortcut", "policy"];
+const TOPICS = ["labels", "shortcut", "policy", "tools"];
 const read = (path) => JSON.parse(readFileSync(SHARED + path, "utf8"));
 const checked = (...args) => cli(SHARED, "check", ...args, "--format", "json").json;
 const serious = (findings) => findings.filter(({ severity }) => severity !== "info");
@@ -43,6 +43,37 @@ describe.skipIf(!hasShared)("third-party samples", () => {
     expect(pairs).toHaveLength(9);
     for (const [theirs, ours] of pairs) expect(ours).toBe(theirs);
     expect(serious(checked(file).findings)).toEqual([]);
+  });
+
+  test("all 14 planted problems are found, and with their clients chosen each is a warning or worse", () => {
+    const clients = ["anthropic", "claude-desktop", "vscode", "gemini"].flatMap((client) => ["--client", client]);
+    const toolsWith = (findings) =>
+      new Set(findings.filter(({ rule }) => rule !== "absent-hints").map(({ pointer }) => pointer.split("/")[2])).size;
+    expect(toolsWith(checked("cases/planted.tools.json").findings)).toBe(14);
+    expect(toolsWith(serious(checked("cases/planted.tools.json", ...clients).findings))).toBe(14);
+  });
+
+  test("every container and listed tool is read, look-alikes are not, and the specification's examples are clean", () => {
+    expect(checked("corpus/containers").files.filter(({ tools }) => tools > 0)).toHaveLength(17);
+    expect(checked("corpus/lists").files.reduce((sum, { tools }) => sum + tools, 0)).toBe(403);
+    expect(checked("corpus/lookalikes").files).toEqual([]);
+    expect(serious(checked("corpus/spec-examples", "corpus/transcripts").findings)).toEqual([]);
+  });
+
+  test("real manifests have exactly their known defects", () => {
+    const counts = {};
+    for (const { file, rule } of serious(checked("corpus/lists", "corpus/containers").findings)) {
+      const key = `${file.split("/").at(-1)} ${rule}`;
+      counts[key] = (counts[key] ?? 0) + 1;
+    }
+    expect(counts).toEqual({
+      "genmcp.ollama.mcpfile.yaml invalid-schema": 1,
+      "mongodb.json false-non-destructive": 2,
+      "mongodb.json misplaced-field": 20,
+      "playwright.json false-read-only": 6,
+      "portainer.tools.yaml false-non-destructive": 1,
+      "vectra.json invalid-name": 2,
+    });
   });
 
   test("GitHub's 117 snapshots are read with no error or warning", () => {

@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext, Uri, window } from "vscode";
+import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import { type InitializationOptions, PREVIEW_COMMAND } from "../../server/src/lsp/protocol";
 import { PreviewPanels, VIEW_TYPE } from "./preview-panels";
@@ -21,7 +21,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
         ]),
         { scheme: "file", pattern: "**/*.{snap,ndjson}" },
       ],
-      initializationOptions: { syntaxCheckedByEditor: ["json", "jsonc"] } satisfies InitializationOptions,
+      initializationOptions: {
+        syntaxCheckedByEditor: ["json", "jsonc"],
+        clients: workspace.getConfiguration("labelwright").get("clients"),
+      } satisfies InitializationOptions,
+      synchronize: { configurationSection: "labelwright" },
     },
   );
   const sessions = new Sessions(client);

@@ -74,6 +74,15 @@ describe("what a result claims, where the policy would make it trusted and publi
     ],
   ])("%s", (_, meta, expected) => expect(labelOf(meta)).toBe(expected));
 
+  test.each([
+    ["ifc.fides.v1", { integrity: "trusted", confidentiality: "public", readers: ["ana"] }],
+    ["data-class.v1", { class: "public", regulatory: 7 }],
+  ])("a malformed %s record earns nothing by having the right digest", (type, record) => {
+    expect(
+      labelOf({ [TRUST]: { evidenceRef: evidence(type, record, { ref: "r" }) } }, { records: { r: record } }),
+    ).toBe("untrusted r");
+  });
+
   test("a record counts if its digest matches, and condemns the result if not", () => {
     const meta = { [TRUST]: { evidenceRef: evidence("data-class.v1", { class: "personal" }, { ref: "audit://1" }) } };
     expect(labelOf(meta, { records: { "audit://1": { class: "personal" } } })).toBe("trusted audit://1");
@@ -98,6 +107,7 @@ describe("templates", () => {
     [{ a: "..\\y", b: ["z"] }, "step:1"],
     [{ a: ["x"], b: ["z"] }, "step:1"],
     [{ a: "x" }, "step:1"],
+    [{ a: 2 ** 60, b: ["z"] }, "step:1"],
   ])("%j", (args, source) => expect(call({ entry, step: { arguments: args } }).after.sources).toEqual([source]));
 });
 

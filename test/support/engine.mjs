@@ -20,6 +20,7 @@ export function filesOf(texts = {}) {
     follow: (_, ref) => named(ref),
     snapshotsBeside: (document) => [document, ...documents.filter(({ path }) => path.endsWith(".snap"))],
     configFor: () => named(".labelwright.yaml"),
+    governedBy: () => documents,
   };
 }
 

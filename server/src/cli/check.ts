@@ -1,5 +1,8 @@
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { unique, uniqueBy } from "../engine/collections";
 import type { Checked } from "../engine/lint/check";
+import { isBrokenConfig } from "../engine/settings";
 import { count, messageOf } from "../engine/wording";
 import type { Workspace } from "../workspace/workspace";
 import { CHECK_FORMATS } from "./formats";
@@ -9,6 +12,7 @@ import { complain, Exit, print, shown } from "./terminal";
 
 export interface CheckOptions {
   format: keyof typeof CHECK_FORMATS;
+  client?: string[];
   fix?: boolean;
   infos?: boolean;
   maxWarnings?: number;
@@ -40,11 +44,30 @@ function checkAll({ workspace, files }: Inputs): Pick<Outcome, "checked" | "skip
   return outcome;
 }
 
+/** Nothing in such a file counts, so it is reported even if it was not asked for, and nothing under it is fixed. */
+function brokenConfigs({ workspace, files }: Inputs): string[] {
+  const samples = uniqueBy(files.keys(), dirname);
+  return unique(samples.flatMap((path) => workspace.files().configFor(path) ?? []))
+    .filter(isBrokenConfig)
+    .map(({ path }) => path);
+}
+
 export function runCheck(paths: string[], options: CheckOptions): Exit {
   const inputs = gather(paths);
+  inputs.workspace.options = { clients: options.client };
   let unable = inputs.incomplete;
+  const broken = brokenConfigs(inputs);
+  for (const config of broken) inputs.files.set(config, { named: true });
   const first = checkAll(inputs);
-  const fixed = options.fix ? applyFixes(inputs.workspace, first.checked, () => (unable = true)) : [];
+  const fixed = options.fix
+    ? applyFixes(
+        inputs.workspace,
+        first.checked.filter(
+          ({ document }) => !broken.includes(inputs.workspace.files().configFor(document.path)?.path ?? ""),
+        ),
+        () => (unable = true),
+      )
+    : [];
   const outcome: Outcome = {
     ...(fixed.length > 0 ? checkAll(inputs) : first),
     fixed,

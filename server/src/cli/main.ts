@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
+import { CLIENT_NAMES } from "../engine/clients/limits";
 import { CANONICALIZATIONS, JCS } from "../engine/evidence/digest";
 import { messageOf } from "../engine/wording";
 import { runCheck } from "./check";
@@ -15,6 +16,12 @@ function formatOption(formats: object): Option {
 
 function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function clientName(value: string, earlier?: string[]): string[] {
+  if (!Object.hasOwn(CLIENT_NAMES, value))
+    throw new InvalidArgumentError(`The clients are ${Object.keys(CLIENT_NAMES).join(", ")}.`);
+  return repeatable(value, earlier);
 }
 
 function wholeNumber(value: string): number {
@@ -42,6 +49,12 @@ program
   .description("lint files and folders")
   .argument("[path...]", "files or folders", ["."])
   .addOption(formatOption(CHECK_FORMATS))
+  .addOption(
+    new Option(
+      "--client <name>",
+      `also report the limits of a client, and can be repeated: ${Object.keys(CLIENT_NAMES).join(", ")}`,
+    ).argParser(clientName),
+  )
   .option("--fix", "apply the safe fixes, then report what is left")
   .option("--infos", "list each info finding in text and GitHub output, instead of summing them up")
   .option("--max-warnings <count>", "exit with 1 if there are more warnings than this", wholeNumber)

@@ -3,7 +3,8 @@ import type { Document } from "../engine/document/document";
 import { isUnreadable } from "../engine/files";
 import { loadSession } from "../engine/flow/session";
 import { simulate } from "../engine/flow/simulate";
-import { mayBeOurs, survey } from "../engine/survey/survey";
+import { settingsFor } from "../engine/settings";
+import { survey } from "../engine/survey/survey";
 import { gather, type Inputs } from "./inputs";
 import { type Run, runsAsJson } from "./runs/json";
 import { runsAsText } from "./runs/text";
@@ -19,16 +20,19 @@ export interface SimulateOptions {
 
 /** The runs of one file's sessions, and what kept any from running. */
 function runFile(path: string, named: boolean, { workspace }: Inputs, overrides: Document[]): (Run | string)[] {
-  const document = workspace.store.get(path, (text) => named || mayBeOurs(text));
+  const files = workspace.files();
+  const settings = settingsFor(path, files);
+  if (settings.ignored && !named) return [];
+  const document = workspace.store.get(path, (text) => named || files.mayMatter(path, text));
   if (!document || isUnreadable(document)) return document && named ? [`${shown(path)} ${document.problem}`] : [];
-  const { sessions, kind } = survey(document);
+  const { sessions, kind } = survey(document, settings.kind);
   const [syntax] = document.problems;
   if (syntax && (named || kind === "session"))
     return [`${shown(path)}:${document.lines.positionAt(syntax.start).line + 1}: ${syntax.message}`];
   if (sessions.length === 0)
     return named ? [`${shown(path)} is not a session: it lacks "labelwright: session/v1"`] : [];
   return sessions.map((node) => {
-    const session = loadSession(node, workspace.files(), overrides);
+    const session = loadSession(node, files, overrides);
     const trace = simulate(session);
     return trace
       ? { session, trace }

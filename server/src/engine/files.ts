@@ -17,19 +17,12 @@ export interface Files {
   follow(from: Document, ref: string): Document | undefined;
   /** Every `.snap` file in the folder of this one, itself included: together they are one server. */
   snapshotsBeside(document: Document): Document[];
-  /** The nearest configuration file above a document. */
-  configFor(document: Document): Document | undefined;
+  /** The nearest configuration file above a path. */
+  configFor(path: string): Document | undefined;
+  /** The files that may be ours, and whose nearest configuration is this one. */
+  governedBy(config: Document): Iterable<Document>;
 }
 
 export function isUnreadable(opened: Document | Document[] | Unreadable): opened is Unreadable {
   return "problem" in opened;
 }
-
-/** A world with no other files in it. */
-export const NO_FILES: Files = {
-  open: () => ({ problem: "does not exist", missing: true }),
-  expand: () => ({ problem: "does not exist", missing: true }),
-  follow: () => undefined,
-  snapshotsBeside: (document) => [document],
-  configFor: () => undefined,
-};

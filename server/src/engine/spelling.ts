@@ -41,7 +41,7 @@ export function misspellingOf(word: string, candidates: Iterable<string>): strin
 
 /** The best suggestion for a word that is already known to be wrong. */
 export function suggestionFor(word: string, candidates: Iterable<string>): string | undefined {
-  return nearest(word, candidates, (length) => (length < 6 ? 1 : length < 12 ? 2 : 3));
+  return nearest(word, candidates, (length) => (length < 2 ? 0 : length < 6 ? 1 : length < 12 ? 2 : 3));
 }
 
 /** The lower-case words of an identifier in any convention: `listTestRuns`, `list_test_runs`, `list-test-runs`. */

@@ -33,11 +33,16 @@ export function codeActions(
     ? findings.filter(({ span }) => span.start <= end && start <= span.end).slice(0, MOST_FINDINGS)
     : [];
   const quickFixes = here.flatMap((finding) =>
-    finding.fixes.flatMap(({ title, safe, operations }) =>
-      action(title, CodeActionKind.QuickFix, applyChanges(document, [{ rootIndex: finding.rootIndex, operations }]), {
-        diagnostics: [toDiagnostic(document, finding)],
-        isPreferred: safe,
-      }),
+    finding.fixes.flatMap(({ title, safe, operations, edits }) =>
+      action(
+        title,
+        CodeActionKind.QuickFix,
+        applyChanges(document, [{ rootIndex: finding.rootIndex, operations, edits }]),
+        {
+          diagnostics: [toDiagnostic(document, finding)],
+          isPreferred: safe,
+        },
+      ),
     ),
   );
   // Unasked, it would be computed at every move of the cursor.

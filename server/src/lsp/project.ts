@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Checked } from "../engine/lint/check";
+import { CONFIG_NAMES } from "../engine/survey/marker";
 import { discover, isDiscoverable } from "../workspace/discover";
 import { isFolder } from "../workspace/disk";
 import { isWithin } from "../workspace/paths";
@@ -44,6 +45,8 @@ export class Project {
   }
 
   changed(path: string): void {
+    // A file that a configuration ignored, or now claims, has no record here.
+    if (CONFIG_NAMES.includes(basename(path))) this.scans = this.workspace.roots.map((root) => discover(root));
     this.stale.add(path);
     for (const [other, { files }] of this.known) if (files.dependsOn(path)) this.stale.add(other);
     this.schedule();
@@ -51,7 +54,7 @@ export class Project {
 
   /** A watcher reports a folder that was moved or deleted, and not the files in it. */
   changedOnDisk(path: string): void {
-    if (basename(path) === ".gitignore" || basename(path).startsWith(".labelwright.")) return this.rescan();
+    if (basename(path) === ".gitignore") return this.rescan();
     this.workspace.store.forget(path);
     for (const other of this.known.keys()) if (other.startsWith(path) && isWithin(path, other)) this.stale.add(other);
     if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`)))

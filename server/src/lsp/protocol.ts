@@ -25,7 +25,12 @@ export interface SessionChangedParams {
   isSession: boolean;
 }
 
-export interface InitializationOptions {
+/** The `labelwright` section of the editor's settings. */
+export interface EditorSettings {
+  clients?: string[];
+}
+
+export interface InitializationOptions extends EditorSettings {
   /** The language ids in whose open files the editor reports syntax errors and duplicate keys itself. */
   syntaxCheckedByEditor?: string[];
 }

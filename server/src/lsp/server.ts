@@ -9,7 +9,9 @@ import {
   WatchKind,
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
+import { CLIENT_NAMES } from "../engine/clients/limits";
 import type { Checked } from "../engine/lint/check";
+import type { Options } from "../engine/settings";
 import { messageOf } from "../engine/wording";
 import { codeActions, FIX_ALL } from "./code-actions";
 import { toPath } from "./convert";
@@ -17,6 +19,7 @@ import { SYNTAX_RULES, toDiagnostic } from "./diagnostics";
 import { Editor } from "./editor";
 import { Project } from "./project";
 import {
+  type EditorSettings,
   type InitializationOptions,
   PREVIEW_REQUEST,
   type PreviewParams,
@@ -35,6 +38,10 @@ const CAPABILITIES: InitializeResult["capabilities"] = {
 
 function rootsOf({ workspaceFolders, rootUri }: InitializeParams): string[] {
   return (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map(toPath);
+}
+
+function toOptions({ clients }: EditorSettings): Options {
+  return { clients: Object.keys(CLIENT_NAMES).filter((name) => Array.isArray(clients) && clients.includes(name)) };
 }
 
 function serve(connection: Connection): void {
@@ -79,6 +86,7 @@ function serve(connection: Connection): void {
     options = (params.initializationOptions as InitializationOptions | undefined) ?? {};
     roots = rootsOf(params);
     workspace.roots = roots;
+    workspace.options = toOptions(options);
     return { capabilities: CAPABILITIES, serverInfo: { name: "Labelwright", version } };
   });
 
@@ -102,6 +110,12 @@ function serve(connection: Connection): void {
     project.setRoots(roots);
   });
 
+  connection.onDidChangeConfiguration(({ settings }) => {
+    const section = (settings as { labelwright?: EditorSettings } | null)?.labelwright;
+    if (!section) return;
+    workspace.options = toOptions(section);
+    project.rescan();
+  });
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const { uri } of changes) project.changedOnDisk(toPath(uri));
   });

@@ -5,9 +5,10 @@ import { messageOf } from "../engine/wording";
 const LARGEST_FILE_MB = 100;
 const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+const MISSING: Unreadable = { problem: "does not exist", missing: true };
 const PROBLEMS: Record<string, Unreadable> = {
-  ENOENT: { problem: "does not exist", missing: true },
-  ENOTDIR: { problem: "does not exist", missing: true },
+  ENOENT: MISSING,
+  ENOTDIR: MISSING,
   EACCES: { problem: "cannot be read: permission is denied" },
   ELOOP: { problem: "is a loop of symbolic links" },
   ERR_ENCODING_INVALID_ENCODED_DATA: { problem: "is not UTF-8 text; save it as UTF-8" },
@@ -19,7 +20,8 @@ export function unreadable(error: unknown): Unreadable {
 
 export function inspect(path: string): Stats | Unreadable {
   try {
-    return statSync(path);
+    // Most look-ups are for a configuration that is not there, and throwing is slow.
+    return statSync(path, { throwIfNoEntry: false }) ?? MISSING;
   } catch (error) {
     return unreadable(error);
   }

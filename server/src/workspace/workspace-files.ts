@@ -1,10 +1,12 @@
 import { readdirSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import type { Document } from "../engine/document/document";
 import { type Files, isUnreadable, type Unreadable } from "../engine/files";
+import { settingsFor } from "../engine/settings";
 import { CONFIG_NAMES } from "../engine/survey/marker";
+import { mayBeOurs } from "../engine/survey/quick-look";
 import { discover } from "./discover";
 import { isFolder } from "./disk";
 import { isWithin, upwardsFrom } from "./paths";
@@ -108,9 +110,29 @@ export class WorkspaceFiles implements Files {
     ];
   }
 
-  configFor(document: Document): Document | undefined {
-    if (!isAbsolute(document.path)) return undefined;
-    for (const folder of upwardsFrom(dirname(document.path))) {
+  *governedBy(config: Document): Iterable<Document> {
+    const folder = dirname(config.path);
+    this.folders.add(folder);
+    for (const path of discover(folder)) {
+      const document =
+        this.configFor(path)?.path === config.path && this.store.get(path, (text) => this.mayMatter(path, text));
+      if (document && !isUnreadable(document)) yield document;
+    }
+  }
+
+  /** Whether a file is worth parsing. */
+  mayMatter(path: string, text: string): boolean {
+    return (
+      mayBeOurs(text) ||
+      CONFIG_NAMES.includes(basename(path)) ||
+      path.endsWith(".snap") ||
+      settingsFor(path, this).kind !== undefined
+    );
+  }
+
+  configFor(path: string): Document | undefined {
+    if (!isAbsolute(path)) return undefined;
+    for (const folder of upwardsFrom(dirname(path))) {
       for (const name of CONFIG_NAMES) {
         const config = this.read(join(folder, name));
         if (!isUnreadable(config)) return config;

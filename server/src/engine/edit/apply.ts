@@ -1,11 +1,13 @@
 import type { Document } from "../document/document";
 import type { Operation } from "./operations";
-import { applyTextEdits } from "./text-edit";
+import { applyTextEdits, type TextEdit } from "./text-edit";
 import { toTextEdits } from "./to-text-edits";
 
 export interface Change {
   rootIndex: number;
   operations: readonly Operation[];
+  /** Applied with the first operation. */
+  edits?: readonly TextEdit[];
 }
 
 /**
@@ -14,10 +16,10 @@ export interface Change {
  */
 export function applyChanges(document: Document, changes: readonly Change[]): Document | undefined {
   let current = document;
-  for (let turn = 0; changes.some(({ operations }) => turn < operations.length); turn++) {
-    const edits = changes.flatMap(({ rootIndex, operations }) => {
+  for (let turn = 0; turn === 0 || changes.some(({ operations }) => turn < operations.length); turn++) {
+    const edits = changes.flatMap(({ rootIndex, operations, edits: textual = [] }) => {
       const operation = operations[turn];
-      return operation ? toTextEdits(current, rootIndex, operation) : [];
+      return [...(turn === 0 ? textual : []), ...(operation ? toTextEdits(current, rootIndex, operation) : [])];
     });
     const text = applyTextEdits(current.text, edits);
     if (text === undefined) return undefined;

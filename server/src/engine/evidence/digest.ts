@@ -9,6 +9,7 @@ export const CANONICALIZATIONS = [JCS, CBOR] as const;
 export type Canonicalization = (typeof CANONICALIZATIONS)[number];
 
 export const WELL_FORMED_DIGEST = /^sha256:[0-9a-f]{64}$/;
+export const OTHER_ALGORITHM = /^(?!sha-?256)[a-z][\w+.-]*[:-]\S+$/i;
 
 const ENCODERS: Record<Canonicalization, (value: Json) => string | Uint8Array> = {
   [JCS]: (value) => canonicalize(value) ?? "",

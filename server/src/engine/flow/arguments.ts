@@ -4,9 +4,15 @@ import { asList, child, type Json, parsePointer, valueAt } from "../json";
 
 export const PLACEHOLDER = /\{([^{}]+)\}/g;
 
+/** Past 2^53, digits were lost in parsing, and the number may now be another resource's. */
+export function isRounded(value: Json | undefined): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value);
+}
+
 /** An argument as text, if it is plain. With a `..` it could name one resource and reach another. */
 function plainText(value: Json | undefined): string | undefined {
   if (value === undefined || typeof value === "object") return undefined;
+  if (isRounded(value)) return undefined;
   const text = String(value);
   return text.split(/[\\/]/).includes("..") ? undefined : text;
 }

@@ -1,8 +1,10 @@
+import isEqual from "fast-deep-equal";
 import type { Node } from "../document/node";
-import { type Evidence, readEvidence } from "../evidence/evidence";
+import { WELL_FORMED_DIGEST } from "../evidence/digest";
+import { type Evidence, FIDES_RECORDS, readEvidence } from "../evidence/evidence";
 import type { Files } from "../files";
-import { child, isObject, type Json } from "../json";
 import { DATA_CLASS_SCHEME, FIDES_SCHEME, PATH_LABELS, TRUST_ANNOTATIONS } from "../knowledge/namespaces";
+import { validate } from "../shape/validate";
 import { isPathMap } from "../survey/labels";
 import { blocksOf } from "../survey/results";
 import { quote } from "../wording";
@@ -101,29 +103,28 @@ function olderHints(hints: Node): Axes {
   };
 }
 
-function fidesRecord(record: Json): Axes {
-  const integrity = child(record, "integrity");
-  const confidentiality = child(record, "confidentiality");
-  const listed = Array.isArray(confidentiality);
-  if (
-    (integrity !== "trusted" && integrity !== "untrusted") ||
-    !(listed || confidentiality === "public" || confidentiality === "private")
-  )
-    return flawed("its record is not a FIDES label");
-  return { untrusted: integrity === "untrusted", private: listed || confidentiality === "private" };
+function whyUnverified({ node, record, named }: Evidence): string {
+  if (!record) return `its digest fits no ${FIDES_SCHEME} record`;
+  return named && WELL_FORMED_DIGEST.test(node.get("digest").string ?? "")
+    ? "its record does not have the digest that it gives"
+    : "its digest cannot be verified against its record";
 }
 
 /** What a record claims, if its digest verifies. */
-export function recordAxes({ type, match, verdict, record }: Evidence): Axes {
-  if (verdict === "differs")
-    return flawed(
-      record ? "its record does not have the digest that it gives" : `its digest fits no ${FIDES_SCHEME} record`,
-    );
+export function recordAxes(evidence: Evidence): Axes {
+  const { type, match, verdict, record } = evidence;
+  if (verdict === "differs") return flawed(whyUnverified(evidence));
   if (!match) return {};
-  if (type === FIDES_SCHEME) return fidesRecord(match.value);
-  if (type !== DATA_CLASS_SCHEME) return {};
-  const dataClass = isObject(match.value) ? match.value.class : undefined;
-  return typeof dataClass === "string" ? { private: dataClass !== "public" } : flawed("its record has no class");
+  if (type === FIDES_SCHEME) {
+    const fides = FIDES_RECORDS.find((candidate) => isEqual(candidate, match.value));
+    return fides
+      ? { untrusted: fides.integrity === "untrusted", private: fides.confidentiality === "private" }
+      : flawed(`its record is none of the four ${FIDES_SCHEME} records`);
+  }
+  if (type !== DATA_CLASS_SCHEME || !record) return {};
+  return validate(record, "dataClass").some(({ kind }) => kind !== "unknown")
+    ? flawed("its record is malformed")
+    : { private: record.get("class").value !== "public" };
 }
 
 function envelope(node: Node, files: Files): Axes {

@@ -1,4 +1,4 @@
-import type { Node } from "../document/node";
+import type { Node, StringNode } from "../document/node";
 import { isPointer, parsePointer } from "../json";
 import { placeholderPath, placeholdersOf } from "./arguments";
 
@@ -37,6 +37,11 @@ function inWhen(when: Node, otherwise: string): Mention[] {
   return when
     .members()
     .map((node) => ({ node, form: "key", text: node.name, path: [node.name], otherwise, neededByAll: false }));
+}
+
+export function templatesIn(entry: Node): StringNode[] {
+  const holders = [entry.get("returns"), ...entry.at(["returns", "private_when"]).items(), entry.get("sends")];
+  return holders.flatMap((holder) => holder.get("resource").strings());
 }
 
 export function mentionsIn(entry: Node): Mention[] {

@@ -8,6 +8,8 @@ export interface Miss {
   /** A clause. */
   why: string;
   meant?: string;
+  /** It may yet be right: a policy need not list every server. */
+  unlisted?: boolean;
 }
 
 function malformed(glob: string, { targets, servers }: Policy): Miss {
@@ -27,6 +29,7 @@ function malformed(glob: string, { targets, servers }: Policy): Miss {
 export function missOf(glob: string, policy: Policy): Miss | undefined {
   const { targets, servers } = policy;
   if (targets.some(({ ref }) => matchesGlob(glob, ref))) return undefined;
+  if (/\{.*,.*\}/.test(glob)) return { why: "a glob has no braces; list the alternatives instead" };
   const head = /^[^*?[]*/.exec(glob)?.[0] ?? "";
   const parsed = parseRef(glob);
   if (isWildcard(glob) ? !head.startsWith(REF_PREFIX) && !REF_PREFIX.startsWith(head) : !parsed)
@@ -41,7 +44,13 @@ export function missOf(glob: string, policy: Policy): Miss | undefined {
       ({ name, tools }) =>
         misspellingOf(parsed.server, [name]) ?? (tools.has(parsed.tool) && suggestionFor(parsed.server, [name])),
     );
-    return owner && { why: `the policy has no server ${parsed.server}`, meant: toRef(owner.name, parsed.tool) };
+    return (
+      owner && {
+        why: `the policy has no server ${parsed.server}`,
+        meant: toRef(owner.name, parsed.tool),
+        unlisted: true,
+      }
+    );
   }
   if (!server.complete) return undefined;
   const tool = isWildcard(parsed.tool) ? undefined : suggestionFor(parsed.tool, server.tools.keys());

@@ -1,3 +1,4 @@
+import { loosens } from "../flow/loosening";
 import type { Settings } from "../settings";
 import { labelsIn } from "../survey/labels";
 import type { Tool } from "../survey/tool";
@@ -15,7 +16,11 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
     collector.run("tool", tool.node, tool, settings);
     for (const label of labelsIn({ kind: "tool", node: tool.node })) collector.label(label);
   }
-  return collector.raised;
+  // Fixes that are each harmless can still shift which hints a host goes by, so the effect has the last word.
+  return collector.raised.map((found) => ({
+    ...found,
+    fixes: found.fixes.map((fix) => ({ ...fix, safe: fix.safe && !loosens(tool, fix.operations) })),
+  }));
 }
 
 /**
@@ -23,12 +28,13 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
  * so after an edit only the edited tool is checked again.
  */
 export function checkTool(tool: Tool, settings: Settings): Raised[] {
-  const key = JSON.stringify([tool.written.value, tool.traits, settings.key]);
+  const traits = { ...tool.traits, revision: tool.traits.revision ?? settings.revision };
+  const key = JSON.stringify([tool.written.value, traits, settings.clients]);
   let raised = cache.get(key);
   if (!raised) {
     if (cachedCharacters > CACHE_LIMIT) cache.clear();
     cachedCharacters = (cache.size === 0 ? 0 : cachedCharacters) + key.length;
-    cache.set(key, (raised = checkAlone(tool.detached(), settings)));
+    cache.set(key, (raised = checkAlone(tool.detached(traits), settings)));
   }
   return raised.map((found) => ({
     ...found,

@@ -1,137 +1,67 @@
-import { once } from "../collections";
 import type { Document } from "../document/document";
-import { Node } from "../document/node";
-import { type Evidence, readEvidence } from "../evidence/evidence";
 import type { Files } from "../files";
-import { Policy } from "../flow/policy";
-import { loadSession, type Session } from "../flow/session";
-import { simulate } from "../flow/simulate";
-import { toRef } from "../flow/tool-ref";
-import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../knowledge/namespaces";
-import { settingsFor } from "../settings";
-import type { SchemaName } from "../shape/schema";
-import { validate } from "../shape/validate";
-import type { ToolList } from "../survey/containers";
-import type { LabelSite } from "../survey/labels";
-import type { ResultSite } from "../survey/results";
+import { type Options, readConfig, type Settings, settingsFor, type Suppression } from "../settings";
 import { type Kind, survey, type Survey } from "../survey/survey";
-import type { Tool } from "../survey/tool";
-import { checkTool } from "./check-tool";
 import { Collector } from "./collector";
 import { type Finding, toFindings } from "./finding";
-import type { Context, RecordSite } from "./rule";
+import { inspect } from "./inspection";
+import { applyComments, suppresses, unusedEntries, type UnusedSuppression } from "./suppress";
 
 export interface Checked {
   document: Document;
+  survey: Survey;
   kind: Kind;
   /** How many tool definitions it holds. */
   tools: number;
   findings: Finding[];
 }
 
-const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([
-  [FIDES_SCHEME, "ifc"],
-  [DATA_CLASS_SCHEME, "dataClass"],
-  [LINEAGE_SCHEME, "lineage"],
-]);
+function surveyed(document: Document, { ignored, kind }: Settings): Survey | undefined {
+  const found = ignored ? undefined : survey(document, kind);
+  return found?.kind && found;
+}
 
-/** One pass over everything that a survey found. */
-class Inspection {
-  readonly collector = new Collector();
-  private readonly sessions: Session[];
+function findingsOf(found: Survey, files: Files, settings: Settings): ReturnType<typeof applyComments> {
+  return applyComments(found.document, toFindings(found, inspect(found, { files, settings })), settings);
+}
 
-  constructor(
-    private readonly found: Survey,
-    private readonly context: Context,
-  ) {
-    const { collector } = this;
-    const { document } = found;
-    this.sessions = found.sessions.map((node) => loadSession(node, context.files));
-
-    collector.run("document", document.roots[0] ?? new Node(document, 0, null), found);
-    for (const list of found.toolLists) this.toolList(list);
-    for (const result of found.results) this.result(result);
-    for (const label of found.labels) this.label(label);
-    for (const node of found.records) this.record({ node, schema: "dataClass" }, node);
-    for (const node of found.configs) collector.shape(node, "config");
-    for (const node of found.policies) {
-      collector.shape(node, "policy", node.parent ? ["labelwright"] : []);
-      collector.run("policy", node, new Policy(node, context.files), context);
-    }
-    for (const session of this.sessions) {
-      collector.shape(session.node, "session");
-      collector.run("session", session.node, session, simulate(session));
-    }
-  }
-
-  private toolList(list: ToolList): void {
-    for (const tool of list.tools) this.collector.raised.push(...checkTool(tool, this.context.settings));
-    this.collector.run(
-      "toolList",
-      list.node,
-      list,
-      once(() => this.servedWith(list)),
-      this.context,
-    );
-  }
-
-  private servedWith(list: ToolList): readonly Tool[] | undefined {
-    const { document, toolLists } = this.found;
-    const pages = list.node.parent?.parent?.has("jsonrpc") ? toolLists : [list];
-    if (document.name.endsWith(".snap"))
-      return this.context.files
-        .snapshotsBeside(document)
-        .flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
-    return pages.every(({ partial }) => partial) ? undefined : pages.flatMap(({ tools }) => tools);
-  }
-
-  private result(result: ResultSite): void {
-    const problems = validate(result.node, "result", result.fragment ? ["content"] : []);
-    this.collector.shapes(
-      result.dumped ? problems.filter(({ node }) => node.value !== null && node.name !== "meta") : problems,
-    );
-    this.collector.run("result", result.node, result, this.definitionsFor(result), this.context);
-  }
-
-  private definitionsFor({ call, node }: ResultSite): readonly Tool[] {
-    if (!call) return [];
-    if (call.server === undefined) return this.found.toolsNamed(call.tool);
-    const policy = this.sessions.find((session) => session.node.rootIndex === node.rootIndex)?.policy;
-    return policy?.target(toRef(call.server, call.tool)).definitions ?? [];
-  }
-
-  private label(label: LabelSite): void {
-    const envelope = label.node.get("evidenceRef");
-    const evidence = label.form === "trust" && envelope.object ? readEvidence(envelope, this.context.files) : undefined;
-    const proven = evidence?.match?.canonicalization;
-    this.collector.label(label, (problem) =>
-      problem.node.name === "canonicalization" ? { ...problem, proven } : problem,
-    );
-    if (evidence) this.evidence(evidence, label);
-  }
-
-  private evidence(evidence: Evidence, label: LabelSite): void {
-    const { node, record, type } = evidence;
-    const anchor = node.has("ref") ? node.get("ref") : node;
-    this.collector.run("evidence", anchor, evidence, label);
-    if (record) this.record({ node: record, schema: RECORD_SCHEMAS.get(type) }, anchor);
-  }
-
-  private record(record: RecordSite, anchor: Node): void {
-    const problems = record.schema ? validate(record.node, record.schema) : [];
-    this.collector.shapes(
-      problems.map((problem) => ({ ...problem, pinned: true })),
-      anchor,
-    );
-    this.collector.run("record", anchor, record, this.context);
+function* governedBy(config: Document, files: Files, options: Options): Iterable<[Finding[], readonly Suppression[]]> {
+  for (const document of files.governedBy(config)) {
+    const settings = settingsFor(document.path, files, options);
+    const found = settings.suppressions.length > 0 ? surveyed(document, settings) : undefined;
+    if (found) yield [findingsOf(found, files, settings).shown, settings.suppressions];
   }
 }
 
-/** Checks a document. Returns nothing if it is not ours. */
-export function check(document: Document, files: Files): Checked | undefined {
-  const found = survey(document);
-  const { kind } = found;
-  if (!kind) return undefined;
-  const { collector } = new Inspection(found, { files, settings: settingsFor(document, files) });
-  return { document, kind, tools: found.toolCount, findings: toFindings(document, collector.raised) };
+function report(found: Survey, unused: UnusedSuppression[]): Finding[] {
+  const collector = new Collector();
+  for (const suppression of unused) collector.run("unusedSuppression", suppression.at, suppression);
+  return toFindings(found, collector.raised);
+}
+
+/** Checks a document. Returns nothing if it is not ours, or is ignored. */
+export function check(document: Document, files: Files, options: Options = {}): Checked | undefined {
+  const settings = settingsFor(document.path, files, options);
+  const found = surveyed(document, settings);
+  if (!found?.kind) return undefined;
+
+  const { shown, unused } = findingsOf(found, files, settings);
+  const entries =
+    files.configFor(document.path)?.path === document.path ? (readConfig(document)?.suppressions ?? []) : [];
+  const findings = [
+    ...shown,
+    ...report(found, [...unused, ...unusedEntries(settings, entries, governedBy(document, files, options))]),
+  ]
+    .filter((finding) => !settings.suppressions.some((suppression) => suppresses(suppression, finding)))
+    .flatMap((finding) => {
+      const severity = settings.severities.get(finding.rule) ?? finding.severity;
+      return severity === "off" ? [] : [{ ...finding, severity }];
+    });
+  return {
+    document,
+    survey: found,
+    kind: found.kind,
+    tools: found.toolCount,
+    findings: findings.sort((a, b) => a.span.start - b.span.start),
+  };
 }

@@ -4,6 +4,7 @@ import { childAt, spanOf } from "../document/locate";
 import { Node } from "../document/node";
 import type { Span } from "../document/syntax";
 import { toPointer } from "../json";
+import type { Survey } from "../survey/survey";
 import { visible } from "../wording";
 import type { Raised } from "./collector";
 import type { Fix, Severity } from "./rule";
@@ -17,6 +18,8 @@ export interface Finding {
   rootIndex: number;
   pointer: string;
   fixes: Fix[];
+  /** The name of the tool that it is about, if any. */
+  tool?: string;
 }
 
 function nodeOf(document: Document, { rootIndex, path }: Raised): Node {
@@ -31,7 +34,9 @@ function isEchoOfSyntaxError(document: Document, raised: Raised): boolean {
 }
 
 /** Places what the rules raised in the text, once each and in reading order. */
-export function toFindings(document: Document, raised: readonly Raised[]): Finding[] {
+export function toFindings(survey: Survey, raised: readonly Raised[]): Finding[] {
+  const { document } = survey;
+  const toolAt = ({ rootIndex, path }: Raised): string | undefined => survey.toolNameAt(rootIndex, path);
   const place = ({ rootIndex, path }: Raised): string => rootIndex + toPointer(path);
   const explained = new Set(raised.filter(({ rule }) => rule.replacesShape).map(place));
   const findings = raised
@@ -47,6 +52,7 @@ export function toFindings(document: Document, raised: readonly Raised[]): Findi
       span: found.span ?? spanOf(nodeOf(document, found), found.part),
       rootIndex: found.rootIndex,
       pointer: toPointer(found.path),
+      tool: toolAt(found),
       fixes: found.fixes.map((fix) => ({ ...fix, title: visible(fix.title) })),
     }));
   return uniqueBy(findings, ({ rule, span, message }) => `${rule} ${span.start} ${message}`).sort(

@@ -2,6 +2,7 @@ import type { Part } from "../document/locate";
 import type { Node } from "../document/node";
 import type { Span } from "../document/syntax";
 import type { Operation } from "../edit/operations";
+import type { TextEdit } from "../edit/text-edit";
 import type { Evidence } from "../evidence/evidence";
 import type { Files } from "../files";
 import type { Policy } from "../flow/policy";
@@ -15,6 +16,7 @@ import type { LabelSite } from "../survey/labels";
 import type { ResultSite } from "../survey/results";
 import type { Survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
+import type { UnusedSuppression } from "./suppress";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -23,6 +25,8 @@ export interface Fix {
   /** It keeps the meaning or tightens it, so it may be applied without asking. */
   safe: boolean;
   operations: Operation[];
+  /** For text that is not data, such as a comment. Never part of a safe fix. */
+  edits?: TextEdit[];
 }
 
 export interface Report {
@@ -49,7 +53,7 @@ export interface RecordSite {
 export interface Subjects {
   document: [survey: Survey];
   shape: [problem: ShapeProblem];
-  tool: [tool: Tool, settings: Settings];
+  tool: [tool: Tool, settings: Pick<Settings, "clients">];
   /** `served` gives every tool of the same server, if they are all known. */
   toolList: [list: ToolList, served: () => readonly Tool[] | undefined, context: Context];
   label: [label: LabelSite];
@@ -59,6 +63,8 @@ export interface Subjects {
   result: [result: ResultSite, definitions: readonly Tool[], context: Context];
   policy: [policy: Policy, context: Context];
   session: [session: Session, trace: Trace | undefined];
+  config: [config: Node, ruleIds: readonly string[]];
+  unusedSuppression: [suppression: UnusedSuppression];
 }
 
 export type Checks = { [Subject in keyof Subjects]?: (...subject: Subjects[Subject]) => Iterable<Report> };
@@ -71,7 +77,7 @@ export interface Rule {
   /** Markdown: why it matters, and what the rule leaves alone. */
   doc: string;
   /** The tests check that `bad` is reported and `good` is not. YAML, unless `file` says otherwise. */
-  example: { file?: string; bad: string; good: string };
+  example: { file?: string; config?: string; bad: string; good: string };
   /** Its findings say better what a schema would say about the same member. */
   replacesShape?: boolean;
   checks: Checks;

@@ -1,7 +1,7 @@
 import { lineOf } from "../document/locate";
 import type { Node } from "../document/node";
 import { set } from "../edit/operations";
-import { digestOf, WELL_FORMED_DIGEST } from "../evidence/digest";
+import { digestOf, OTHER_ALGORITHM, WELL_FORMED_DIGEST } from "../evidence/digest";
 import { digestFixes, intendedCanonicalization } from "../evidence/recompute";
 import { FIDES_SCHEME } from "../knowledge/namespaces";
 import { fix, type Rule } from "../lint/rule";
@@ -19,7 +19,8 @@ export const digestMismatch: Rule = {
   summary: "A digest is not that of its record.",
   doc: `The record is looked for in this order: a session's \`records\`, the workspace file that \`ref\` names (\`#/a/b\` selects a
 part of it), a \`record\` member of an enclosing object, and for \`ifc.fides.v1\` the four records that exist. The digest is
-re-derived under both JCS and CBOR, so a right digest under the wrong name is told from a wrong one.
+re-derived under both JCS and CBOR, so a right digest under the wrong name is told from a wrong one. Any other hash or
+canonicalization cannot be verified, which is an info.
 
 Replacing a digest is never a safe fix: it may be the record that was changed.`,
   example: {
@@ -47,13 +48,17 @@ _meta:
       const name = node.get("canonicalization");
       const canonicalization = intendedCanonicalization(evidence);
       const computable = canonicalization !== undefined || !name.exists;
-      if (
-        verdict !== "differs" ||
-        !computable ||
-        unfaithful.length > 0 ||
-        !WELL_FORMED_DIGEST.test(digest.string ?? "")
-      )
-        return;
+      if (verdict !== "differs" || unfaithful.length > 0) return;
+      const foreign = OTHER_ALGORITHM.test(digest.string ?? "")
+        ? digest
+        : !computable && name.string !== undefined
+          ? name
+          : undefined;
+      if (foreign) {
+        const message = `Labelwright knows only SHA-256 under JCS or CBOR, so it cannot verify this, and a simulation counts the result as private and untrusted.`;
+        return yield { at: foreign, severity: "info", message };
+      }
+      if (!computable || !WELL_FORMED_DIGEST.test(digest.string ?? "")) return;
       if (match) {
         const message = `The digest was made under ${quote(match.canonicalization)}, not ${quote(name.value)}, so it does not verify. ${HARM} Correct the name.`;
         yield {

@@ -1,10 +1,24 @@
 import type { Rule } from "../lint/rule";
+import { absentHints } from "./absent-hints";
+import { clientLimit } from "./client-limit";
 import { conflictingActionMetadata } from "./conflicting-action-metadata";
+import { contradictoryHints } from "./contradictory-hints";
+import { danglingRef } from "./dangling-ref";
 import { digestMismatch } from "./digest-mismatch";
 import { duplicateKey } from "./duplicate-key";
+import { duplicateName } from "./duplicate-name";
 import { failedExpectation } from "./failed-expectation";
+import { falseNonDestructive } from "./false-non-destructive";
+import { falseReadOnly } from "./false-read-only";
+import { hiddenText } from "./hidden-text";
 import { invalidArguments } from "./invalid-arguments";
 import { invalidCost } from "./invalid-cost";
+import { invalidHeader } from "./invalid-header";
+import { invalidMetaKey } from "./invalid-meta-key";
+import { invalidName } from "./invalid-name";
+import { invalidPathMap } from "./invalid-path-map";
+import { invalidPattern } from "./invalid-pattern";
+import { invalidSchema } from "./invalid-schema";
 import { invalidUndo } from "./invalid-undo";
 import { invalidValue } from "./invalid-value";
 import { labelContradictsRecord } from "./label-contradicts-record";
@@ -18,27 +32,48 @@ import { misspeltCanonicalization } from "./misspelt-canonicalization";
 import { misspeltKey } from "./misspelt-key";
 import { misspeltNamespace } from "./misspelt-namespace";
 import { misspeltValue } from "./misspelt-value";
+import { nonconformingResult } from "./nonconforming-result";
+import { obsoleteActionField } from "./obsolete-action-field";
+import { obsoleteHint } from "./obsolete-hint";
 import { obsoleteLabel } from "./obsolete-label";
 import { readersOnWire } from "./readers-on-wire";
 import { shadowedEntry } from "./shadowed-entry";
 import { syntaxError } from "./syntax-error";
 import { uncoveredRecipient } from "./uncovered-recipient";
+import { undefinedRequired } from "./undefined-required";
 import { unknownArgument } from "./unknown-argument";
 import { unknownKey } from "./unknown-key";
+import { unknownRule } from "./unknown-rule";
 import { unknownTool } from "./unknown-tool";
 import { unmatchedPattern } from "./unmatched-pattern";
 import { unusableFile } from "./unusable-file";
+import { unusedSuppression } from "./unused-suppression";
 import { visibilityShortcut } from "./visibility-shortcut";
 import { weakenedLabel } from "./weakened-label";
+import { wrongRevision } from "./wrong-revision";
 import { wrongType } from "./wrong-type";
 
 export const RULES: readonly Rule[] = [
+  absentHints,
+  clientLimit,
   conflictingActionMetadata,
+  contradictoryHints,
+  danglingRef,
   digestMismatch,
   duplicateKey,
+  duplicateName,
   failedExpectation,
+  falseNonDestructive,
+  falseReadOnly,
+  hiddenText,
   invalidArguments,
   invalidCost,
+  invalidHeader,
+  invalidMetaKey,
+  invalidName,
+  invalidPathMap,
+  invalidPattern,
+  invalidSchema,
   invalidUndo,
   invalidValue,
   labelContradictsRecord,
@@ -52,17 +87,24 @@ export const RULES: readonly Rule[] = [
   misspeltKey,
   misspeltNamespace,
   misspeltValue,
+  nonconformingResult,
+  obsoleteActionField,
+  obsoleteHint,
   obsoleteLabel,
   readersOnWire,
   shadowedEntry,
   syntaxError,
   uncoveredRecipient,
+  undefinedRequired,
   unknownArgument,
   unknownKey,
+  unknownRule,
   unknownTool,
   unmatchedPattern,
   unusableFile,
+  unusedSuppression,
   visibilityShortcut,
   weakenedLabel,
+  wrongRevision,
   wrongType,
 ];

@@ -1,4 +1,6 @@
+import { sourceOf } from "../document/locate";
 import { set } from "../edit/operations";
+import { isRounded } from "../flow/arguments";
 import { violationsOf } from "../json-schema/conformance";
 import { fix, type Rule } from "../lint/rule";
 import { suggestionFor } from "../spelling";
@@ -32,6 +34,10 @@ steps:
         const given = step.get("arguments");
         const target = policy?.target(step.get("call").string ?? "");
         if (!target || (given.exists && !given.object)) continue;
+        for (const at of [...given.descendants()].filter(({ value }) => isRounded(value))) {
+          const message = `${sourceOf(at)} is past 2^53, so its last digits may be lost, and no template is filled from it. Write it as a string.`;
+          yield { at, message, fixes: [fix("Write it as a string", false, set(at, sourceOf(at)))] };
+        }
         const verdicts = target.definitions.map(({ inputSchema }) =>
           violationsOf(given, inputSchema.object ?? {}, given.value ?? {}),
         );

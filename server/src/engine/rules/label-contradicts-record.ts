@@ -1,6 +1,7 @@
 import type { Node } from "../document/node";
 import { set } from "../edit/operations";
 import type { Evidence } from "../evidence/evidence";
+import { digestFixes } from "../evidence/recompute";
 import { type Axes, recordAxes } from "../flow/claims";
 import { asList, child } from "../json";
 import { DATA_CLASS_SCHEME, LINEAGE_SCHEME } from "../knowledge/namespaces";
@@ -13,12 +14,8 @@ function lineageAxes({ match }: Evidence): Axes {
     : {};
 }
 
-function compare(
-  flag: Node,
-  recorded: boolean | undefined,
-  record: string,
-  type: string | undefined,
-): Report | undefined {
+function compare(flag: Node, recorded: boolean | undefined, record: string, evidence: Evidence): Report | undefined {
+  const { type } = evidence;
   const tighten = fix(`Set ${quote(flag.name)} to true`, true, set(flag, true));
   if (recorded === true && flag.value === false) {
     return {
@@ -33,7 +30,10 @@ function compare(
       at: flag,
       severity: "warning",
       message,
-      fixes: [fix(`Set ${quote(flag.name)} to false`, false, set(flag, false))],
+      fixes: [
+        ...(evidence.record ? [] : digestFixes(evidence)),
+        fix(`Set ${quote(flag.name)} to false`, false, set(flag, false)),
+      ],
     };
   }
   if (recorded !== true || flag.exists || !flag.parent || (type !== DATA_CLASS_SCHEME && type !== LINEAGE_SCHEME))
@@ -90,8 +90,8 @@ _meta:
           : `is ${quote(match?.value)}`;
       const record = `its record ${type === LINEAGE_SCHEME ? "lists a sensitive ancestor" : shown}`;
       yield* [
-        compare(label.get("sensitive"), axes.private, record, type),
-        compare(label.get("untrusted"), axes.untrusted, record, type),
+        compare(label.get("sensitive"), axes.private, record, evidence),
+        compare(label.get("untrusted"), axes.untrusted, record, evidence),
       ].filter((report) => report !== undefined);
     },
   },

@@ -1,10 +1,8 @@
 import { set } from "../edit/operations";
-import { WELL_FORMED_DIGEST } from "../evidence/digest";
+import { OTHER_ALGORITHM, WELL_FORMED_DIGEST } from "../evidence/digest";
 import { digestFixes } from "../evidence/recompute";
 import { fix, type Rule } from "../lint/rule";
 import { quote } from "../wording";
-
-const OTHER_ALGORITHM = /^(?!sha-?256)[a-z][\w+.-]*[:-]\S+$/i;
 
 export const malformedDigest: Rule = {
   id: "malformed-digest",
@@ -26,6 +24,23 @@ _meta:
       digest: sha256:44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a`,
   },
   checks: {
+    *record({ node, schema }) {
+      const digests =
+        schema === "lineage"
+          ? node
+              .get("derivedFrom")
+              .items()
+              .flatMap((ancestor) => ancestor.get("digest").strings())
+          : [];
+      for (const { node: at, text } of digests.filter(
+        ({ text }) => text.startsWith("sha256:") && !WELL_FORMED_DIGEST.test(text),
+      )) {
+        yield {
+          at,
+          message: `${quote(text)} is not "sha256:" followed by 64 lower-case hex digits, so no ancestor can match it. Write the whole digest, or leave it out.`,
+        };
+      }
+    },
     *evidence(evidence) {
       const at = evidence.node.get("digest");
       const digest = at.string;

@@ -1,11 +1,14 @@
+import isEqual from "fast-deep-equal";
 import type { Node } from "../document/node";
 import { isVacant, move, remove, set } from "../edit/operations";
 import { isSafeThroughout } from "../flow/tightening";
 import type { Path } from "../json";
+import { TRUST_ANNOTATIONS } from "../knowledge/namespaces";
 import { type Fix, fix, type Report, type Rule } from "../lint/rule";
 import { type SchemaName, schemaAt } from "../shape/schema";
 import { schemaNamed } from "../shape/validate";
 import { bareSpelling } from "../spelling";
+import { blocksOf, metaOf } from "../survey/results";
 import { quote } from "../wording";
 
 const OFF_THE_WIRE =
@@ -78,7 +81,7 @@ export const misplacedField: Rule = {
   severity: "warning",
   summary: "A known member stands in the wrong object.",
   doc: `\`requiresReview\` belongs in action metadata, a data class in a record off the wire, \`destination\` in \`inputMetadata\`,
-and hints in \`annotations\`. Anywhere else they are ignored without a word.`,
+hints in \`annotations\`, and a description on the tool itself. Anywhere else they are ignored without a word.`,
   example: {
     bad: `
 _meta:
@@ -111,11 +114,35 @@ _meta:
         };
       }
     },
+    *result({ node: result }) {
+      for (const meta of [result, ...blocksOf(result)].map(metaOf)) {
+        const strays = meta
+          .members()
+          .filter(
+            (member) =>
+              ((member.name === "sensitive" || member.name === "untrusted") && typeof member.value === "boolean") ||
+              (member.name === "evidenceRef" && member.has("digest")),
+          );
+        const label = meta.get(TRUST_ANNOTATIONS);
+        for (const stray of strays.filter(({ name }) => !label.has(name)))
+          yield belongsIn(stray, label, [stray.name], "trustAnnotations", `in ${quote(TRUST_ANNOTATIONS)}`);
+      }
+    },
     *tool({ node, annotations, actionMetadata, traits }) {
       for (const hint of ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"].filter(
         (key) => node.has(key) && !annotations.has(key) && !traits.summary,
       )) {
         yield belongsIn(node.get(hint), node, ["annotations", hint], "tool", 'in "annotations"');
+      }
+      for (const stray of ["name", "description", "inputSchema", "outputSchema", "icons", "_meta"]
+        .map((key) => annotations.get(key))
+        .filter(({ exists }) => exists)) {
+        const repeats = isEqual(stray.value, node.get(stray.name).value);
+        const message = `"annotations" has no ${quote(stray.name)}, so clients drop it. It belongs on the tool itself${repeats ? ", which already has it" : ""}.`;
+        const remedy = node.has(stray.name)
+          ? fix(`Remove ${quote(stray.name)}`, repeats, remove(stray))
+          : fix("Move it to the tool", false, ...move(stray, node.get(stray.name)));
+        yield { at: stray, part: "key", message, fixes: [remedy] };
       }
       for (const stray of [annotations.get("requiresReview"), node.get("requiresReview")].filter(
         ({ exists, name }) => exists && !actionMetadata.has(name),

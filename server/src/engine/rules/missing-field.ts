@@ -1,5 +1,8 @@
+import type { Node } from "../document/node";
 import { set } from "../edit/operations";
-import { type Fix, fix, type Rule } from "../lint/rule";
+import type { JsonObject } from "../json";
+import { isSince, STATELESS } from "../knowledge/protocol";
+import { type Fix, fix, type Report, type Rule } from "../lint/rule";
 import { misspeltSibling, offeredValues } from "../shape/intent";
 import { renameTo, sentences } from "../shape/phrases";
 import { isSafeValue } from "../shape/schema";
@@ -13,6 +16,17 @@ function additions({ node, schema, proven, pinned }: ShapeProblem): Fix[] {
   // A stand-in is not what the author meant to write, so it is their choice.
   if (schema["x-fill"]) return [add(schema["x-fill"], false)];
   return offeredValues(schema).flatMap((value) => (value === null ? [] : [add(value, isSafeValue(schema, value))]));
+}
+
+/** Only a response on the wire needs these. A saved list or result does not. */
+function envelopeGaps(result: Node, revision: string | undefined, cautious: JsonObject): Report[] {
+  return Object.entries(cautious)
+    .filter(([key]) => result.parent?.has("jsonrpc") && !result.has(key))
+    .map(([key, value]) => ({
+      at: result,
+      message: `This result has no ${quote(key)}, which revision ${revision} requires. Add it; ${quote(value)} promises nothing.`,
+      fixes: [fix(`Add ${quote(key)}: ${quote(value)}`, true, set(result.get(key), value))],
+    }));
 }
 
 export const missingField: Rule = {
@@ -35,6 +49,14 @@ servers:
   mail: { trust_labels: false }`,
   },
   checks: {
+    result: ({ node, revision }) =>
+      isSince(revision, STATELESS) ? envelopeGaps(node, revision, { resultType: "complete" }) : [],
+    toolList({ node, tools }, _, { settings }) {
+      const revision = tools[0]?.traits.revision ?? settings.revision;
+      return node.parent && isSince(revision, STATELESS)
+        ? envelopeGaps(node.parent, revision, { resultType: "complete", ttlMs: 0, cacheScope: "private" })
+        : [];
+    },
     *shape(problem) {
       const { kind, node, schema, owner, pinned } = problem;
       if (kind !== "missing" || !node.parent) return;

@@ -1,6 +1,7 @@
 import { unique } from "../collections";
 import { type Operation, rename, set } from "../edit/operations";
-import { type Mention, mentionsIn } from "../flow/mentions";
+import { PLACEHOLDER } from "../flow/arguments";
+import { type Mention, mentionsIn, templatesIn } from "../flow/mentions";
 import type { Target } from "../flow/policy";
 import { toPointer } from "../json";
 import { resolvePath } from "../json-schema/members";
@@ -63,6 +64,14 @@ tools:
   checks: {
     *policy(policy) {
       for (const entry of policy.entries) {
+        for (const { node, text } of templatesIn(entry).filter((template) =>
+          /[{}]/.test(template.text.replace(PLACEHOLDER, "")),
+        )) {
+          yield {
+            at: node,
+            message: `${quote(text)} has a brace that opens or closes no placeholder, so it stays in the resource's name. Write each argument as {name}.`,
+          };
+        }
         const mentions = mentionsIn(entry);
         const targets = mentions.length > 0 ? policy.targetsOf(entry) : [];
         const named = entry

@@ -11,7 +11,8 @@ export const unknownKey: Rule = {
   doc: `In a policy, session or configuration, an unknown key is an error and the file does not load: a protection that was
 silently ignored would be worse. Keys that start with \`x-\` are yours to use.
 
-In a trust annotation, which has only three members, it is a warning.`,
+In a trust annotation, which has only three members, it is a warning. In a tool's \`annotations\` it is an info, unless
+it has a prefix.`,
   example: {
     bad: `
 labelwright: policy/v1
@@ -40,6 +41,13 @@ taint_policy:
                 !node.sibling(own).exists && fix(`Rename to ${quote(own)}`, false, rename(node, own)),
                 fix(`Remove ${quote(node.name)}`, false, remove(node)),
               ],
+        };
+      } else if (owner["x-unknown"] === "note" && !meant && !/[/.:]|^x-/.test(node.name)) {
+        yield {
+          at: node,
+          part: "key",
+          severity: "info",
+          message: `${quote(node.name)} is not a hint that MCP defines, and some clients drop it. Data of your own survives in "_meta", under a prefix.`,
         };
       } else if (owner["x-unknown"] === "warn" && !meant) {
         yield {

@@ -1,12 +1,12 @@
 import type { Node, StringNode } from "../document/node";
-import { set } from "../edit/operations";
+import { remove, set } from "../edit/operations";
 import type { Policy } from "../flow/policy";
 import { missOf } from "../flow/suggest-ref";
 import { REF_PREFIX, toRef } from "../flow/tool-ref";
 import { matchesGlob } from "../glob";
 import { resolvePath } from "../json-schema/members";
 import { asList, child } from "../json";
-import { globsOf } from "../flow/arguments";
+import { globsOf, PLACEHOLDER } from "../flow/arguments";
 import { fix, type Report, type Rule } from "../lint/rule";
 import { suggestionFor } from "../spelling";
 import { choices, didYouMean, quote } from "../wording";
@@ -21,13 +21,20 @@ function report(
   return {
     at: node,
     message: `${quote(text)} ${problem}. ${didYouMean(meant, otherwise)}`,
-    fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, safe, set(node, meant))],
+    fixes: [
+      meant !== undefined &&
+        (node.parent?.strings().some((other) => other.text === meant)
+          ? fix(`Remove it; ${quote(meant)} is already there`, safe, remove(node))
+          : fix(`Change to ${quote(meant)}`, safe, set(node, meant))),
+    ],
   };
 }
 
 function asToolGlob(glob: StringNode, policy: Policy, harm: string, safe: boolean): Report[] {
   const miss = missOf(glob.text, policy);
-  return miss ? [report(glob, `matches no tool, because ${miss.why}, so ${harm}`, miss.meant, safe)] : [];
+  return miss
+    ? [report(glob, `matches no tool, because ${miss.why}, so ${harm}`, miss.meant, safe && !miss.unlisted)]
+    : [];
 }
 
 /** Without `mcp://`, a source is a resource. A tool's bare name there is a slip. */
@@ -37,7 +44,9 @@ function asSource(glob: StringNode, policy: Policy, harm: string, safe: boolean)
   const tool = policy.targets.find(
     ({ name, ref }) => name === text || ref === REF_PREFIX + text.replace(/^mcp:?\/*/i, ""),
   );
-  const isResource = policy.entries.some((entry) => matchesGlob(text, entry.at(["returns", "resource"]).string ?? ""));
+  const isResource = policy.entries.some((entry) =>
+    matchesGlob(entry.at(["returns", "resource"]).string?.replace(PLACEHOLDER, "*") ?? "", text),
+  );
   return tool && !isResource
     ? [
         report(
@@ -101,6 +110,18 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
           yield* asToolGlob(glob, policy, "the entry does not apply", false);
         for (const holder of [entry, ...entry.at(["returns", "private_when"]).items()])
           yield* outsideEnum(holder.get("when"), entry, policy);
+      }
+      const tests = policy.entries.flatMap((entry) =>
+        entry
+          .at(["returns", "private_when"])
+          .items()
+          .flatMap((exception) => exception.get("has").members()),
+      );
+      for (const at of tests.filter((member) => member.isList && member.items().length === 0)) {
+        yield {
+          at,
+          message: `A list gives alternatives, and this one has none, so no payload has such a ${quote(at.name)}. List the values that make a result private.`,
+        };
       }
       for (const glob of policy.taintList("trusted_sources")) yield* asSource(glob, policy, "it trusts nothing", false);
       for (const glob of policy.taintList("untrusted_sources"))

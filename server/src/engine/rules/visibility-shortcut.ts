@@ -71,7 +71,7 @@ collaborators, security alerts, confidential issues. Each resource must be class
 | a policy entry | its \`returns\` is \`container\` or \`public\` for a tool that returns a restricted kind, with no exception for it |
 | a tool definition | its \`returnMetadata.sensitivity\` is public, and the tool returns a restricted kind |
 | a result | it is labelled public, and its payload shows a restricted kind or its tool returns nothing else |
-| a record | its class is \`public\`, and its \`resource_kind\` is restricted or its container is not public |
+| a record | its class is \`public\`, and its \`resource_kind\` is restricted or its container is \`internal\` |
 
 A draft pull request is public, and is not reported. A tool name that other services use too, such as \`list_issues\`, counts
 only where the forge is evident from the server's name, the description or the other tools.

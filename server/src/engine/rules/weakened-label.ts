@@ -13,7 +13,9 @@ export const weakenedLabel: Rule = {
   severity: "error",
   summary: "A content block claims less than its result does.",
   doc: `A block may add to its result's label and must not weaken it. A host that follows the draft ignores the block's claim;
-one that does not lets the block out. If only some blocks are sensitive, label those, and make no claim on the result.`,
+one that does not lets the block out. If only some blocks are sensitive, label those, and make no claim on the result.
+
+A trust annotation and an \`ifc\` label that disagree in one \`_meta\` are a warning.`,
   example: {
     bad: `
 content:
@@ -28,6 +30,19 @@ _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
   },
   checks: {
     *result({ node: result }, _, { files }) {
+      for (const statements of [result, ...blocksOf(result)].map((holder) => statementsOf(metaOf(holder)))) {
+        for (const { node, axis, strictValue } of statements.filter(({ strict }) => !strict)) {
+          const rival = statements.find((other) => other.axis === axis && other.strict);
+          if (!rival) continue;
+          const message = `This says ${stated(node)}, but the label beside it says ${stated(rival.node)}. A host that reads only this one lets the data through; make them agree.`;
+          yield {
+            at: node,
+            severity: "warning",
+            message,
+            fixes: [fix(`Change to ${quote(strictValue)}`, true, set(node, strictValue))],
+          };
+        }
+      }
       const claims = claimsIn(metaOf(result), false, files).filter(({ flaw }) => !flaw);
       for (const { node, axis, strict, strictValue } of blocksOf(result).flatMap((block) =>
         statementsOf(metaOf(block)),

@@ -53,7 +53,7 @@ _meta:
           removable &&
             fix(
               `Remove ${quote(node.name)}`,
-              !pinned && owner["x-unknown"] === "misspelt" && (owner.title === "tool" || owner.title === "annotations"),
+              !pinned && (owner.title === "tool" || owner.title === "annotations"),
               remove(node),
             ),
           ...candidates.map((value) => ({

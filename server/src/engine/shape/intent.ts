@@ -17,7 +17,7 @@ export function intendedKey(key: string, owner: Schema): string | undefined {
   const aliased = members.find(([, schema]) =>
     schema["x-aliases"]?.some((alias) => bareSpelling(alias) === bareSpelling(key)),
   );
-  const guess = owner["x-unknown"] === "misspelt" ? misspellingOf : suggestionFor;
+  const guess = owner["x-unknown"] === "misspelt" || owner["x-unknown"] === "note" ? misspellingOf : suggestionFor;
   return (
     aliased?.[0] ??
     guess(

@@ -35,7 +35,7 @@ export interface Schema {
   "x-fill"?: Json;
   "x-safe"?: true | Json[];
   "x-aliases"?: string[];
-  "x-unknown"?: "misspelt" | "warn";
+  "x-unknown"?: "misspelt" | "note" | "warn";
 }
 
 export function memberSchema(schema: Schema | undefined, key: Key): Schema | undefined {

@@ -16,7 +16,7 @@ export interface ShapeProblem {
   owner: Schema;
   /** The value that the rest of the file proves right, if any. */
   proven?: Json;
-  /** Set where any edit would change a digest, so that no fix is safe. */
+  /** No fix is safe: an edit would change a digest, or let a lax claim beside this one count. */
   pinned?: boolean;
 }
 

@@ -1,15 +1,29 @@
 import { groupBy, uniqueBy } from "../collections";
 import type { Node } from "../document/node";
 import { append, insertBefore, type Operation, remove, set } from "../edit/operations";
+import { placeholderPath, placeholdersOf } from "../flow/arguments";
 import { ENTRY_FIELDS, type Policy } from "../flow/policy";
 import { escapeGlob, isWildcard } from "../glob";
 import { asList, type JsonObject } from "../json";
+import { resolvePath } from "../json-schema/members";
 import { type Gap, governingEntries } from "./gaps";
 
 /** What some tools need: these exceptions or, where no test tells restricted results apart, `private` outright. */
 interface Remedy {
   refs: string[];
   exceptions?: JsonObject[];
+  /** Whether their arguments can fill the entry's resource. */
+  fills: boolean;
+}
+
+function canFill({ entry, target }: Gap): boolean {
+  const paths = placeholdersOf(entry.at(["returns", "resource"]).string ?? "").map(placeholderPath);
+  return (
+    target.definitions.length === 0 ||
+    target.definitions.some(({ inputSchema }) =>
+      paths.every((path) => resolvePath(inputSchema.value, path).found !== false),
+    )
+  );
 }
 
 function exceptionsFor({ kind, untested, projection, entry }: Gap): JsonObject[] {
@@ -23,13 +37,15 @@ function exceptionsFor({ kind, untested, projection, entry }: Gap): JsonObject[]
 
 function remediesFor(gaps: Gap[]): Remedy[] {
   const byTool = [...groupBy(gaps, ({ target }) => target.ref).values()];
-  const alike = groupBy(byTool, (own) =>
-    own.every(({ kind }) => kind.has) ? own.map(({ kind }) => kind.name).join() : "",
+  const alike = groupBy(
+    byTool,
+    (own) => `${canFill(own[0])} ${own.every(({ kind }) => kind.has) ? own.map(({ kind }) => kind.name).join() : ""}`,
   );
-  return [...alike].map(([kinds, tools]) => ({
+  return [...alike.values()].map((tools) => ({
+    fills: canFill(tools[0][0]),
     refs: tools.map(([{ target }]) => target.ref),
     exceptions:
-      kinds === ""
+      !canFill(tools[0][0]) || tools[0].some(({ kind }) => !kind.has)
         ? undefined
         : uniqueBy(tools.flat().flatMap(exceptionsFor), (exception) => JSON.stringify(exception)),
   }));
@@ -41,7 +57,7 @@ function inPlace(returns: Node, { exceptions }: Remedy): Operation[] {
     : [set(returns.get("confidentiality"), "private")];
 }
 
-function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
+function ownEntry(entry: Node, { refs, exceptions, fills }: Remedy): JsonObject {
   const returns = entry.get("returns");
   const globs = refs.map(escapeGlob);
   const when = entry.get("when").object;
@@ -52,7 +68,7 @@ function ownEntry(entry: Node, { refs, exceptions }: Remedy): JsonObject {
   return {
     match: globs.length === 1 ? (globs[0] ?? "") : globs,
     ...(when && { when }),
-    returns: { ...returns.object, ...change },
+    returns: fills ? { ...returns.object, ...change } : change,
   };
 }
 

@@ -77,6 +77,7 @@ export function kindsReturnedBy(suspect: Suspect, table: readonly RestrictedKind
 }
 
 export function kindOfRecord(resourceKind: string, table: readonly RestrictedKind[]): RestrictedKind | undefined {
+  if (wordsOf(resourceKind).some((word) => word === "non" || word === "not")) return undefined;
   const spellings = [resourceKind, wordsOf(resourceKind).join("_")];
   return table.find(({ record_kinds = [] }) =>
     record_kinds.some((glob) => spellings.some((spelling) => matchesGlob(glob, spelling))),

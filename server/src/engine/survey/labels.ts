@@ -26,7 +26,7 @@ const NAMESPACED = new Map<string, LabelForm>([
   [PATH_LABELS, "paths"],
   [OBSOLETE_FIDES, "obsolete-fides"],
 ]);
-const OLDER_HINTS = ["sensitiveHint", "privateHint", "openWorldHint", "maliciousActivityHint", "attribution"];
+export const OLDER_HINTS = ["sensitiveHint", "privateHint", "openWorldHint", "maliciousActivityHint", "attribution"];
 
 export const LABEL_SCHEMAS: Partial<Record<LabelForm, SchemaName>> = {
   trust: "trustAnnotations",

@@ -2,12 +2,13 @@ import { groupBy, memoize } from "../collections";
 import type { Document } from "../document/document";
 import type { Node } from "../document/node";
 import { parseRef } from "../flow/tool-ref";
+import { type Path, toPointer } from "../json";
 import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsIn } from "./containers";
 import { labelAt, type LabelSite, labelsIn, NOT_DATA } from "./labels";
 import { type OwnFormat, ownFormatOf } from "./marker";
 import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "./results";
 import type { Tool } from "./tool";
-import { Traffic } from "./traffic";
+import { revisionNamedIn, Traffic } from "./traffic";
 
 export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
 
@@ -35,6 +36,7 @@ export class Survey {
   readonly sessions: Node[] = [];
   readonly configs: Node[] = [];
   private toolsByName?: Map<string | undefined, Tool[]>;
+  private namesByPlace?: Map<string, string | undefined>;
   private readonly traffic = new Traffic();
 
   /** `presumed` is what the file is known to be, whatever it looks like. */
@@ -72,6 +74,19 @@ export class Survey {
     return this.toolsByName.get(name) ?? [];
   }
 
+  /** The name of the tool whose definition or result holds a place. */
+  toolNameAt(rootIndex: number, path: Path): string | undefined {
+    const names = (this.namesByPlace ??= new Map([
+      ...this.toolLists.flatMap(({ tools }) => tools.map(({ node, name }) => [node.id, name] as const)),
+      ...this.results.map(({ node, call }) => [node.id, call?.tool] as const),
+    ]));
+    for (let depth = 0; depth <= path.length; depth++) {
+      const name = names.get(rootIndex + toPointer(path.slice(0, depth)));
+      if (name !== undefined) return name;
+    }
+    return undefined;
+  }
+
   private addRoot(root: Node): void {
     if (root.value === null) return;
     const kind = ownFormatOf(root) ?? this.presumed;
@@ -79,7 +94,7 @@ export class Survey {
     else if (kind === "session") this.addSession(root);
     else if (kind === "config") this.configs.push(root);
     else if (kind === "result" && root.object) this.addResult(resultAt(root));
-    else if (isDataClassRecord(root)) this.records.push(root);
+    else if (kind === "record" || isDataClassRecord(root)) this.records.push(root);
     else this.walk(root);
   }
 
@@ -111,7 +126,7 @@ export class Survey {
 
   private listsIn(node: Node): ToolList[] {
     if (!node.parent || node.has("jsonrpc")) {
-      const lists = toolListsIn(node, this.traffic.revision);
+      const lists = toolListsIn(node, this.traffic.revision ?? revisionNamedIn(node));
       return lists.length === 0 && this.presumed === "tools" && !node.parent ? presumedToolLists(node) : lists;
     }
     // Further down, only a label proves that something with a name and a schema is an MCP tool.
@@ -157,11 +172,4 @@ export function survey(document: Document, presumed?: Kind): Survey {
   const found = known.get(presumed) ?? new Survey(document, presumed);
   known.set(presumed, found);
   return found;
-}
-
-/** False only for text that cannot be ours, so that most of a workspace is never parsed. */
-export function mayBeOurs(text: string): boolean {
-  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|resource_kind|container_visibility/i.test(
-    text,
-  );
 }

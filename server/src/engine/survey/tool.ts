@@ -62,8 +62,8 @@ export class Tool {
   }
 
   /** The same tool with no place in a file: paths start at the tool. */
-  detached(): Tool {
-    return new Tool(new Node(this.written.document, this.written.rootIndex, this.written.value), this.traits);
+  detached(traits: Traits): Tool {
+    return new Tool(new Node(this.written.document, this.written.rootIndex, this.written.value), traits);
   }
 
   /** Turns a path within `node` into the document's path, under the names that the file uses. */
@@ -85,6 +85,11 @@ export class Tool {
     return this.node.get("name").string;
   }
 
+  /** What a message calls it. */
+  get subject(): string {
+    return this.name || "This tool";
+  }
+
   get description(): string {
     return this.node.get("description").string ?? "";
   }
@@ -104,6 +109,18 @@ export class Tool {
   /** The schemas of the top-level arguments, by name. */
   get parameters(): JsonObject {
     return this.inputSchema.get("properties").object ?? {};
+  }
+
+  /** The top-level arguments. Some summaries list them by name instead of giving a schema. */
+  get arguments(): { name: string; schema: Node }[] {
+    const listed = [...this.node.get("arguments").items(), ...this.node.get("parameters").items()];
+    return [
+      ...this.inputSchema
+        .get("properties")
+        .members()
+        .map((schema) => ({ name: schema.name, schema })),
+      ...listed.map((schema) => ({ name: schema.get("name").string ?? "", schema })),
+    ];
   }
 
   hint(name: Hint): Node {

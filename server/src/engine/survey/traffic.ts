@@ -1,6 +1,18 @@
 import type { Node } from "../document/node";
 import { PROTOCOL_VERSION } from "../knowledge/namespaces";
 
+const REVISION_PLACES = [
+  ["protocolVersion"],
+  ["protocol_version"],
+  ["metadata", "protocolVersion"],
+  ["initialize_result", "protocolVersion"],
+];
+
+/** The revision that a card or a dump says its server speaks. */
+export function revisionNamedIn(root: Node): string | undefined {
+  return REVISION_PLACES.map((path) => root.at(path).string).find((text) => /^\d{4}-\d\d-\d\d$/.test(text ?? ""));
+}
+
 /** Follows recorded JSON-RPC in order, because a result names neither its tool nor its protocol revision. */
 export class Traffic {
   revision?: string;

@@ -1,0 +1,22 @@
+import type { Key } from "./json";
+
+const SEGMENT =
+  /\s*(?:\.([A-Za-z_\P{ASCII}][\w\P{ASCII}]*)|\[\s*(?:(0|-?[1-9]\d*)|'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")\s*\])/uy;
+
+function unescaped(name: string): string {
+  return name.replace(/\\(u[0-9a-fA-F]{4}|.)/g, (escape, code: string) =>
+    /^([bfnrt]|u....)$/.test(code) ? (JSON.parse(`"${escape}"`) as string) : code,
+  );
+}
+
+/** The keys of a singular RFC 9535 query: one that can select only one node. Nothing, for any other text. */
+export function parseSingularPath(query: string): Key[] | undefined {
+  if (!query.startsWith("$")) return undefined;
+  const keys: Key[] = [];
+  for (SEGMENT.lastIndex = 1; SEGMENT.lastIndex < query.length;) {
+    const [matched, name, index, single, double] = SEGMENT.exec(query) ?? [];
+    if (!matched) return undefined;
+    keys.push(index === undefined ? (name ?? unescaped(single ?? double ?? "")) : Number(index));
+  }
+  return keys;
+}

@@ -1,0 +1,16 @@
+/** MCP revisions are dates, so they compare as text. */
+export const NAMES_AND_DIALECTS = "2025-11-25";
+export const STATELESS = "2026-07-28";
+
+/** False if no revision is named. */
+export function isBefore(revision: string | undefined, other: string): boolean {
+  return revision !== undefined && revision < other;
+}
+
+/** False if no revision is named. */
+export function isSince(revision: string | undefined, other: string): boolean {
+  return revision !== undefined && revision >= other;
+}
+
+/** `_meta` keys that break the grammar, but that a platform or framework dictates. */
+export const DICTATED_META_KEYS = /^(_fastmcp$|openai\/toolInvocation\/)/;

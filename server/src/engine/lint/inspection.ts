@@ -1,0 +1,141 @@
+import { once } from "../collections";
+import { Node } from "../document/node";
+import { type Evidence, readEvidence } from "../evidence/evidence";
+import { Policy } from "../flow/policy";
+import { loadSession, type Session } from "../flow/session";
+import { simulate } from "../flow/simulate";
+import { toRef } from "../flow/tool-ref";
+import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../knowledge/namespaces";
+import { RULES } from "../rules";
+import type { SchemaName } from "../shape/schema";
+import { validate } from "../shape/validate";
+import type { ToolList } from "../survey/containers";
+import type { LabelSite } from "../survey/labels";
+import type { ResultSite } from "../survey/results";
+import { survey, type Survey } from "../survey/survey";
+import type { Tool } from "../survey/tool";
+import { checkTool } from "./check-tool";
+import { Collector, type Raised } from "./collector";
+import type { Context, RecordSite } from "./rule";
+
+const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([
+  [FIDES_SCHEME, "ifc"],
+  [DATA_CLASS_SCHEME, "dataClass"],
+  [LINEAGE_SCHEME, "lineage"],
+]);
+
+const LAX_VALUES: unknown[] = [false, "public", "trusted"];
+
+class Inspection {
+  readonly collector = new Collector();
+  private readonly sessions: Session[];
+
+  constructor(
+    private readonly found: Survey,
+    private readonly context: Context,
+  ) {
+    const { collector } = this;
+    const { document } = found;
+    this.sessions = found.sessions.map((node) => loadSession(node, context.files));
+
+    collector.run("document", document.roots[0] ?? new Node(document, 0, null), found);
+    for (const list of found.toolLists) this.toolList(list);
+    for (const result of found.results)
+      this.result({ ...result, revision: result.revision ?? context.settings.revision });
+    for (const label of found.labels) this.label(label);
+    for (const node of found.records) this.record({ node, schema: "dataClass" }, node);
+    for (const node of found.configs) {
+      collector.shape(node, "config");
+      collector.run(
+        "config",
+        node,
+        node,
+        RULES.map(({ id }) => id),
+      );
+    }
+    for (const node of found.policies) {
+      collector.shape(node, "policy", node.parent ? ["labelwright"] : []);
+      collector.run("policy", node, new Policy(node, context.files), context);
+    }
+    for (const session of this.sessions) {
+      collector.shape(session.node, "session");
+      collector.run("session", session.node, session, simulate(session));
+    }
+  }
+
+  private toolList(list: ToolList): void {
+    for (const tool of list.tools) this.collector.raised.push(...checkTool(tool, this.context.settings));
+    this.collector.run(
+      "toolList",
+      list.node,
+      list,
+      once(() => this.servedWith(list)),
+      this.context,
+    );
+  }
+
+  private servedWith(list: ToolList): readonly Tool[] | undefined {
+    const { document, toolLists } = this.found;
+    const pages = list.node.parent?.parent?.has("jsonrpc") ? toolLists : [list];
+    if (document.name.endsWith(".snap"))
+      return this.context.files
+        .snapshotsBeside(document)
+        .flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
+    return pages.every(({ partial }) => partial) ? undefined : pages.flatMap(({ tools }) => tools);
+  }
+
+  private result(result: ResultSite): void {
+    const problems = validate(result.node, "result", result.fragment ? ["content"] : []);
+    this.collector.shapes(
+      result.dumped ? problems.filter(({ node }) => node.value !== null && node.name !== "meta") : problems,
+    );
+    this.collector.run("result", result.node, result, this.definitionsFor(result), this.context);
+  }
+
+  private definitionsFor({ call, node }: ResultSite): readonly Tool[] {
+    if (!call) return [];
+    if (call.server === undefined) return this.found.toolsNamed(call.tool);
+    const policy = this.sessions.find((session) => session.node.rootIndex === node.rootIndex)?.policy;
+    return policy?.target(toRef(call.server, call.tool)).definitions ?? [];
+  }
+
+  private label(label: LabelSite): void {
+    const envelope = label.node.get("evidenceRef");
+    const evidence = label.form === "trust" && envelope.object ? readEvidence(envelope, this.context.files) : undefined;
+    const proven = evidence?.match?.canonicalization;
+    // A malformed label counts as private and untrusted. Mended, it is taken at its word.
+    const vouches = ["sensitive", "untrusted", "confidentiality", "integrity"].some((key) =>
+      LAX_VALUES.includes(label.node.get(key).value),
+    );
+    this.collector.label(label, (problem) => ({
+      ...problem,
+      proven: problem.node.name === "canonicalization" ? proven : undefined,
+      pinned:
+        label.form !== "action" &&
+        (vouches || label.form === "paths") &&
+        (problem.kind === "type" || problem.kind === "value"),
+    }));
+    if (evidence) this.evidence(evidence, label);
+  }
+
+  private evidence(evidence: Evidence, label: LabelSite): void {
+    const { node, record, type } = evidence;
+    const anchor = node.has("ref") ? node.get("ref") : node;
+    this.collector.run("evidence", anchor, evidence, label);
+    if (record) this.record({ node: record, schema: RECORD_SCHEMAS.get(type) }, anchor);
+  }
+
+  private record(record: RecordSite, anchor: Node): void {
+    const problems = record.schema ? validate(record.node, record.schema) : [];
+    this.collector.shapes(
+      problems.map((problem) => ({ ...problem, pinned: true })),
+      anchor,
+    );
+    this.collector.run("record", anchor, record, this.context);
+  }
+}
+
+/** What every rule has to say about everything that a survey found. */
+export function inspect(found: Survey, context: Context): Raised[] {
+  return new Inspection(found, context).collector.raised;
+}

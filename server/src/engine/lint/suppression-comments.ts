@@ -1,0 +1,65 @@
+import type { Document } from "../document/document";
+import type { Span, Syntax } from "../document/syntax";
+import { deletion, type TextEdit } from "../edit/text-edit";
+
+export const IGNORE_DIRECTIVE = "labelwright-ignore";
+const DIRECTIVE = new RegExp(String.raw`^(?:#+|//+|/\*+)\s*${IGNORE_DIRECTIVE}(-file)?(?![\w-])((?:[ \t,]+\w[\w-]*)*)`);
+
+export interface SuppressionComment {
+  comment: Span;
+  rules: string[];
+  /** The text whose findings it hides. */
+  scope: Span;
+}
+
+/** Where the outermost value that starts within a line ends. */
+function endOfValueOn(syntax: Syntax, line: Span): number {
+  let end = line.end;
+  for (const { keySpan, syntax: inner, inherited } of syntax.children ?? []) {
+    const { start } = keySpan ?? inner;
+    if (inherited || start > line.end || inner.end < line.start) continue;
+    end = Math.max(end, start >= line.start ? inner.end : endOfValueOn(inner, line));
+  }
+  return end;
+}
+
+function scopeOf(document: Document, comment: Span): Span {
+  const { lines, text, comments, syntax } = document;
+  let start = lines.leadsLine(comment.start) ? comment.end : lines.lineStartAt(comment.start);
+  const nextText = /\S/g;
+  // A comment on a line of its own is about the next line that has data on it.
+  for (
+    let skipped: Span | undefined = comment;
+    skipped && start >= comment.end;
+    skipped = comments.find((other) => other.start === start)
+  ) {
+    nextText.lastIndex = skipped.end;
+    start = nextText.exec(text)?.index ?? text.length;
+  }
+  const line = { start: lines.lineStartAt(start), end: lines.lineEndAt(start) };
+  const ends = syntax.map((root) =>
+    !root.block && root.start >= line.start && root.start <= line.end ? root.end : endOfValueOn(root, line),
+  );
+  return { start: line.start, end: ends.reduce((a, b) => Math.max(a, b), line.end) };
+}
+
+export function suppressionComments(document: Document): SuppressionComment[] {
+  return document.comments.flatMap((comment) => {
+    const [matched, wholeFile, rules = ""] = DIRECTIVE.exec(document.text.slice(comment.start, comment.end)) ?? [];
+    return matched
+      ? [
+          {
+            comment,
+            rules: rules.match(/[\w-]+/g) ?? [],
+            scope: wholeFile ? { start: 0, end: document.text.length } : scopeOf(document, comment),
+          },
+        ]
+      : [];
+  });
+}
+
+export function removeComment({ lines, text }: Document, { start, end }: Span): TextEdit {
+  if (lines.leadsLine(start) && text.slice(end, lines.lineEndAt(end)).trim() === "")
+    return deletion(lines.lineStartAt(start), lines.nextLineStartAt(end));
+  return deletion(lines.lineStartAt(start) + text.slice(lines.lineStartAt(start), start).trimEnd().length, end);
+}

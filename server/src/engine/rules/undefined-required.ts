@@ -1,0 +1,77 @@
+import { groupBy } from "../collections";
+import { remove, set } from "../edit/operations";
+import { allSchemasOf, type Subschema } from "../json-schema/subschemas";
+import { fix, type Rule } from "../lint/rule";
+import { suggestionFor } from "../spelling";
+import { didYouMean, quote } from "../wording";
+
+/** Keywords whose schemas describe the same object as the schema that has them. */
+const SAME_OBJECT = new Set<string | undefined>([
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "not",
+  "if",
+  "then",
+  "else",
+  "dependentSchemas",
+  "dependencies",
+]);
+
+function describedObject(subschema: Subschema): Subschema {
+  return subschema.outer && SAME_OBJECT.has(subschema.keyword) ? describedObject(subschema.outer) : subschema;
+}
+
+function definesMore({ node, keyword }: Subschema): boolean {
+  const isMixin = (keyword === "$defs" || keyword === "definitions") && !node.has("properties");
+  return (
+    isMixin ||
+    node.has("$ref") ||
+    node.has("patternProperties") ||
+    (node.get("additionalProperties").value ?? false) !== false
+  );
+}
+
+export const undefinedRequired: Rule = {
+  id: "undefined-required",
+  severity: "warning",
+  summary: "`required` names a property that is not defined.",
+  doc: `That is legal, but the model is never told what to send, and with \`additionalProperties: false\` no call can be valid.
+Properties from the other branches of the same object count. A schema that may get more from a \`$ref\`, from \`patternProperties\`
+or from \`additionalProperties\` is not judged.`,
+  example: {
+    bad: `
+name: read
+inputSchema: { type: object, properties: { id: { type: string } }, required: [ID] }`,
+    good: `
+name: read
+inputSchema: { type: object, properties: { id: { type: string } }, required: [id] }`,
+  },
+  checks: {
+    *tool(tool) {
+      for (const parts of groupBy(allSchemasOf(tool), describedObject).values()) {
+        const required = parts.flatMap(({ node }) =>
+          node.get("required").isList ? node.get("required").strings() : [],
+        );
+        if (required.length === 0 || parts.some(definesMore)) continue;
+        const defined = new Set(parts.flatMap(({ node }) => node.get("properties").keys));
+        for (const { node, text } of required.filter(({ text }) => !defined.has(text))) {
+          const listed = node.parent?.strings().map((item) => item.text) ?? [];
+          const meant = suggestionFor(
+            text,
+            [...defined].filter((name) => !listed.includes(name)),
+          );
+          yield {
+            at: node,
+            message: `${quote(text)} is required, but "properties" does not define it, so the model is not told what to send. ${didYouMean(meant, "Define it, or take it off the list.")}`,
+            fixes: [
+              meant === undefined
+                ? fix(`Remove ${quote(text)}`, false, remove(node))
+                : fix(`Change to ${quote(meant)}`, false, set(node, meant)),
+            ],
+          };
+        }
+      }
+    },
+  },
+};

@@ -1,0 +1,41 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CLIENT_NAMES, LIMITS } from "../server/src/engine/clients/limits";
+import { PROBES } from "../server/src/engine/clients/probes";
+import { check } from "../server/src/engine/lint/check";
+import { asDocument, filesOf } from "./support/engine.mjs";
+import { ROOT } from "./support/project.mjs";
+
+const read = (path) => JSON.parse(readFileSync(ROOT + path, "utf8"));
+const tool = (rest) => ({ name: "a", inputSchema: { type: "object" }, ...rest });
+const limitsMet = (value, client) =>
+  check(asDocument(value), filesOf(), { clients: [client] }).findings.filter(({ rule }) => rule === "client-limit");
+
+test("every limit has a probe, known clients, a source and a date", () => {
+  for (const { probe, clients, source, date } of LIMITS) {
+    expect([...Object.keys(PROBES), "tool-count"]).toContain(probe);
+    expect(Object.keys(CLIENT_NAMES)).toEqual(expect.arrayContaining(clients));
+    expect(`${source} ${date}`).toMatch(/^\S.* \d{4}-\d\d$/);
+  }
+});
+
+test("the configuration and the editor's setting offer the same clients", () => {
+  expect(read("schemas/config.schema.json").properties.clients.items.enum).toEqual(Object.keys(CLIENT_NAMES));
+  expect(read("package.json").contributes.configuration.properties["labelwright.clients"].items.enum).toEqual(
+    Object.keys(CLIENT_NAMES),
+  );
+});
+
+test.each([
+  ["openai", 64, (size) => tool({ name: "a".repeat(size) })],
+  ["anthropic", 128, (size) => tool({ name: "a".repeat(size) })],
+  ["claude-code", 2048, (size) => tool({ description: "a".repeat(size) })],
+  [
+    "vscode",
+    1024,
+    (size) => tool({ inputSchema: { type: "object", properties: { a: { description: "a".repeat(size) } } } }),
+  ],
+  ["vscode", 128, (size) => Array.from({ length: size }, (_, index) => tool({ name: `a${index}` }))],
+])("%s allows %i and no more", (client, most, ofSize) => {
+  expect([limitsMet(ofSize(most), client).length, limitsMet(ofSize(most + 1), client).length]).toEqual([0, 1]);
+});
