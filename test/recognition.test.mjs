@@ -88,6 +88,14 @@ test("a namespaced key at any depth makes a file ours", () => {
   ]);
 });
 
+test.each([
+  ["a.yaml", "```yaml\nlabelwright: session/v1\npolicy: {}\n```\n", "session"],
+  ["a.yaml", "labelwright:\u00a0config/v1\nrules: {}\n", "config"],
+  ["a.jsonl", JSON.stringify([{ jsonrpc: "2.0", id: 1, result: { tools: [tool] } }], null, 2), "tools"],
+])("%s as it was pasted or reformatted is still ours: %j", (name, text, kind) => {
+  expect(check(new Document(name, text), filesOf()).kind).toBe(kind);
+});
+
 test("the quick look at a text turns away nothing that has a finding", () => {
   for (const { document, files } of [...CASES, ...BAD_EXAMPLES]) {
     if (findingsIn(document, files).length > 0 && !document.name.startsWith("."))

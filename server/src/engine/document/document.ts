@@ -14,6 +14,8 @@ const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
 
 export function formatOf(path: string, text: string): Format {
   if (/\.ya?ml$/i.test(path)) return "yaml";
+  // A log that was pretty-printed or turned into a list is one value, whatever its name.
+  if (/^\s*[{[][ \t]*[\r\n]/.test(text)) return "json";
   if (/\.(jsonl|ndjson)$/i.test(path) || TWO_JSON_LINES.test(text)) return "jsonl";
   return /\.(jsonc?|snap)$/i.test(path) || /^\s*([{[]|\/[/*])/.test(text) ? "json" : "yaml";
 }

@@ -56,7 +56,7 @@ _meta:
           : undefined;
       if (foreign) {
         const message = `Labelwright knows only SHA-256 under JCS or CBOR, so it cannot verify this, and a simulation counts the result as private and untrusted.`;
-        return yield { at: foreign, severity: "info", message };
+        yield { at: foreign, severity: "info", message };
       }
       if (!computable || !WELL_FORMED_DIGEST.test(digest.string ?? "")) return;
       if (match) {

@@ -12,15 +12,9 @@ import { revisionNamedIn, Traffic } from "./traffic";
 
 export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
 
-/** Settles a file whose syntax broke before the telling member. */
-const TELLING_TEXT: [Kind, RegExp][] = [
-  ["policy", /^[\s{]*"?labelwright"?\s*:\s*["']?policy\/v/m],
-  ["session", /^[\s{]*"?labelwright"?\s*:\s*["']?session\/v/m],
-  [
-    "labels",
-    /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/,
-  ],
-];
+/** These settle a file whose syntax broke before the telling member. */
+const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
+const LABEL_TEXT = /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
 
 function isDataClassRecord(node: Node): boolean {
   return node.has("class") && (node.has("resource_kind") || node.has("container_visibility"));
@@ -49,6 +43,9 @@ export class Survey {
 
   /** Absent if the file is not ours. */
   get kind(): Kind | undefined {
+    const { problems, text } = this.document;
+    const marked = problems.length > 0 ? MARKER_TEXT.exec(text)?.[1] : undefined;
+    if (marked) return marked as OwnFormat;
     if (this.sessions.length > 0) return "session";
     if (this.policies.length > 0) return "policy";
     if (this.configs.length > 0) return "config";
@@ -56,10 +53,7 @@ export class Survey {
     if (this.results.some(({ fragment }) => !fragment)) return "result";
     if (this.labels.length > 0) return "labels";
     if (this.records.length > 0) return "record";
-    const { problems, text } = this.document;
-    return problems.length > 0
-      ? (this.presumed ?? TELLING_TEXT.find(([, pattern]) => pattern.test(text))?.[0])
-      : undefined;
+    return problems.length > 0 ? (this.presumed ?? (LABEL_TEXT.test(text) ? "labels" : undefined)) : undefined;
   }
 
   get toolCount(): number {
