@@ -45,7 +45,7 @@ writeNotices(
     build({ ...forNode, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
     build({
       ...common,
-      entryPoints: { preview: "client/webview/main.tsx" },
+      entryPoints: { preview: "client/webview/main.tsx", standalone: "client/webview/standalone.tsx" },
       outdir: "dist",
       format: "iife",
       target: "es2022",

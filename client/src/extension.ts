@@ -1,8 +1,10 @@
-import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
+import { commands, env, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import { type InitializationOptions, PREVIEW_COMMAND } from "../../server/src/lsp/protocol";
+import { COPY_COMMAND, type InitializationOptions, PREVIEW_COMMAND } from "../../server/src/lsp/protocol";
+import { Example } from "./example";
 import { PreviewPanels, VIEW_TYPE } from "./preview-panels";
 import { Sessions } from "./sessions";
+import { TestExplorer } from "./test-explorer";
 
 const LANGUAGES = ["json", "jsonc", "jsonl", "yaml"];
 
@@ -23,16 +25,25 @@ export async function activate(context: ExtensionContext): Promise<void> {
       ],
       initializationOptions: {
         syntaxCheckedByEditor: ["json", "jsonc"],
+        vscodeCommands: true,
         clients: workspace.getConfiguration("labelwright").get("clients"),
       } satisfies InitializationOptions,
       synchronize: { configurationSection: "labelwright" },
     },
   );
   const sessions = new Sessions(client);
+  const example = new Example(context);
   const panels = new PreviewPanels(context.extensionUri, sessions);
 
   context.subscriptions.push(
     sessions,
+    new TestExplorer(sessions),
+    commands.registerCommand("labelwright.createExample", () => example.create()),
+    commands.registerCommand("labelwright.openExample", (name: unknown) => example.open(name)),
+    commands.registerCommand(COPY_COMMAND, async (text: string) => {
+      await env.clipboard.writeText(text);
+      window.setStatusBarMessage(`Copied ${text}`, 4000);
+    }),
     window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
     // A code lens passes a URI as text, the editor title passes a Uri, and the palette passes nothing.
     commands.registerCommand(PREVIEW_COMMAND, async (target?: Uri | string, index?: unknown) => {

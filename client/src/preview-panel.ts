@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
 import {
   Disposable,
-  Range,
   Selection,
   TextEditorRevealType,
   type TextEditorSelectionChangeEvent,
@@ -12,10 +11,14 @@ import {
   type Webview,
   type WebviewPanel,
   window,
+  workspace,
 } from "vscode";
+import type { WhatIf } from "../../server/src/engine/flow/what-if";
 import type { Link, Preview } from "../../server/src/engine/preview/model";
-import type { PreviewParams } from "../../server/src/lsp/protocol";
+import type { SessionId } from "../../server/src/lsp/protocol";
 import type { FromWebview, ToWebview } from "../webview/messages";
+import { rangeOf } from "./links";
+import { freeUri } from "./new-files";
 import type { Sessions } from "./sessions";
 
 function page(webview: Webview, dist: Uri): string {
@@ -34,15 +37,12 @@ function page(webview: Webview, dist: Uri): string {
 </html>`;
 }
 
-function rangeOf({ start, end }: Link): Range {
-  return new Range(start.line, start.character, end.line, end.character);
-}
-
 /** Keeps one webview in step with one session: with its text, whatever it depends on, and the cursor. */
 export class PreviewPanel implements Disposable {
   /** The last preview that ran. It stays on show while the files are broken. */
   private picture?: Preview;
   private broken?: Preview;
+  private whatIf: WhatIf[] = [];
   private refreshing = false;
   private outdated = false;
   private disposed = false;
@@ -50,7 +50,7 @@ export class PreviewPanel implements Disposable {
 
   constructor(
     private readonly panel: WebviewPanel,
-    private readonly session: Required<PreviewParams>,
+    private readonly session: SessionId,
     extensionUri: Uri,
     private readonly sessions: Sessions,
   ) {
@@ -75,10 +75,14 @@ export class PreviewPanel implements Disposable {
   }
 
   private receive(message: FromWebview): void {
-    if (message.type === "ready") return void this.refresh();
+    if (message.type === "save") return void this.saveWhatIf();
+    if (message.type === "suppose") {
+      this.whatIf = message.whatIfs;
+      return void this.refresh();
+    }
     // The webview names links by number, so it can open nothing that the server did not point at.
     const link = (message.type === "openProblem" ? this.broken : this.picture)?.links[Number(message.link)];
-    if (link) void (message.type === "follow" ? this.follow(link) : this.open(link));
+    if (link) void (message.type === "follow" ? this.follow(link) : this.open(Uri.parse(link.path), link));
   }
 
   /** One request at a time: while it is out, any number of keystrokes make one more. */
@@ -89,7 +93,7 @@ export class PreviewPanel implements Disposable {
     try {
       while (this.outdated && !this.disposed) {
         this.outdated = false;
-        const preview = await this.sessions.preview(this.session);
+        const preview = await this.sessions.preview({ ...this.session, whatIf: this.whatIf });
         this.broken = preview?.blockers.length ? preview : undefined;
         if (preview && !this.broken) this.picture = preview;
         const problems = preview ? preview.blockers : [{ text: "The file is gone, or is no longer a session." }];
@@ -106,15 +110,28 @@ export class PreviewPanel implements Disposable {
     }
   }
 
-  private async open(link: Link): Promise<void> {
-    const uri = Uri.parse(link.path);
+  /** Beside the session, so that its relative paths still hold. */
+  private async saveWhatIf(): Promise<void> {
+    const text = await this.sessions.whatIfText({ ...this.session, whatIf: this.whatIf });
+    const source = Uri.parse(this.session.uri);
+    if (text === null || source.scheme !== "file")
+      return void window.showErrorMessage(
+        "A what-if is saved beside its session, which must be a saved file that runs.",
+      );
+    const [, stem = "", extension = ""] = /^(.*?)((?:\.session)?\.\w+)?$/.exec(posix.basename(source.path)) ?? [];
+    const uri = await freeUri(Uri.joinPath(source, ".."), `${stem}-what-if`, extension);
+    await workspace.fs.writeFile(uri, Buffer.from(text));
+    await this.open(uri);
+  }
+
+  private async open(uri: Uri, link?: Link): Promise<void> {
     const editors = window.visibleTextEditors;
     const shown =
       editors.find(({ document }) => document.uri.toString() === uri.toString()) ??
       editors.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
     const viewColumn =
       shown?.viewColumn ?? (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Beside : ViewColumn.One);
-    await window.showTextDocument(uri, { viewColumn, selection: rangeOf(link) });
+    await window.showTextDocument(uri, { viewColumn, selection: link && rangeOf(link) });
   }
 
   /** Moves the cursor to a step, in editors that already show the session. */

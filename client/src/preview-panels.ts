@@ -1,5 +1,5 @@
 import { type Uri, ViewColumn, type WebviewPanel, type WebviewPanelSerializer, window } from "vscode";
-import type { PreviewParams } from "../../server/src/lsp/protocol";
+import type { SessionId } from "../../server/src/lsp/protocol";
 import type { SavedState } from "../webview/messages";
 import { PreviewPanel } from "./preview-panel";
 import type { Sessions } from "./sessions";
@@ -15,7 +15,7 @@ export class PreviewPanels implements WebviewPanelSerializer<SavedState | undefi
     private readonly sessions: Sessions,
   ) {}
 
-  show(session: Required<PreviewParams>): void {
+  show(session: SessionId): void {
     const open = this.panels.get(`${session.index} ${session.uri}`);
     if (open) return open.reveal();
     const viewColumn = [...this.panels.values()][0]?.viewColumn ?? ViewColumn.Beside;
@@ -28,7 +28,7 @@ export class PreviewPanels implements WebviewPanelSerializer<SavedState | undefi
     return Promise.resolve();
   }
 
-  private adopt(panel: WebviewPanel, session: Required<PreviewParams>): void {
+  private adopt(panel: WebviewPanel, session: SessionId): void {
     const key = `${session.index} ${session.uri}`;
     this.panels.set(key, panel);
     const preview = new PreviewPanel(panel, session, this.extensionUri, this.sessions);

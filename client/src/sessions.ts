@@ -7,7 +7,9 @@ import {
   SESSION_CHANGED,
   type SessionChangedParams,
   type SessionEntry,
+  type SessionId,
   SESSIONS_REQUEST,
+  WHAT_IF_TEXT_REQUEST,
 } from "../../server/src/lsp/protocol";
 
 /** What the server knows about sessions. Files are sessions by content, so only it can tell. */
@@ -34,8 +36,12 @@ export class Sessions implements Disposable {
     return this.client.sendRequest(PREVIEW_REQUEST, params);
   }
 
+  whatIfText(params: PreviewParams): Promise<string | null> {
+    return this.client.sendRequest(WHAT_IF_TEXT_REQUEST, params);
+  }
+
   /** The session in the active editor or, failing that, the one that the user picks. */
-  async choose(): Promise<Required<PreviewParams> | undefined> {
+  async choose(): Promise<SessionId | undefined> {
     const active = window.activeTextEditor?.document.uri.toString();
     if (active && this.known.has(active)) return { uri: active, index: 0 };
     const sessions = await this.all();

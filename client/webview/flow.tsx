@@ -6,6 +6,7 @@ import { Explanation } from "./explanation";
 import { Lattice } from "./lattice";
 import { Timeline } from "./timeline";
 import { Verdict } from "./verdict";
+import { WhatIfBar } from "./what-if";
 
 /** The whole picture of one session. Until a step is chosen, it shows the first. */
 export function Flow({ preview, step = 1 }: { preview: Preview; step?: number }): VNode {
@@ -20,6 +21,7 @@ export function Flow({ preview, step = 1 }: { preview: Preview; step?: number })
         </div>
         {selected && <Controls step={selected.step} count={steps.length} />}
       </header>
+      <WhatIfBar preview={preview} />
       {selected ? (
         <>
           <Verdict view={selected} />

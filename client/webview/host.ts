@@ -1,4 +1,5 @@
 import { createContext } from "preact";
+import type { WhatIf } from "../../server/src/engine/flow/what-if";
 import type { Link } from "../../server/src/engine/preview/model";
 
 /** What the page around the preview can do for it. */
@@ -7,6 +8,8 @@ export interface Host {
   /** Absent where there is no editor to open a line in. */
   open?: (link: number) => void;
   select: (step: number) => void;
+  /** Absent where nothing can be simulated again. */
+  whatIfs?: { active: readonly WhatIf[]; set: (whatIfs: WhatIf[]) => void; save: () => void };
 }
 
 export const HostContext = createContext<Host>({ links: [], select: () => undefined });

@@ -17,6 +17,7 @@ const save = (change: SavedState): void => vscode.setState({ ...vscode.getState(
 
 function App(): VNode | null {
   const [shown, setShown] = useState<Shown>();
+  const [whatIfs, setWhatIfs] = useState(vscode.getState()?.whatIfs ?? []);
   const [step, setStep] = useState(vscode.getState()?.step);
 
   useEffect(() => {
@@ -26,9 +27,12 @@ function App(): VNode | null {
       save({ session: message.session });
       setShown(message);
     });
-    vscode.postMessage({ type: "ready" });
   }, []);
   useEffect(() => save({ step }), [step]);
+  useEffect(() => {
+    save({ whatIfs });
+    vscode.postMessage({ type: "suppose", whatIfs });
+  }, [whatIfs]);
 
   if (!shown) return null;
   const { preview, problems, problemLinks } = shown;
@@ -46,7 +50,15 @@ function App(): VNode | null {
       </HostContext.Provider>
       {preview && (
         <HostContext.Provider
-          value={{ links: preview.links, open: (link) => vscode.postMessage({ type: "open", link }), select }}
+          value={{
+            links: preview.links,
+            open: (link) => vscode.postMessage({ type: "open", link }),
+            select,
+            whatIfs:
+              problems.length > 0
+                ? undefined
+                : { active: whatIfs, set: setWhatIfs, save: () => vscode.postMessage({ type: "save" }) },
+          }}
         >
           <Flow preview={preview} step={step} />
         </HostContext.Provider>

@@ -1,5 +1,6 @@
+import type { WhatIf } from "../../server/src/engine/flow/what-if";
 import type { Link, Preview, Sentence } from "../../server/src/engine/preview/model";
-import type { PreviewParams } from "../../server/src/lsp/protocol";
+import type { SessionId } from "../../server/src/lsp/protocol";
 
 export interface Shown {
   /** The last preview that ran, if any has. */
@@ -9,12 +10,15 @@ export interface Shown {
   problemLinks: Link[];
 }
 
-export type ToWebview = ({ type: "show"; session: Required<PreviewParams> } & Shown) | { type: "select"; step: number };
+export type ToWebview = ({ type: "show"; session: SessionId } & Shown) | { type: "select"; step: number };
 
-export type FromWebview = { type: "ready" } | { type: "open" | "openProblem" | "follow"; link: number };
+/** The first message is a "suppose", with whatever was being supposed when the page was last shown. */
+export type FromWebview =
+  { type: "suppose"; whatIfs: WhatIf[] } | { type: "save" } | { type: "open" | "openProblem" | "follow"; link: number };
 
 /** What survives the panel being hidden, and a reload of the window. */
 export interface SavedState {
-  session?: Required<PreviewParams>;
+  session?: SessionId;
   step?: number;
+  whatIfs?: WhatIf[];
 }

@@ -39,6 +39,11 @@ export function DecisionBadge({ decision }: { decision: keyof typeof DECISION_WO
   );
 }
 
+/** The decision that a what-if changed. */
+export function Was({ decision }: { decision: keyof typeof DECISION_WORDS | undefined }): VNode | null {
+  return decision ? <span class="was">was {DECISION_WORDS[decision]}</span> : null;
+}
+
 export function LabelText({ label: { integrity, sources, more } }: { label: LabelView }): VNode {
   const lines = more > 0 ? [`${more + 1} earlier`, ...sources.slice(1)] : sources;
   return (

@@ -1,6 +1,9 @@
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
 import type { Grid } from "../../server/src/engine/preview/model";
+import { HostContext } from "./host";
 import { Icon, LineLink } from "./parts";
+import { Suppose } from "./what-if";
 
 type Source = Grid["sources"][number];
 
@@ -15,7 +18,20 @@ function statusOf({ state, count }: Source): string {
   return count === 0 ? "no readers" : `${count} reader${count === 1 ? "" : "s"}`;
 }
 
-function Cell({ reads, inAudience }: { reads: boolean | null | undefined; inAudience: boolean }): VNode {
+type Person = Grid["people"][number];
+
+/** With a source, it can be clicked to suppose the opposite. */
+function Cell({
+  reads,
+  person,
+  source,
+}: {
+  reads: boolean | null | undefined;
+  person: Person;
+  source?: Source;
+}): VNode {
+  const { whatIfs } = useContext(HostContext);
+  const { name, reader, inAudience } = person;
   const fails = inAudience && reads === false;
   const [icon, words] = reads
     ? (["allow", "may read"] as const)
@@ -24,14 +40,26 @@ function Cell({ reads, inAudience }: { reads: boolean | null | undefined; inAudi
       : (["ask", "unknown"] as const);
   return (
     <td class={fails ? "fails" : reads ? "reads" : reads === false ? "" : "unknown"}>
-      <Icon name={icon} />
-      <span class="unseen">{words}</span>
+      {whatIfs && source?.state === "listed" && reader !== undefined ? (
+        <Suppose
+          whatIf={{ type: "reader", resource: source.resource, reader, reads: !reads }}
+          label={`${name} ${words} ${source.name}. What if it were otherwise?`}
+        >
+          <Icon name={icon} />
+        </Suppose>
+      ) : (
+        <>
+          <Icon name={icon} />
+          <span class="unseen">{words}</span>
+        </>
+      )}
     </td>
   );
 }
 
 /** Sources down the side, because their names are long and there can be many; people across. */
 export function ReadersGrid({ grid: { sources, people, moreSources, morePeople } }: { grid: Grid }): VNode {
+  const { whatIfs } = useContext(HostContext);
   const hidden = [moreSources > 0 && `${moreSources} more sources`, morePeople > 0 && `${morePeople} more people`]
     .filter(Boolean)
     .join(" and ");
@@ -57,10 +85,19 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
                   <span class="code">{source.name}</span>
                   <small>
                     {statusOf(source)} <LineLink link={source.link} />
+                    {source.state === "listed" && (
+                      <Suppose
+                        whatIf={{ type: "unreachable", resource: source.resource }}
+                        kind="link place"
+                        label={`What if unreachable: ${source.name}`}
+                      >
+                        what if unreachable
+                      </Suppose>
+                    )}
                   </small>
                 </th>
-                {people.map(({ reads, inAudience }) => (
-                  <Cell reads={reads[index]} inAudience={inAudience} />
+                {people.map((person) => (
+                  <Cell reads={person.reads[index]} person={person} source={source} />
                 ))}
               </tr>
             ))}
@@ -69,14 +106,17 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
             <tfoot>
               <tr>
                 <th scope="row">All of them (∩)</th>
-                {people.map(({ all, inAudience }) => (
-                  <Cell reads={all} inAudience={inAudience} />
+                {people.map((person) => (
+                  <Cell reads={person.all} person={person} />
                 ))}
               </tr>
             </tfoot>
           )}
         </table>
       </div>
+      {whatIfs && people.length > 0 && (
+        <p class="muted hint">Select a cell to add or drop that reader, as a what-if.</p>
+      )}
       {hidden && <p class="muted">Not shown: {hidden}. Those that make the call fail come first.</p>}
     </>
   );

@@ -2,7 +2,7 @@ import { Component, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import type { StepView } from "../../server/src/engine/preview/model";
 import { HostContext } from "./host";
-import { DecisionBadge, Icon } from "./parts";
+import { DecisionBadge, Icon, Was } from "./parts";
 
 interface RowProps {
   view: StepView;
@@ -18,19 +18,27 @@ class Row extends Component<RowProps> {
   render({ view, selected }: RowProps): VNode {
     const call = view.kind === "call" ? view : undefined;
     return (
-      <li id={`step-${view.step}`} role="option" aria-selected={selected} data-step={view.step} class={call?.decision}>
+      <li
+        id={`step-${view.step}`}
+        role="option"
+        aria-selected={selected}
+        data-step={view.step}
+        class={call?.decision ?? view.kind}
+      >
         <span class="number">{view.step}</span>
         <span class="name" title={call && `${call.server}/${call.tool}`}>
-          {call ? call.tool : "Readers change"}
+          {view.kind === "readers" ? "Readers" : view.tool}
         </span>
         {call && <DecisionBadge decision={call.decision} />}
-        {!call && <span class="detail">{view.summary}</span>}
+        {view.kind === "skipped" && <span class="muted">Skipped</span>}
+        {view.kind === "readers" && <span class="detail">{view.summary}</span>}
+        <Was decision={call?.was} />
         {call?.gained && (
           <span class="detail">
             <Icon name="rise" /> <span class="unseen">The context gains</span> {call.gained}
           </span>
         )}
-        {call?.expectation?.holds === false && (
+        {call?.expectation?.holds === false && !call.was && (
           <span class="detail unexpected">expected {call.expectation.wanted}</span>
         )}
       </li>

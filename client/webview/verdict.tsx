@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { StepView } from "../../server/src/engine/preview/model";
-import { DecisionBadge, LineLink } from "./parts";
+import { DecisionBadge, LineLink, Was } from "./parts";
+import { StepWhatIfs } from "./what-if";
 
 /** The selected step's decision, and why, in one sentence. */
 export function Verdict({ view }: { view: StepView }): VNode {
@@ -9,17 +10,21 @@ export function Verdict({ view }: { view: StepView }): VNode {
     <section class={`verdict ${call?.decision ?? ""}`} aria-label="Selected step" aria-live="polite">
       <h2>
         {call && <DecisionBadge decision={call.decision} />}
-        <span class={call && "code"}>{call ? `${call.server}/${call.tool}` : "Readers change"}</span>
+        <span class={view.kind === "readers" ? undefined : "code"}>
+          {view.kind === "readers" ? "Readers" : call ? `${call.server}/${call.tool}` : view.tool}
+        </span>
+        <Was decision={call?.was} />
         {call?.decision === "ask" && (
           <span class="muted">{call.ran ? "The user approves." : "The user declines."}</span>
         )}
       </h2>
       <p class="why">{view.summary}</p>
-      {call?.expectation?.holds === false && (
+      {call?.expectation?.holds === false && !call.was && (
         <p class="unexpected">
           The session expects {call.expectation.wanted}. <LineLink link={call.expectation.link} />
         </p>
       )}
+      <StepWhatIfs view={view} />
     </section>
   );
 }

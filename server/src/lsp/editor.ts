@@ -14,12 +14,16 @@ import type { Node } from "../engine/document/node";
 import { hasDataExtension } from "../workspace/discover";
 import { markFromClient, toPath, toRange, toUri } from "./convert";
 import type { Project } from "./project";
+import type { InitializationOptions } from "./protocol";
 
 const LANGUAGE_FORMATS: Record<string, Format> = { json: "json", jsonc: "json", jsonl: "jsonl", yaml: "yaml" };
 
 /** What the client has open, and how it likes to be spoken to. */
 export class Editor {
   capabilities: ClientCapabilities = {};
+  options: InitializationOptions = {};
+  /** Kept after a file is closed, so that its findings are cleared under the URI that they were sent for. */
+  private readonly spellings = new Map<string, string>();
   private readonly open = new Map<string, TextDocument>();
 
   listen(connection: Connection, project: Project): void {
@@ -29,6 +33,7 @@ export class Editor {
       const text = document.getText();
       const format = hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[document.languageId];
       this.open.set(path, document);
+      this.spellings.set(path, document.uri);
       project.workspace.store.overlay(
         path,
         once(() => markFromClient(new Document(path, text, format))),
@@ -48,9 +53,27 @@ export class Editor {
     return this.open.get(path);
   }
 
+  /** Whether the editor has support of its own for an open file, which ours must not double. */
+  hasOwnSupport(path: string): boolean {
+    return this.options.syntaxCheckedByEditor?.includes(this.open.get(path)?.languageId ?? "") ?? false;
+  }
+
+  /** Nothing, for a client that cannot create files. */
+  creation(path: string, text: string): WorkspaceEdit | undefined {
+    if (!this.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes("create")) return undefined;
+    const uri = this.uriOf(path);
+    const start = { line: 0, character: 0 };
+    return {
+      documentChanges: [
+        { kind: "create", uri },
+        { textDocument: { uri, version: null }, edits: [{ range: { start, end: start }, newText: text }] },
+      ],
+    };
+  }
+
   /** In the client's own spelling, where it has given one. */
   uriOf(path: string): string {
-    return this.open.get(path)?.uri ?? toUri(path);
+    return this.spellings.get(path) ?? toUri(path);
   }
 
   locationOf(node: Node, part?: Part): Location {

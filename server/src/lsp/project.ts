@@ -27,11 +27,6 @@ export class Project {
 
   constructor(private readonly listener: ProjectListener) {}
 
-  setRoots(roots: string[]): void {
-    this.workspace.roots = roots;
-    this.rescan();
-  }
-
   rescan(): void {
     this.scans = this.workspace.roots.map((root) => discover(root));
     for (const path of this.known.keys()) this.stale.add(path);
@@ -71,7 +66,12 @@ export class Project {
   /** Every file that is ours, once all pending work is done. */
   async all(): Promise<Checked[]> {
     while (this.scheduled) await new Promise((resolve) => setImmediate(resolve));
-    return [...this.known.values()].flatMap(({ checked }) => checked ?? []);
+    return this.soFar();
+  }
+
+  /** The files that have been found to be ours, without waiting for a scan to end. */
+  soFar(): Checked[] {
+    return [...this.known.keys()].flatMap((path) => this.current(path) ?? []);
   }
 
   private inScope(path: string): boolean {

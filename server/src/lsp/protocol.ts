@@ -1,20 +1,32 @@
+import type { WhatIf } from "../engine/flow/what-if";
 import type { Preview } from "../engine/preview/model";
 
 /** What the server adds to LSP. docs/editors.md describes it for other clients. */
 
 export const PREVIEW_COMMAND = "labelwright.preview";
 
+export const COPY_COMMAND = "labelwright.copy";
+
 export const PREVIEW_REQUEST = "labelwright/preview";
 export interface PreviewParams {
   uri: string;
   /** Which of the file's sessions, from 0. */
   index?: number;
+  whatIf?: WhatIf[];
 }
 /** Each link's `path` is a URI. Null if the file holds no such session. */
 export type PreviewResult = Preview | null;
 
+/** Takes PreviewParams, and gives the text of a session in which the what-if is so, or null. */
+export const WHAT_IF_TEXT_REQUEST = "labelwright/whatIfText";
+
+export interface SessionId {
+  uri: string;
+  index: number;
+}
+
 export const SESSIONS_REQUEST = "labelwright/sessions";
-export interface SessionEntry extends Required<PreviewParams> {
+export interface SessionEntry extends SessionId {
   title: string;
 }
 
@@ -31,6 +43,8 @@ export interface EditorSettings {
 }
 
 export interface InitializationOptions extends EditorSettings {
-  /** The language ids in whose open files the editor reports syntax errors and duplicate keys itself. */
+  /** The language ids in whose open files the editor reports syntax errors and duplicate keys, and suggests what it sees nearby. */
   syntaxCheckedByEditor?: string[];
+  /** Whether completions may carry VS Code's built-in commands. */
+  vscodeCommands?: boolean;
 }

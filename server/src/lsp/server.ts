@@ -1,38 +1,45 @@
 import {
-  CodeActionKind,
   type Connection,
   createConnection,
   DidChangeWatchedFilesNotification,
   type InitializeParams,
-  type InitializeResult,
+  type ServerCapabilities,
   TextDocumentSyncKind,
-  WatchKind,
 } from "vscode-languageserver/node";
 import { version } from "../../../package.json";
 import { CLIENT_NAMES } from "../engine/clients/limits";
-import type { Checked } from "../engine/lint/check";
 import type { Options } from "../engine/settings";
-import { messageOf } from "../engine/wording";
-import { codeActions, FIX_ALL } from "./code-actions";
+import { codeLenses, inlayHints } from "./annotations";
+import { ACTION_KINDS, codeActions } from "./code-actions";
+import { completions, TRIGGER_CHARACTERS } from "./completion";
+import { Context } from "./context";
 import { toPath } from "./convert";
-import { SYNTAX_RULES, toDiagnostic } from "./diagnostics";
 import { Editor } from "./editor";
+import { definitions, hoverAt, implementations, prepareRename, references, renameAt, symbols } from "./navigation";
 import { Project } from "./project";
 import {
   type EditorSettings,
   type InitializationOptions,
   PREVIEW_REQUEST,
   type PreviewParams,
-  SESSION_CHANGED,
-  type SessionChangedParams,
   SESSIONS_REQUEST,
+  WHAT_IF_TEXT_REQUEST,
 } from "./protocol";
-import { codeLenses, previewOf, sessionsIn } from "./sessions";
+import { Publisher } from "./publisher";
+import { listSessions, previewOf, whatIfText } from "./sessions";
 
-const CAPABILITIES: InitializeResult["capabilities"] = {
+const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: TextDocumentSyncKind.Incremental,
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
+  codeActionProvider: { codeActionKinds: ACTION_KINDS },
   codeLensProvider: {},
+  completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
+  definitionProvider: true,
+  documentSymbolProvider: { label: "Labelwright" },
+  hoverProvider: true,
+  implementationProvider: true,
+  inlayHintProvider: true,
+  referencesProvider: true,
+  renameProvider: { prepareProvider: true },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -44,49 +51,13 @@ function toOptions({ clients }: EditorSettings): Options {
   return { clients: Object.keys(CLIENT_NAMES).filter((name) => Array.isArray(clients) && clients.includes(name)) };
 }
 
-function serve(connection: Connection): void {
-  const editor = new Editor();
-  let options: InitializationOptions = {};
-  let roots: string[] = [];
-
-  const project = new Project({
-    checked(path, now, before) {
-      const uri = editor.uriOf(path);
-      const opened = editor.opened(path);
-      const editorChecksSyntax = opened !== undefined && options.syntaxCheckedByEditor?.includes(opened.languageId);
-      const diagnostics =
-        now?.findings
-          .filter(({ rule }) => !(editorChecksSyntax && SYNTAX_RULES.has(rule)))
-          .map((finding) => toDiagnostic(now.document, finding)) ?? [];
-      if (opened || diagnostics.length > 0 || before)
-        void connection.sendDiagnostics({ uri, version: opened?.version, diagnostics });
-      if (now?.kind === "session" || before?.kind === "session") {
-        void connection.sendNotification(SESSION_CHANGED, {
-          uri,
-          isSession: now?.kind === "session",
-        } satisfies SessionChangedParams);
-      }
-    },
-    failed: (path, error) => connection.console.error(`Could not check ${path}: ${messageOf(error)}`),
-  });
+function followWorkspace(connection: Connection, { project, editor }: Context): void {
   const { workspace } = project;
-
-  /** Answers a request about a file, if the file is ours. */
-  function about<Params extends { textDocument: { uri: string } }, Result>(
-    answer: (checked: Checked, params: Params) => Result,
-  ): (params: Params) => Result | null {
-    return (params) => {
-      const checked = project.current(toPath(params.textDocument.uri));
-      return checked ? answer(checked, params) : null;
-    };
-  }
-
   connection.onInitialize((params) => {
     editor.capabilities = params.capabilities;
-    options = (params.initializationOptions as InitializationOptions | undefined) ?? {};
-    roots = rootsOf(params);
-    workspace.roots = roots;
-    workspace.options = toOptions(options);
+    editor.options = (params.initializationOptions as InitializationOptions | undefined) ?? {};
+    workspace.roots = rootsOf(params);
+    workspace.options = toOptions(editor.options);
     return { capabilities: CAPABILITIES, serverInfo: { name: "Labelwright", version } };
   });
 
@@ -94,20 +65,16 @@ function serve(connection: Connection): void {
     const { didChangeWatchedFiles, workspaceFolders } = editor.capabilities.workspace ?? {};
     if (didChangeWatchedFiles?.dynamicRegistration) {
       // Everything, because a folder can be renamed and a reference can name a file with any extension.
-      void connection.client.register(DidChangeWatchedFilesNotification.type, {
-        watchers: [{ globPattern: "**/*", kind: WatchKind.Create | WatchKind.Change | WatchKind.Delete }],
-      });
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
     }
     if (workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        roots = [
-          ...roots.filter((root) => !removed.some(({ uri }) => toPath(uri) === root)),
-          ...added.map(({ uri }) => toPath(uri)),
-        ];
-        project.setRoots(roots);
+        const kept = workspace.roots.filter((root) => !removed.some(({ uri }) => toPath(uri) === root));
+        workspace.roots = [...kept, ...added.map(({ uri }) => toPath(uri))];
+        project.rescan();
       });
     }
-    project.setRoots(roots);
+    project.rescan();
   });
 
   connection.onDidChangeConfiguration(({ settings }) => {
@@ -119,20 +86,31 @@ function serve(connection: Connection): void {
   connection.onDidChangeWatchedFiles(({ changes }) => {
     for (const { uri } of changes) project.changedOnDisk(toPath(uri));
   });
-  connection.onCodeAction(about((checked, params) => codeActions(checked, params, workspace, editor)));
-  connection.onCodeLens(about((checked) => codeLenses(checked, editor)));
-  connection.onRequest(SESSIONS_REQUEST, async () =>
-    (await project.all()).flatMap((checked) => sessionsIn(checked, editor)),
-  );
-  connection.onRequest(PREVIEW_REQUEST, ({ uri, index = 0 }: PreviewParams) => {
-    const checked = project.current(toPath(uri)) ?? workspace.check(toPath(uri));
-    return checked && !("problem" in checked) ? previewOf(checked, index, workspace, editor) : null;
-  });
-
   editor.listen(connection, project);
-  connection.listen();
+}
+
+function answerRequests(connection: Connection, context: Context): void {
+  connection.onCodeAction(context.about(codeActions));
+  connection.onCodeLens(context.about(codeLenses));
+  connection.onCompletion((params) => completions(params, context));
+  connection.onDefinition(context.about(definitions));
+  connection.onDocumentSymbol(context.about(symbols));
+  connection.onHover(context.about(hoverAt));
+  connection.onImplementation(context.about(implementations));
+  connection.onPrepareRename(context.about(prepareRename));
+  connection.onReferences(context.about(references));
+  connection.onRenameRequest(context.about(renameAt));
+  connection.languages.inlayHint.on(context.about(inlayHints));
+  connection.onRequest(SESSIONS_REQUEST, () => listSessions(context));
+  connection.onRequest(PREVIEW_REQUEST, (params: PreviewParams) => previewOf(params, context));
+  connection.onRequest(WHAT_IF_TEXT_REQUEST, (params: PreviewParams) => whatIfText(params, context));
 }
 
 export function serveOverStdio(): void {
-  serve(createConnection(process.stdin, process.stdout));
+  const connection = createConnection(process.stdin, process.stdout);
+  const editor = new Editor();
+  const context = new Context(new Project(new Publisher(connection, editor)), editor);
+  followWorkspace(connection, context);
+  answerRequests(connection, context);
+  connection.listen();
 }

@@ -1,34 +1,48 @@
-import type { CodeLens } from "vscode-languageserver/node";
-import { spanOf } from "../engine/document/locate";
-import { loadSession } from "../engine/flow/session";
+import { loadSession, type Session } from "../engine/flow/session";
 import { simulate } from "../engine/flow/simulate";
-import type { Checked } from "../engine/lint/check";
+import { suppose, writeSupposed } from "../engine/flow/what-if";
 import { buildPreview } from "../engine/preview/build";
 import { visible } from "../engine/wording";
-import type { Workspace } from "../workspace/workspace";
-import { toRange } from "./convert";
-import type { Editor } from "./editor";
-import { PREVIEW_COMMAND, type PreviewResult, type SessionEntry } from "./protocol";
+import type { Context } from "./context";
+import { toPath } from "./convert";
+import type { PreviewParams, PreviewResult, SessionEntry } from "./protocol";
 
-export function sessionsIn({ document, survey }: Checked, editor: Editor): SessionEntry[] {
-  return survey.sessions.map((node, index) => ({
-    uri: editor.uriOf(document.path),
-    index,
-    title: visible(node.get("title").string ?? document.name),
-  }));
+function sessionAt({ uri, index = 0 }: PreviewParams, { project }: Context): Session | undefined {
+  const checked = project.current(toPath(uri)) ?? project.workspace.check(toPath(uri));
+  const node = checked && !("problem" in checked) ? checked.survey.sessions[index] : undefined;
+  return node && loadSession(node, project.workspace.files());
 }
 
-export function previewOf({ survey }: Checked, index: number, workspace: Workspace, editor: Editor): PreviewResult {
-  const node = survey.sessions[index];
-  if (!node) return null;
-  const session = loadSession(node, workspace.files());
-  const preview = buildPreview(session, simulate(session));
-  return { ...preview, links: preview.links.map((link) => ({ ...link, path: editor.uriOf(link.path) })) };
+export async function listSessions({ project, editor }: Context): Promise<SessionEntry[]> {
+  return (await project.all()).flatMap(({ document, survey }) =>
+    survey.sessions.map((node, index) => ({
+      uri: editor.uriOf(document.path),
+      index,
+      title: visible(node.get("title").string ?? document.name),
+    })),
+  );
 }
 
-export function codeLenses({ document, survey }: Checked, editor: Editor): CodeLens[] {
-  return survey.sessions.map((node, index) => ({
-    range: toRange(document, spanOf(node.get("labelwright"), "key")),
-    command: { title: "Preview flow", command: PREVIEW_COMMAND, arguments: [editor.uriOf(document.path), index] },
-  }));
+export function previewOf(params: PreviewParams, context: Context): PreviewResult {
+  const session = sessionAt(params, context);
+  if (!session) {
+    const broken = context.project.current(toPath(params.uri))?.document.problems.length;
+    return broken ? { ...EMPTY, blockers: [{ text: "The session has a syntax error." }] } : null;
+  }
+  const supposed = suppose(session, params.whatIf ?? []);
+  const preview = buildPreview(supposed, simulate(supposed), supposed === session ? undefined : simulate(session));
+  return { ...preview, links: preview.links.map((link) => ({ ...link, path: context.editor.uriOf(link.path) })) };
+}
+
+const EMPTY = {
+  title: "",
+  links: [],
+  steps: [],
+  rungs: [],
+  tally: { allow: 0, ask: 0, deny: 0, failedExpectations: 0 },
+};
+
+export function whatIfText(params: PreviewParams, context: Context): string | null {
+  const session = sessionAt(params, context);
+  return (session && writeSupposed(session, params.whatIf ?? [])?.source) ?? null;
 }

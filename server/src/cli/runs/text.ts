@@ -29,7 +29,7 @@ function details({ audience, privilege, result, ran }: CallView, preview: Previe
 
 function describeStep(view: StepView, preview: Preview, verbose: boolean): string[] {
   const number = colors.dim(String(view.step).padStart(4));
-  if (view.kind === "readers") return [`${number}         ${colors.dim(view.summary)}`];
+  if (view.kind !== "call") return [`${number}         ${colors.dim(view.summary)}`];
   const { decision, checks, expectation } = view;
   const failed = checks.filter(({ outcome }) => outcome === "ask" || outcome === "deny");
   const context = view.after === view.before ? undefined : preview.rungs[view.after]?.context;

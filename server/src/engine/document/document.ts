@@ -59,6 +59,29 @@ export class Document {
     return this.path.replace(/^.*[\\/]/s, "");
   }
 
+  /** The innermost key or value at an offset. */
+  nodeAt(offset: number): { node: Node; part: "key" | "value" } | undefined {
+    const covers = (span?: Span): boolean => span !== undefined && span.start <= offset && offset <= span.end;
+    const index = this.syntax.findIndex(covers);
+    let [node, syntax] = [this.roots[index], this.syntax[index]];
+    while (node && syntax) {
+      const child = syntax.children?.findLast(
+        ({ keySpan, syntax: inner, inherited }) =>
+          !inherited && covers({ start: (keySpan ?? inner).start, end: inner.end }),
+      );
+      if (!child) return { node, part: "value" };
+      [node, syntax] = [node.get(child.key), child.syntax];
+      if (offset < syntax.start) return { node, part: "key" };
+    }
+    return undefined;
+  }
+
+  /** What a line is about, wherever on it the cursor is. */
+  nodeNear(offset: number): Node | undefined {
+    const lead = /^[\s-]*/.exec(this.lines.textOf(this.lines.positionAt(offset).line))?.[0].length ?? 0;
+    return this.nodeAt(Math.max(offset, this.lines.lineStartAt(offset) + lead))?.node;
+  }
+
   duplicateKeys(rootIndex: number): DuplicateKey[] {
     const root = this.roots[rootIndex];
     const syntax = this.syntax[rootIndex];

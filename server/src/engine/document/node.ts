@@ -43,6 +43,11 @@ export class Node {
     return this.parent ? [...this.parent.path, this.key] : [];
   }
 
+  /** This node and those above it, nearest first. */
+  get ancestry(): Node[] {
+    return [this, ...(this.parent?.ancestry ?? [])];
+  }
+
   get pointer(): string {
     return toPointer(this.path);
   }

@@ -1,7 +1,8 @@
 import { Node } from "../document/node";
 import type { Files } from "../files";
 import { isPointer, type Json, type JsonObject, parsePointer } from "../json";
-import { FIDES_SCHEME } from "../knowledge/namespaces";
+import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../knowledge/namespaces";
+import type { SchemaName } from "../shape/schema";
 import { type Canonicalization, CANONICALIZATIONS, digestOf, isCanonicalization } from "./digest";
 import { type Unfaithful, unfaithfulValues } from "./faithfulness";
 
@@ -19,6 +20,12 @@ export interface Evidence {
   /** "unknown": there is no record to compare with. */
   verdict: "verified" | "differs" | "unknown";
 }
+
+export const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([
+  [FIDES_SCHEME, "ifc"],
+  [DATA_CLASS_SCHEME, "dataClass"],
+  [LINEAGE_SCHEME, "lineage"],
+]);
 
 export const FIDES_RECORDS: JsonObject[] = ["trusted", "untrusted"].flatMap((integrity) =>
   ["public", "private"].map((confidentiality) => ({ integrity, confidentiality })),

@@ -76,6 +76,13 @@ export class Policy {
       : (this.servers.get(name)?.complete ?? false);
   }
 
+  /** The entries whose field can govern some call: the conditional ones, and the first that is not. */
+  governingEntries(field: EntryField, ref: string): Node[] {
+    const entries = this.entriesFor(ref).filter((entry) => entry.has(field));
+    const last = entries.findIndex((entry) => entry.get("when").keys.length === 0);
+    return last < 0 ? entries : entries.slice(0, last + 1);
+  }
+
   /** The field that governs a call: that of the first matching entry that has it. */
   fieldFor(field: EntryField, ref: string, args: Json | undefined): Node | undefined {
     return this.entriesFor(ref)

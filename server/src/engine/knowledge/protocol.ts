@@ -14,3 +14,11 @@ export function isSince(revision: string | undefined, other: string): boolean {
 
 /** `_meta` keys that break the grammar, but that a platform or framework dictates. */
 export const DICTATED_META_KEYS = /^(_fastmcp$|openai\/toolInvocation\/)/;
+
+/** What each hint is when absent, and what that says of a tool. */
+export const HINT_DEFAULTS = [
+  { hint: "readOnlyHint", value: false, meaning: "writes" },
+  { hint: "destructiveHint", value: true, meaning: "may destroy data" },
+  { hint: "idempotentHint", value: false, meaning: "is unsafe to repeat" },
+  { hint: "openWorldHint", value: true, meaning: "deals with the outside world" },
+] as const;

@@ -1,28 +1,20 @@
 import { once } from "../collections";
 import { Node } from "../document/node";
-import { type Evidence, readEvidence } from "../evidence/evidence";
+import { type Evidence, readEvidence, RECORD_SCHEMAS } from "../evidence/evidence";
 import { Policy } from "../flow/policy";
 import { loadSession, type Session } from "../flow/session";
 import { simulate } from "../flow/simulate";
 import { toRef } from "../flow/tool-ref";
-import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../knowledge/namespaces";
 import { RULES } from "../rules";
-import type { SchemaName } from "../shape/schema";
 import { validate } from "../shape/validate";
 import type { ToolList } from "../survey/containers";
 import type { LabelSite } from "../survey/labels";
 import type { ResultSite } from "../survey/results";
-import { survey, type Survey } from "../survey/survey";
+import { snapshotTools, type Survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
 import { checkTool } from "./check-tool";
 import { Collector, type Raised } from "./collector";
 import type { Context, RecordSite } from "./rule";
-
-const RECORD_SCHEMAS = new Map<string | undefined, SchemaName>([
-  [FIDES_SCHEME, "ifc"],
-  [DATA_CLASS_SCHEME, "dataClass"],
-  [LINEAGE_SCHEME, "lineage"],
-]);
 
 const LAX_VALUES: unknown[] = [false, "public", "trusted"];
 
@@ -77,10 +69,7 @@ class Inspection {
   private servedWith(list: ToolList): readonly Tool[] | undefined {
     const { document, toolLists } = this.found;
     const pages = list.node.parent?.parent?.has("jsonrpc") ? toolLists : [list];
-    if (document.name.endsWith(".snap"))
-      return this.context.files
-        .snapshotsBeside(document)
-        .flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
+    if (document.name.endsWith(".snap")) return snapshotTools(document, this.context.files);
     return pages.every(({ partial }) => partial) ? undefined : pages.flatMap(({ tools }) => tools);
   }
 

@@ -1,26 +1,24 @@
 import type { Node } from "../document/node";
-import type { Audience } from "../flow/effect";
 import { explainDecision } from "../flow/explain";
 import type { Session } from "../flow/session";
 import type { CallTrace, Trace } from "../flow/simulate";
 import { quote, series, visible } from "../wording";
 import { checksOf } from "./checks";
 import { gridOf } from "./grid";
-import { displayName, labelView, Ladder } from "./lattice";
+import { audienceName, displayName, labelView, Ladder } from "./lattice";
 import { Links } from "./links";
 import type { CallView, Preview, StepView } from "./model";
-
-function audienceName({ kind, members }: Audience): string {
-  if (kind === "known") return members.length === 0 ? "nobody" : visible(series(members, "and", 2));
-  return { none: "nobody else", unknown: "unknown", public: "anyone" }[kind];
-}
 
 function describeReaders(changes: Node): string {
   const clauses = changes.members().map((entry) => {
     const names = entry.strings().map(({ text }) => text);
     return `${entry.name} ${entry.isList ? `can be read by ${series(names) || "nobody"}` : `is ${entry.string}`}`;
   });
-  return clauses.length === 0 ? "Nothing changes." : visible(`From here on, ${series(clauses)}.`);
+  return clauses.length === 0
+    ? changes.sibling("note").exists
+      ? "Only a note."
+      : "Nothing changes."
+    : visible(`From here on, ${series(clauses)}.`);
 }
 
 function gainOf({ before, after }: CallTrace): string | undefined {
@@ -33,6 +31,7 @@ function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "
   return {
     kind: "call",
     server: visible(target.serverName),
+    believed: target.server?.believed ? target.serverName : undefined,
     tool: visible(target.name),
     arguments: node
       .get("arguments")
@@ -68,22 +67,44 @@ function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "
   };
 }
 
-export function buildPreview(session: Session, trace: Trace | undefined): Preview {
+export function tallyOf({ calls }: Pick<Trace, "calls">): Preview["tally"] {
+  const tally = { allow: 0, ask: 0, deny: 0, failedExpectations: 0 };
+  for (const { verdict, expectation } of calls) {
+    tally[verdict.decision]++;
+    if (expectation?.holds === false) tally.failedExpectations++;
+  }
+  return tally;
+}
+
+/** For a what-if, `actual` is the trace of the session as it is written. */
+export function buildPreview(session: Session, trace: Trace | undefined, actual?: Trace): Preview {
   const links = new Links();
   const ladder = new Ladder();
-  const tally = { allow: 0, ask: 0, deny: 0, failedExpectations: 0 };
+  const actualCalls = new Map(actual?.calls.map((call) => [call.step, call]));
   const calls = new Map(trace?.calls.map((call) => [call.step, call]));
 
   const steps = (trace ? session.node.get("steps").items() : []).map((node, index): StepView => {
     const call = calls.get(index + 1);
     const note = node.get("note").string?.trim().replace(/\s+/g, " ");
     const base = { step: index + 1, note: note && visible(note), link: links.around(node), before: ladder.top };
+    const was = actualCalls.get(index + 1);
+    if (was && !call)
+      return {
+        ...base,
+        kind: "skipped",
+        after: ladder.top,
+        tool: visible(was.target.name),
+        summary: "In this what-if, the call is never made.",
+      };
     if (!call || !trace)
       return { ...base, kind: "readers", after: ladder.top, summary: describeReaders(node.get("readers")) };
     ladder.climb(call);
-    tally[call.verdict.decision]++;
-    if (call.expectation?.holds === false) tally.failedExpectations++;
-    return { ...base, after: ladder.top, ...callView(call, trace, links) };
+    return {
+      ...base,
+      after: ladder.top,
+      ...callView(call, trace, links),
+      was: was?.verdict.decision === call.verdict.decision ? undefined : was?.verdict.decision,
+    };
   });
 
   return {
@@ -91,7 +112,7 @@ export function buildPreview(session: Session, trace: Trace | undefined): Previe
     blockers: session.blockers.map(({ text, at }) => links.sentence({ text: `${text}.`, at })),
     steps,
     rungs: ladder.rungs,
-    tally,
+    tally: tallyOf(trace ?? { calls: [] }),
     links: links.all,
   };
 }

@@ -50,6 +50,7 @@ export function gridOf(
   return {
     sources: shown.map((lookup) => ({
       name: displayName(lookup.resource),
+      resource: lookup.resource,
       step: broughtBy.get(lookup.resource)?.step,
       state: stateOf(lookup),
       count: listedReaders(lookup)?.length ?? 0,
@@ -58,6 +59,7 @@ export function gridOf(
     people: [
       ...people.map((name) => ({
         name: visible(name),
+        reader: name,
         inAudience: audience.kind === "public" || audience.members.includes(name),
         reads: shown.map((lookup) => listedReaders(lookup)?.includes(name) ?? null),
         all: readsAll(name),

@@ -1,12 +1,18 @@
+import type { Audience } from "../flow/effect";
 import { BOTTOM, flowsTo, isAnonymous, join, type Label } from "../flow/label";
 import type { CallTrace } from "../flow/simulate";
-import { visible } from "../wording";
+import { series, visible } from "../wording";
 import type { LabelView, Rung } from "./model";
 
 const MOST_SOURCES = 2;
 
 export function displayName(source: string): string {
   return isAnonymous(source) ? `result of ${source.replace(":", " ")}` : visible(source);
+}
+
+export function audienceName({ kind, members }: Audience): string {
+  if (kind === "known") return members.length === 0 ? "nobody" : visible(series(members, "and", 2));
+  return { none: "nobody else", unknown: "unknown", public: "anyone" }[kind];
 }
 
 export function labelView({ integrity, sources }: Label): LabelView {

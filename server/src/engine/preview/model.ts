@@ -47,7 +47,7 @@ export interface Rung {
   joined?: LabelView;
 }
 
-export type StepView = CallView | ReadersView;
+export type StepView = CallView | ReadersView | SkippedView;
 
 interface StepBase {
   /** Its place in `steps`, from 1. */
@@ -66,12 +66,21 @@ export interface ReadersView extends StepBase {
   kind: "readers";
 }
 
+export interface SkippedView extends StepBase {
+  kind: "skipped";
+  tool: string;
+}
+
 export interface CallView extends StepBase {
   kind: "call";
   server: string;
   tool: string;
   arguments: string;
   decision: Decision;
+  /** The decision without the what-if, if it is another. */
+  was?: Decision;
+  /** The exact name of its server, if the policy believes it. */
+  believed?: string;
   ran: boolean;
   /** What the context gained, if anything. */
   gained?: string;
@@ -94,13 +103,21 @@ export interface CheckView extends Sentence {
 export interface Grid {
   sources: {
     name: string;
+    /** Exactly as in `readers`; `name` is for show. */
+    resource: string;
     step?: number;
     state: "listed" | "unreachable" | "anonymous" | "public";
     count: number;
     link?: number;
   }[];
   /** `reads` has one entry for each source: null if its readers are not known. `all` is their intersection. */
-  people: { name: string; inAudience: boolean; reads: (boolean | null)[]; all: boolean | null }[];
+  people: {
+    name: string;
+    /** Exactly as in `readers`. Absent for the public at large. */ reader?: string;
+    inAudience: boolean;
+    reads: (boolean | null)[];
+    all: boolean | null;
+  }[];
   moreSources: number;
   morePeople: number;
 }

@@ -1,15 +1,8 @@
 import { seemsToRead, strongestClue } from "../behaviour/clues";
 import { isVacant, set } from "../edit/operations";
+import { HINT_DEFAULTS } from "../knowledge/protocol";
 import { fix, type Rule } from "../lint/rule";
-import type { Hint } from "../survey/tool";
 import { quote, series } from "../wording";
-
-const DEFAULTS: [hint: Hint, value: boolean, meaning: string][] = [
-  ["readOnlyHint", false, "writes"],
-  ["destructiveHint", true, "may destroy data"],
-  ["idempotentHint", false, "is unsafe to repeat"],
-  ["openWorldHint", true, "deals with the outside world"],
-];
 
 export const absentHints: Rule = {
   id: "absent-hints",
@@ -34,12 +27,12 @@ annotations: { readOnlyHint: true, openWorldHint: false }`,
       const { annotations, traits, name } = tool;
       if (name === undefined || traits.omitsFalseHints || (traits.summary && !annotations.exists)) return;
       const readOnly = tool.hint("readOnlyHint");
-      const absent = DEFAULTS.filter(
-        ([hint]) => isVacant(tool.hint(hint)) && (readOnly.value !== true || hint === "openWorldHint"),
+      const absent = HINT_DEFAULTS.filter(
+        ({ hint }) => isVacant(tool.hint(hint)) && (readOnly.value !== true || hint === "openWorldHint"),
       );
-      if (absent.every(([hint]) => hint === "idempotentHint")) return;
+      if (absent.every(({ hint }) => hint === "idempotentHint")) return;
 
-      const clue = absent.some(([hint]) => hint === "destructiveHint") ? strongestClue(tool) : undefined;
+      const clue = absent.some(({ hint }) => hint === "destructiveHint") ? strongestClue(tool) : undefined;
       const reads = !readOnly.exists && seemsToRead(tool);
       const advice =
         clue?.harm === "destroys"
@@ -48,19 +41,19 @@ annotations: { readOnlyHint: true, openWorldHint: false }`,
             ? "If it only reads, say so."
             : "Say what is true of it.";
       const lacks =
-        absent.length === DEFAULTS.length
+        absent.length === HINT_DEFAULTS.length
           ? "hints"
           : series(
-              absent.map(([hint]) => quote(hint)),
+              absent.map(({ hint }) => quote(hint)),
               "or",
             );
       yield {
         at: annotations.exists ? annotations : tool.node.get("name"),
         part: annotations.exists ? "key" : "value",
-        message: `${name} has no ${lacks}, so by default it ${series(absent.map(([, , meaning]) => meaning))}. ${advice}`,
+        message: `${name} has no ${lacks}, so by default it ${series(absent.map(({ meaning }) => meaning))}. ${advice}`,
         fixes: [
           reads && fix("Mark it read-only", false, set(readOnly, true)),
-          fix("Write out the defaults", false, ...absent.map(([hint, value]) => set(tool.hint(hint), value))),
+          fix("Write out the defaults", false, ...absent.map(({ hint, value }) => set(tool.hint(hint), value))),
         ],
       };
     },

@@ -29,6 +29,8 @@ export interface Schema {
   additionalProperties?: Schema | false;
   items?: Schema;
   then?: Schema;
+  enumDescriptions?: string[];
+  defaultSnippets?: { label: string; body: Json }[];
   patternErrorMessage?: string;
   "x-ifMissing"?: string;
   "x-ifInvalid"?: string;
@@ -66,6 +68,11 @@ export function allowsType(schema: Schema, type: string): boolean {
 /** Every value that the schema allows, if they are few. */
 export function closedValues(schema: Schema): Json[] {
   return schema.enum ?? schema.then?.enum ?? (schema.type === "boolean" ? [true, false] : []);
+}
+
+export function describeValue(schema: Schema, value: Json | undefined): string | undefined {
+  const { enum: values, enumDescriptions } = schema.enum ? schema : (schema.then ?? {});
+  return value === undefined ? undefined : enumDescriptions?.[values?.indexOf(value) ?? -1];
 }
 
 /** The words that the schema knows, whether or not it allows others. */

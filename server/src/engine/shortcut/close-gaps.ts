@@ -6,7 +6,7 @@ import { ENTRY_FIELDS, type Policy } from "../flow/policy";
 import { escapeGlob, isWildcard } from "../glob";
 import { asList, type JsonObject } from "../json";
 import { resolvePath } from "../json-schema/members";
-import { type Gap, governingEntries } from "./gaps";
+import type { Gap } from "./gaps";
 
 /** What some tools need: these exceptions or, where no test tells restricted results apart, `private` outright. */
 interface Remedy {
@@ -82,7 +82,7 @@ export function closeGaps(policy: Policy, entry: Node, gaps: Gap[]): Operation[]
   const servesOthers = globs.some(
     ({ text }) =>
       isWildcard(text) ||
-      (!gaps.some(({ target }) => target.ref === text) && governingEntries(policy, text).includes(entry)),
+      (!gaps.some(({ target }) => target.ref === text) && policy.governingEntries("returns", text).includes(entry)),
   );
   const kept = servesOthers ? undefined : remedies.pop();
   const onlyReturns = ENTRY_FIELDS.every((field) => field === "returns" || !entry.has(field));

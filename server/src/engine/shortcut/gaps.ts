@@ -46,13 +46,6 @@ function targetsOf(policy: Policy, table: readonly RestrictedKind[]): Target[] {
   return uniqueBy([...policy.targets, ...[...named, ...presumed].map((ref) => policy.target(ref))], ({ ref }) => ref);
 }
 
-/** The entries whose `returns` can govern a call: the conditional ones, and the first that is not. */
-export function governingEntries(policy: Policy, ref: string): Node[] {
-  const entries = policy.entriesFor(ref).filter((entry) => entry.has("returns"));
-  const last = entries.findIndex((entry) => entry.get("when").keys.length === 0);
-  return last < 0 ? entries : entries.slice(0, last + 1);
-}
-
 function asksOnlyForPublic({ public_when }: RestrictedKind, entry: Node): boolean {
   const returns = entry.get("returns");
   const needed =
@@ -122,7 +115,7 @@ function gapIn(entry: Node, earlier: Node[], target: Target, kind: RestrictedKin
 export function findGaps(policy: Policy, table: readonly RestrictedKind[]): Map<Node, [Gap, ...Gap[]]> {
   const gaps = targetsOf(policy, table).flatMap((target) => {
     const kinds = kindsReturnedBy({ ...target, siblings: () => target.server?.tools.keys() ?? [] }, table);
-    const entries = kinds.length > 0 ? governingEntries(policy, target.ref) : [];
+    const entries = kinds.length > 0 ? policy.governingEntries("returns", target.ref) : [];
     return kinds.flatMap((kind) =>
       entries.flatMap((entry, index) => gapIn(entry, entries.slice(0, index), target, kind) ?? []),
     );

@@ -1,6 +1,7 @@
 import { groupBy, memoize } from "../collections";
 import type { Document } from "../document/document";
 import type { Node } from "../document/node";
+import type { Files } from "../files";
 import { parseRef } from "../flow/tool-ref";
 import { type Path, toPointer } from "../json";
 import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsIn } from "./containers";
@@ -14,7 +15,8 @@ export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
 
 /** These settle a file whose syntax broke before the telling member. */
 const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
-const LABEL_TEXT = /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
+const LABEL_TEXT =
+  /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
 
 function isDataClassRecord(node: Node): boolean {
   return node.has("class") && (node.has("resource_kind") || node.has("container_visibility"));
@@ -166,4 +168,11 @@ export function survey(document: Document, presumed?: Kind): Survey {
   const found = known.get(presumed) ?? new Survey(document, presumed);
   known.set(presumed, found);
   return found;
+}
+
+/** The tools of the server that a `.snap` file belongs to. */
+export function snapshotTools(document: Document, files: Files): Tool[] {
+  return files
+    .snapshotsBeside(document)
+    .flatMap((snapshot) => survey(snapshot).toolLists.flatMap(({ tools }) => tools));
 }

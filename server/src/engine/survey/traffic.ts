@@ -27,7 +27,9 @@ export class Traffic {
     const id = JSON.stringify(message.get("id").value ?? null);
     const params = message.get("params");
     const result = message.get("result");
-    this.revision = [result.get("protocolVersion").string, params.at(["_meta", PROTOCOL_VERSION]).string].find(isRevision) ?? this.revision;
+    this.revision =
+      [result.get("protocolVersion").string, params.at(["_meta", PROTOCOL_VERSION]).string].find(isRevision) ??
+      this.revision;
     if (message.get("method").value === "tools/call") this.calls.set(id, params);
     // Each side numbers its own requests, so the client's answer to a question from the server may share the id.
     if (message.has("method") || ["role", "action", "roots"].some((key) => result.has(key))) return undefined;

@@ -1,0 +1,6 @@
+import { Range } from "vscode";
+import type { Link } from "../../server/src/engine/preview/model";
+
+export function rangeOf({ start, end }: Link): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}

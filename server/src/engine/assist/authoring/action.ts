@@ -1,0 +1,12 @@
+import type { Document } from "../../document/document";
+import type { Node } from "../../document/node";
+import type { Change } from "../../edit/apply";
+import type { Operation } from "../../edit/operations";
+import type { Json } from "../../json";
+
+/** A change that the user can ask for, though nothing is wrong: to a document, or a new file with this data. */
+export type Action = { title: string } & ({ document: Document; changes: Change[] } | { newFile: string; data: Json });
+
+export function edit(title: string, anchor: Node, ...operations: Operation[]): Action {
+  return { title, document: anchor.document, changes: [{ rootIndex: anchor.rootIndex, operations }] };
+}

@@ -1,0 +1,30 @@
+import type { Node } from "../../document/node";
+import { isVacant, set } from "../../edit/operations";
+import { declaredReach } from "../../flow/declared";
+import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
+import { metaOf } from "../../survey/results";
+import { contains } from "../schema-map";
+import type { Surroundings } from "../surroundings";
+import { type Action, edit } from "./action";
+
+/** Labels start as strict as the hints allow. Loosening them is the author's choice. */
+export function addLabels(node: Node, around: Surroundings): Action[] {
+  const tool = around.toolAt(node);
+  if (tool && isVacant(tool.actionMetadata) && tool.node === tool.written) {
+    const closed = tool.hint("openWorldHint").value === false;
+    const metadata = {
+      inputMetadata: { destination: declaredReach(tool).reach === "none" ? "local" : closed ? "internal" : "external" },
+      returnMetadata: { source: "open-world", sensitivity: "confidential" },
+      outcome: tool.hint("readOnlyHint").value === true ? "benign" : "irreversible",
+    };
+    return [edit(`Add labels to ${tool.name ?? "this tool"}`, node, set(tool.actionMetadata, metadata))];
+  }
+  const step = around.stepAt(node);
+  const result = step?.has("call")
+    ? step.get("result")
+    : around.survey.results.find((site) => contains(site.node, node))?.node;
+  const label = result && metaOf(result).get(TRUST_ANNOTATIONS);
+  return label && isVacant(label)
+    ? [edit("Add a trust annotation to the result", node, set(label, { sensitive: true, untrusted: true }))]
+    : [];
+}

@@ -1,0 +1,102 @@
+import { childAt, type Part } from "../document/locate";
+import type { Node } from "../document/node";
+import type { Span } from "../document/syntax";
+import { digestOf } from "../evidence/digest";
+import { type Evidence, readEvidence } from "../evidence/evidence";
+import { explainDecision } from "../flow/explain";
+import type { Policy } from "../flow/policy";
+import { simulate } from "../flow/simulate";
+import { REF_PREFIX } from "../flow/tool-ref";
+import { isWildcard, matchesGlob } from "../glob";
+import { FIDES_SCHEME } from "../knowledge/namespaces";
+import { describeValue } from "../shape/schema";
+import type { Tool } from "../survey/tool";
+import { count } from "../wording";
+import { code, paragraphs, place, plain } from "./markdown";
+import { refsIn } from "./occurrences";
+import { schemaFor } from "./schema-map";
+import type { Surroundings } from "./surroundings";
+import { barePolicyFor, toolCard } from "./tool-card";
+import { usesOf } from "./uses";
+
+const MOST_LISTED = 15;
+
+function aboutDigest({ verdict, match, record, type, named, unfaithful }: Evidence): string {
+  const where = record && `the record at ${place(record)}`;
+  const fides =
+    type === FIDES_SCHEME && match && `It stands for the FIDES record ${code(JSON.stringify(match.value))}.`;
+  if (verdict === "verified")
+    return paragraphs(
+      `**Verifies** under ${code(match?.canonicalization ?? "")}${where ? `, against ${where}` : ""}.`,
+      fides,
+    );
+  if (verdict === "unknown") return "**Not checked:** its record is not in the workspace, so it makes no claim here.";
+  if (match)
+    return paragraphs(`**Does not verify** as written: it was made under ${code(match.canonicalization)}.`, fides);
+  const actual =
+    record && named && unfaithful.length === 0 && `That has the digest ${code(digestOf(record.value ?? null, named))}.`;
+  return paragraphs(`**Does not verify** against ${where ?? "any of the four FIDES records"}.`, actual);
+}
+
+function aboutGlob(glob: string, policy: Policy): string {
+  const refs = policy.targets.map(({ ref }) => ref).filter((ref) => matchesGlob(glob, ref));
+  const listed = [
+    ...refs.slice(0, MOST_LISTED).map((ref) => `- ${code(ref)}`),
+    ...(refs.length > MOST_LISTED ? [`- and ${refs.length - MOST_LISTED} more`] : []),
+  ];
+  return paragraphs(
+    `**Matches ${count(refs.length, "tool")}** in the manifests${policy.hasManifestFor(glob) ? "" : ", and perhaps others that no manifest shows"}.`,
+    listed.join("\n"),
+  );
+}
+
+function aboutRef(node: Node, around: Surroundings): string | undefined {
+  const policy = around.policyAt(node);
+  const text = node.string ?? "";
+  if (!policy || !refsIn(around).some((ref) => ref.node.id === node.id)) return undefined;
+  if (isWildcard(text)) return aboutGlob(text, policy);
+  if (!text.startsWith(REF_PREFIX)) return undefined;
+  const session = node.name === "call" ? around.sessionAt(node) : undefined;
+  const trace = session && simulate(session);
+  const call = trace?.calls.find((candidate) => candidate.node.id === node.parent?.id);
+  return paragraphs(
+    trace && call && `**${call.verdict.decision}.** ${plain(explainDecision(call, trace))}\n\n---`,
+    toolCard(policy.target(text), policy, around.files, call),
+  );
+}
+
+function aboutDefinition(tool: Tool, { files }: Surroundings, policies: readonly Policy[]): string | undefined {
+  const use = usesOf(tool, policies)[0] ?? barePolicyFor(tool, files);
+  return use && toolCard(use.target, use.policy, files);
+}
+
+function aboutField(node: Node, part: Part, { survey }: Surroundings): string | undefined {
+  const schema = schemaFor(node, survey);
+  const member = typeof node.key === "number" ? node.parent : node;
+  const description =
+    (part === "value" && schema && describeValue(schema, node.value)) ||
+    (member && schemaFor(member, survey)?.description);
+  return description ? paragraphs(`**${plain(member?.name ?? "")}**`, plain(description)) : undefined;
+}
+
+/** `policies` gives those of the whole workspace, for a tool's definition does not say which use it. */
+export function hover(
+  around: Surroundings,
+  offset: number,
+  policies: () => readonly Policy[],
+): { span: Span; markdown: string } | undefined {
+  const found = around.survey.document.nodeAt(offset);
+  if (!found || (found.part === "value" && typeof found.node.value === "object" && found.node.value !== null))
+    return undefined;
+  const { node, part } = found;
+  const tool = around.toolAt(node);
+  const isDigest = node.name === "digest" && node.parent?.name === "evidenceRef" && schemaFor(node, around.survey);
+
+  let markdown = part === "value" ? aboutRef(node, around) : undefined;
+  if (part === "value" && isDigest && node.parent) markdown = aboutDigest(readEvidence(node.parent, around.files));
+  if (part === "value" && tool?.name && node.id === tool.node.get("name").id)
+    markdown = aboutDefinition(tool, around, policies());
+  markdown ??= aboutField(node, part, around);
+  const { keySpan, syntax } = childAt(node);
+  return markdown === undefined ? undefined : { span: (part === "key" && keySpan) || syntax, markdown };
+}

@@ -1,0 +1,24 @@
+import { lineOf } from "../document/locate";
+import type { Node } from "../document/node";
+import { visible } from "../wording";
+
+/** Text that shows as written: no link, image, emphasis or HTML can come of it. */
+export function plain(text: string): string {
+  return visible(text.replace(/\s+/g, " "))
+    .replace(/[\\`*_{}[\]<>()#+!|~&$:@]/g, "\\$&")
+    .replace(/\bwww\./gi, "www\\.");
+}
+
+export function code(text: string): string {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, padding] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return fence + padding + visible(text) + padding + fence;
+}
+
+export function place(node: Node): string {
+  return plain(`${node.document.name}:${lineOf(node)}`);
+}
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

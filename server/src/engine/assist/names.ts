@@ -1,0 +1,166 @@
+import { unique } from "../collections";
+import type { Node } from "../document/node";
+import { isUnreadable } from "../files";
+import { fill } from "../flow/arguments";
+import { templatesIn } from "../flow/mentions";
+import type { Policy } from "../flow/policy";
+import { toRef } from "../flow/tool-ref";
+import { matchesGlob } from "../glob";
+import { type Json, toPointer } from "../json";
+import { RULES } from "../rules";
+import { survey } from "../survey/survey";
+import type { Tool } from "../survey/tool";
+import type { Slot } from "./slot";
+import type { Surroundings } from "./surroundings";
+
+/** Something from the workspace that can be written in a slot. */
+export interface Name {
+  value: Json;
+  about?: string;
+}
+
+type Source = (slot: Slot, around: Surroundings) => Name[];
+
+const named = (values: Iterable<string>): Name[] => unique(values).map((value) => ({ value }));
+const describeTool = ({ name = "", description }: Tool): Name => ({ value: name, about: description });
+
+function refs(policy: Policy | undefined, withGlobs: boolean): Name[] {
+  const globs = [...(policy?.servers.keys() ?? [])].map((server) => ({
+    value: toRef(server, "*"),
+    about: `Every tool of ${server}.`,
+  }));
+  const mentioned = policy?.entries
+    .flatMap((entry) => entry.get("match").strings())
+    .map(({ text }) => text)
+    .filter((text) => /^mcp:\/\/[^*?[]+$/.test(text) && !policy.hasManifestFor(text));
+  return [
+    ...(policy?.targets ?? []).map(({ ref, definitions }) => ({ value: ref, about: definitions[0]?.description })),
+    ...named(mentioned ?? []),
+    ...(withGlobs ? globs : []),
+  ];
+}
+
+function argumentsOf(tools: readonly Tool[], write = (name: string): string => name): Name[] {
+  return tools
+    .flatMap((tool) => tool.arguments)
+    .map(({ name, schema }) => ({ value: write(name), about: schema.get("description").string }));
+}
+
+function templatesOf(policy: Policy | undefined): string[] {
+  return policy?.entries.flatMap(templatesIn).map(({ text }) => text) ?? [];
+}
+
+const templates: Source = ({ node, typed }, around) => {
+  const opened = /^.*\{(?=[^{}]*$)/s.exec(typed)?.[0];
+  return opened === undefined
+    ? named(templatesOf(around.policyAt(node)))
+    : argumentsOf(around.definitionsAt(node), (name) => `${opened}${name}}`);
+};
+
+/** The resources that a session's calls read from or write to. */
+const resources: Source = ({ node }, around) => {
+  const session = around.sessionAt(node);
+  const steps = session?.node.get("steps").items() ?? [];
+  return named(
+    steps.flatMap((step) =>
+      (session?.policy?.entriesFor(step.get("call").string ?? "") ?? [])
+        .flatMap(templatesIn)
+        .flatMap(({ text }) => fill(text, step.get("arguments").value) ?? []),
+    ),
+  );
+};
+
+const argumentNames: Source = ({ node }, around) => argumentsOf(around.definitionsAt(node));
+
+const argumentValues: Source = ({ node }, around) => {
+  const name = String(node.path.findLast((key) => typeof key === "string"));
+  const schemas = around.definitionsAt(node).map(({ inputSchema }) => inputSchema.at(["properties", name]));
+  return schemas
+    .flatMap((schema) =>
+      schema.get("type").value === "boolean"
+        ? [true, false]
+        : schema
+            .get("enum")
+            .items()
+            .map(({ value = null }) => value),
+    )
+    .map((value) => ({ value }));
+};
+
+const principals: Source = ({ node }, around) => {
+  const session = around.sessionAt(node)?.node;
+  const tables = session ? [session, ...session.get("steps").items()].map((holder) => holder.get("readers")) : [];
+  return named(
+    tables.flatMap((table) =>
+      table
+        .members()
+        .filter(({ isList }) => isList)
+        .flatMap((list) => list.strings().map(({ text }) => text)),
+    ),
+  );
+};
+
+function filesOfKind(kind: "policy" | "tools"): Source {
+  return ({ node }, { files }) => {
+    const found = files.expand(node.document, "*.{json,jsonc,yaml,yml}");
+    return isUnreadable(found)
+      ? []
+      : named(found.filter((document) => survey(document).kind === kind).map(({ name }) => name));
+  };
+}
+
+const sources: Source = ({ node }, around) => {
+  const policy = around.policyAt(node);
+  return [...refs(policy, true), ...named(templatesOf(policy).map((template) => template.replace(/\{.*\}/s, "*")))];
+};
+const toolGlobs: Source = ({ node }, around) => refs(around.policyAt(node), true);
+const pointers: Source = ({ node }, around) => argumentsOf(around.definitionsAt(node), (name) => toPointer([name]));
+const ownTools = ({ survey: { toolLists } }: Surroundings): Tool[] => toolLists.flatMap(({ tools }) => tools);
+const ruleIds: Source = () => RULES.map(({ id, summary }) => ({ value: id, about: summary }));
+
+/** By a glob over the slot's keys, without list indexes. For a key, those are the keys of its object. */
+const SOURCES: Record<Slot["role"], [glob: string, Source][]> = {
+  key: [
+    ["steps arguments", argumentNames],
+    ["*tools*when", argumentNames],
+    ["readers", resources],
+    ["steps readers", resources],
+    ["rules", ruleIds],
+    [
+      "*undo argumentsFrom",
+      ({ node }, around) =>
+        argumentsOf(ownTools(around).filter(({ name }) => name === node.parent?.sibling("tool").value)),
+    ],
+  ],
+  value: [
+    ["steps call", ({ node }, around) => refs(around.policyAt(node), false)],
+    ["steps arguments *", argumentValues],
+    ["*tools match", toolGlobs],
+    ["*tools*when resource", templates],
+    ["*tools*when *", argumentValues],
+    ["*tools returns resource", templates],
+    ["*tools sends resource", templates],
+    ["*tools sends recipients", pointers],
+    ["*tools binding_params", pointers],
+    ["*taint_policy *_sources", sources],
+    ["*taint_policy block_tainted_into", toolGlobs],
+    ["*readers *", (slot, around) => (typeof slot.node.key === "number" ? principals(slot, around) : [])],
+    ["policy", filesOfKind("policy")],
+    [
+      "*servers * tools",
+      (slot, around) => (typeof slot.node.key === "string" ? filesOfKind("tools")(slot, around) : []),
+    ],
+    ["*evidenceRef ref", ({ node }, around) => named(around.sessionAt(node)?.node.get("records").keys ?? [])],
+    ["*undo tool", (_, around) => ownTools(around).map(describeTool)],
+    ["suppress rule", ruleIds],
+  ],
+};
+
+function keysOf(node: Node): string {
+  return node.path.filter((key) => typeof key === "string").join(" ");
+}
+
+export function namesFor(slot: Slot, around: Surroundings): Name[] {
+  const place = keysOf(slot.role === "key" ? (slot.node.parent ?? slot.node) : slot.node);
+  return SOURCES[slot.role].find(([glob]) => matchesGlob(glob, place))?.[1](slot, around) ?? [];
+}

@@ -1,0 +1,248 @@
+import { childAt, type Part, spanOf } from "../document/locate";
+import type { Node, StringNode } from "../document/node";
+import type { Span } from "../document/syntax";
+import { readEvidence } from "../evidence/evidence";
+import { isUnreadable } from "../files";
+import { mentionsIn } from "../flow/mentions";
+import type { Policy, Target } from "../flow/policy";
+import { parseRef, REF_PREFIX } from "../flow/tool-ref";
+import { isWildcard, matchesGlob } from "../glob";
+import { snapshotTools } from "../survey/survey";
+import type { Tool } from "../survey/tool";
+import type { Surroundings } from "./surroundings";
+
+/** A place that defines or mentions something. Two are about the same thing if they share a key. */
+export interface Occurrence {
+  kind: "tool" | "server" | "argument" | "record" | "file";
+  keys: string[];
+  node: Node;
+  part: Part;
+  /** Which characters of the key or value are the name. Absent for all of them. */
+  within?: Span;
+  /** Where it leads. */
+  definitions: Node[];
+  isDefinition?: boolean;
+  /** For a tool ref or glob, the policy under which it is read. */
+  policy?: Policy;
+  isGlob?: boolean;
+}
+
+export const keyOf = (node: Node): string => `${node.document.path}\0${node.id}`;
+const nameOf = ({ written }: Tool): Node => written.get("name");
+
+function leadingTo(kind: Occurrence["kind"], node: Node, part: Part, definitions: Node[]): Occurrence {
+  return { kind, node, part, definitions, keys: definitions.map(keyOf) };
+}
+
+function defining(kind: Occurrence["kind"], node: Node, part: Part): Occurrence {
+  return { ...leadingTo(kind, node, part, [node]), isDefinition: true };
+}
+
+/** Every string that is a tool ref, or a glob over them. */
+export function refsIn(around: Surroundings): (StringNode & { policy: Policy })[] {
+  const inPolicies = around.policies().flatMap((policy) => {
+    const sources = [...policy.taintList("trusted_sources"), ...policy.taintList("untrusted_sources")].filter(
+      ({ text }) => text.startsWith(REF_PREFIX),
+    );
+    return [
+      ...policy.entries.flatMap((entry) => entry.get("match").strings()),
+      ...sources,
+      ...policy.taintList("block_tainted_into"),
+    ].map((ref) => ({ ...ref, policy }));
+  });
+  const calls = around.sessions().flatMap(({ node, policy }) =>
+    policy
+      ? node
+          .get("steps")
+          .items()
+          .flatMap((step) =>
+            step
+              .get("call")
+              .strings()
+              .map((ref) => ({ ...ref, policy })),
+          )
+      : [],
+  );
+  return [...inPolicies, ...calls];
+}
+
+/** A tool that no manifest defines is known by its ref, and leads to the entries that govern it. */
+function toolKeys({ definitions, ref }: Target, policy: Policy): string[] {
+  return definitions.length > 0 ? definitions.map(nameOf).map(keyOf) : [`${keyOf(policy.node)}\0${ref}`];
+}
+
+function inRef({ node, text, policy }: StringNode & { policy: Policy }): Occurrence[] {
+  const { server = "*", tool = "" } = parseRef(text) ?? {};
+  const isGlob = isWildcard(text) && node.name !== "call";
+  const targets = isGlob ? policy.targets.filter(({ ref }) => matchesGlob(text, ref)) : [policy.target(text)];
+  const defined = targets.flatMap(({ definitions }) => definitions.map(nameOf));
+  const toolPart: Occurrence = {
+    kind: "tool",
+    node,
+    part: "value",
+    policy,
+    isGlob,
+    within: tool ? { start: text.length - tool.length, end: text.length } : undefined,
+    keys: targets.flatMap((target) => toolKeys(target, policy)),
+    definitions:
+      defined.length > 0 || node.name !== "call" ? defined : policy.entriesFor(text).map((entry) => entry.get("match")),
+  };
+  if (isWildcard(server)) return [toolPart];
+  const listed = policy.node.at(["servers", server]);
+  const within = { start: REF_PREFIX.length, end: REF_PREFIX.length + server.length };
+  return [
+    {
+      kind: "server",
+      node,
+      part: "value",
+      policy,
+      within,
+      keys: [keyOf(listed)],
+      definitions: listed.exists ? [listed] : [],
+    },
+    toolPart,
+  ];
+}
+
+function argumentsNamed(path: string[], tools: readonly Tool[]): Node[] {
+  return tools
+    .map(({ written, inputSchema }) =>
+      written.has("inputSchema") ? inputSchema.at(path.flatMap((key) => ["properties", key])) : written.get(""),
+    )
+    .filter(({ exists }) => exists);
+}
+
+function inPolicy(policy: Policy, { files }: Surroundings): Occurrence[] {
+  const servers = [...policy.servers.values()].flatMap(({ node }) => {
+    const manifest = node.get("tools");
+    const opened = manifest.string ? files.expand(node.document, manifest.string) : [];
+    const roots = isUnreadable(opened) ? [] : opened.flatMap(({ roots: [root] }) => root ?? []);
+    return [
+      { ...defining("server", node, "key"), policy },
+      ...(roots.length > 0 ? [leadingTo("file", manifest, "value", roots)] : []),
+    ];
+  });
+  const mentions = policy.entries.flatMap((entry) =>
+    mentionsIn(entry).map(({ node, form, text, path }): Occurrence => {
+      const start = form === "template" ? (node.string ?? "").indexOf(`{${text}}`) + 1 : 0;
+      const definitions = argumentsNamed(
+        path,
+        policy.targetsOf(entry).flatMap((target) => target.definitions),
+      );
+      return {
+        ...leadingTo("argument", node, form === "key" ? "key" : "value", definitions),
+        within: { start, end: start + text.length },
+      };
+    }),
+  );
+  return [defining("file", policy.node, "value"), ...servers, ...mentions];
+}
+
+function inSessions(around: Surroundings): Occurrence[] {
+  return around.sessions().flatMap(({ node, policy }) => [
+    ...node
+      .get("policy")
+      .strings()
+      .flatMap((path) => (policy ? [leadingTo("file", path.node, "value", [policy.node])] : [])),
+    ...node
+      .get("records")
+      .members()
+      .map((record) => defining("record", record, "key")),
+    ...node
+      .get("steps")
+      .items()
+      .flatMap((step) => {
+        const tools = policy?.target(step.get("call").string ?? "").definitions ?? [];
+        return step
+          .get("arguments")
+          .members()
+          .map((argument) => leadingTo("argument", argument, "key", argumentsNamed([argument.name], tools)));
+      }),
+  ]);
+}
+
+function inTools({ survey, files }: Surroundings): Occurrence[] {
+  return survey.toolLists.flatMap(({ tools }) =>
+    tools
+      .filter(({ name }) => name !== undefined)
+      .flatMap((tool) => {
+        const undo = tool.actionMetadata.at(["undo", "tool"]);
+        const served = !undo.string
+          ? []
+          : survey.document.name.endsWith(".snap")
+            ? snapshotTools(survey.document, files)
+            : tools;
+        const undoers = served.filter(({ name }) => name === undo.string).map(nameOf);
+        return [
+          defining("tool", nameOf(tool), "value"),
+          ...tool.inputSchema
+            .get("properties")
+            .members()
+            .map((argument) => defining("argument", argument, "key")),
+          ...(undoers.length > 0 ? [leadingTo("tool", undo, "value", undoers)] : []),
+        ];
+      }),
+  );
+}
+
+function inEvidence({ survey, files }: Surroundings): Occurrence[] {
+  return survey.labels
+    .map(({ node }) => node.get("evidenceRef"))
+    .flatMap((envelope) => {
+      const record = envelope.object && readEvidence(envelope, files).record;
+      return record
+        ? [envelope.get("ref"), envelope.get("digest")]
+            .filter(({ exists }) => exists)
+            .map((node) => leadingTo("record", node, "value", [record]))
+        : [];
+    });
+}
+
+export function occurrencesIn(around: Surroundings): Occurrence[] {
+  return [
+    ...refsIn(around).flatMap(inRef),
+    ...around.policies().flatMap((policy) => inPolicy(policy, around)),
+    ...inSessions(around),
+    ...inTools(around),
+    ...inEvidence(around),
+    ...around.survey.records.filter(({ parent }) => !parent).map((record) => defining("record", record, "value")),
+  ];
+}
+
+export function textOf({ node, part }: Occurrence): string {
+  return part === "key" ? node.name : (node.string ?? "");
+}
+
+/** The name itself, where it is written plainly enough to be found in the text. */
+export function spanOfOccurrence(occurrence: Occurrence): Span {
+  const { node, part } = occurrence;
+  if (!node.parent) return spanOf(node);
+  const { keySpan, syntax } = childAt(node);
+  const whole = (part === "key" && keySpan) || syntax;
+  const text = textOf(occurrence);
+  const { start, end } = occurrence.within ?? { start: 0, end: text.length };
+  const offset = node.document.text.slice(whole.start, whole.end).indexOf(text);
+  return offset < 0 || text === "" ? whole : { start: whole.start + offset + start, end: whole.start + offset + end };
+}
+
+export function occurrenceAt(around: Surroundings, offset: number): Occurrence | undefined {
+  const { node } = around.survey.document.nodeAt(offset) ?? {};
+  const here = occurrencesIn(around).filter(
+    (occurrence) =>
+      occurrence.node.id === (occurrence.node.parent || node?.name !== "labelwright" ? node?.id : node.parent?.id),
+  );
+  const exact = here.find((occurrence) => {
+    const { start, end } = spanOfOccurrence(occurrence);
+    return start <= offset && offset <= end;
+  });
+  return exact ?? here.findLast(({ part, kind }) => part === "value" && kind !== "argument");
+}
+
+/** Everything that is about the same thing. A tool can have several definitions, which only a ref ties together. */
+export function related(start: Occurrence, all: readonly Occurrence[]): Occurrence[] {
+  const sharing = (keys: Set<string>): Occurrence[] => all.filter((other) => other.keys.some((key) => keys.has(key)));
+  const direct = sharing(new Set(start.keys));
+  return start.kind === "tool" && !start.isGlob
+    ? sharing(new Set([start, ...direct.filter(({ isGlob }) => !isGlob)].flatMap(({ keys }) => keys)))
+    : direct;
+}

@@ -1,0 +1,74 @@
+import { once } from "../collections";
+import type { Node } from "../document/node";
+import { startsWith } from "../json";
+import { ACTION_METADATA, PATH_LABELS, TRUST_ANNOTATIONS } from "../knowledge/namespaces";
+import { RECORD_SCHEMAS } from "../evidence/evidence";
+import { type Schema, schemaAt, type SchemaName } from "../shape/schema";
+import { schemaNamed } from "../shape/validate";
+import { LABEL_SCHEMAS } from "../survey/labels";
+import type { Survey } from "../survey/survey";
+import { recordTypeOf } from "./records";
+
+/** Validation takes each subject separately. For completion and hover, they are put inside one another. */
+const nested = once((): ((name: SchemaName) => Schema) => {
+  const [tool, result, policy, session] = (["tool", "result", "policy", "session"] as const).map((name) =>
+    structuredClone(schemaNamed(name)),
+  ) as [Schema, Schema, Schema, Schema];
+  const extend = (root: Schema, path: (string | number)[], more: Schema): unknown => {
+    const schema = schemaAt(root, path) ?? {};
+    return Object.assign(schema, more, {
+      description: schema.description,
+      ...(more.properties && { properties: { ...schema.properties, ...more.properties } }),
+    });
+  };
+  const labels = {
+    [TRUST_ANNOTATIONS]: schemaNamed("trustAnnotations"),
+    ifc: schemaNamed("ifc"),
+    [PATH_LABELS]: schemaNamed("pathLabels"),
+  };
+  for (const carrier of ["annotations", "_meta"])
+    extend(tool, [carrier], { properties: { [ACTION_METADATA]: schemaNamed("actionMetadata") } });
+  for (const path of [["_meta"], ["content", 0, "_meta"]]) extend(result, path, { properties: labels });
+  extend(policy, ["servers", "", "tools"], { items: tool });
+  extend(session, ["policy"], { properties: policy.properties, items: policy });
+  extend(session, ["steps", 0, "result"], { properties: result.properties });
+  const extended: Partial<Record<SchemaName, Schema>> = { tool, result, policy, session };
+  return (name) => extended[name] ?? schemaNamed(name);
+});
+
+export function contains(outer: Node, inner: Node): boolean {
+  return outer.rootIndex === inner.rootIndex && startsWith(inner.path, outer.path);
+}
+
+function subjectsOf(survey: Survey, node: Node): [Node, Schema][] {
+  const of = (nodes: Node[], name: SchemaName): [Node, Schema][] => nodes.map((subject) => [subject, nested()(name)]);
+  const records = node.ancestry.flatMap((ancestor): [Node, Schema][] => {
+    const name = RECORD_SCHEMAS.get(recordTypeOf(ancestor, survey));
+    return name ? [[ancestor, nested()(name)]] : [];
+  });
+  return [
+    ...survey.labels.flatMap(({ node: label, form }) =>
+      LABEL_SCHEMAS[form] && contains(label, node) ? of([label], LABEL_SCHEMAS[form]) : [],
+    ),
+    ...records,
+    ...survey.toolLists.map(({ node: list }): [Node, Schema] => [
+      list,
+      list.isList ? { type: "array", items: nested()("tool") } : nested()("tool"),
+    ]),
+    ...of(
+      survey.results.map((result) => result.node),
+      "result",
+    ),
+    ...of(survey.sessions, "session"),
+    ...of(survey.policies, "policy"),
+    ...of(survey.configs, "config"),
+  ];
+}
+
+/** What our schemas say about a place in a document, which may be empty. */
+export function schemaFor(node: Node, survey: Survey): Schema | undefined {
+  for (const [subject, schema] of subjectsOf(survey, node)) {
+    if (contains(subject, node)) return schemaAt(schema, node.path.slice(subject.path.length));
+  }
+  return undefined;
+}

@@ -1,0 +1,109 @@
+import { getLocation } from "jsonc-parser";
+import type { Document } from "../document/document";
+import type { Node } from "../document/node";
+import type { Span } from "../document/syntax";
+
+/** Stands for whatever is being typed. Half-typed text rarely parses as it is meant, and with this put in, it does. */
+export const BLANK = "labelwrightblank";
+
+/** A key or value that could be typed at the cursor. */
+export interface Slot {
+  role: "key" | "value";
+  /** In a copy of the document that has BLANK there. */
+  node: Node;
+  /** What a completion replaces, quotes included. */
+  span: Span;
+  /** The text before the cursor, without its opening quote. */
+  typed: string;
+  quote: string;
+  /** A key that has its colon already. */
+  hasColon: boolean;
+  /** Inside brackets, where YAML cannot be indented. */
+  inFlow: boolean;
+}
+
+interface Token {
+  start: number;
+  quote: string;
+  /** The punctuation before it: "-", ":", "[", "{", "," or nothing. */
+  after: string;
+  /** The brackets that the line has opened. */
+  open: string[];
+}
+
+const PIECE = /\s+|"(?:[^"\\]|\\.)*("|\\?$)|'[^']*('|$)|[[\]{},]|-(?=\s)|:|#.*|\/\/.*/y;
+
+/** Finds where the token under the cursor starts, from the line up to the cursor. Nothing, inside a comment. */
+function tokenAtEnd(line: string, isYaml: boolean): Token | undefined {
+  const token: Token = { start: line.length, quote: "", after: "", open: [] };
+  for (let index = 0; index < line.length;) {
+    const plain = !isYaml
+      ? /[^\s,:[\]{}"]+|[^]/y
+      : token.open.length > 0
+        ? /(?:(?!:\s|\s#)[^,[\]{}])+/y
+        : /(?:(?!:\s|\s#).)+/y;
+    PIECE.lastIndex = plain.lastIndex = index;
+    const match = PIECE.exec(line);
+    const text = match?.[0] ?? plain.exec(line)?.[0] ?? line.charAt(index);
+    const atEnd = index + text.length === line.length;
+    if (match && /^(#|\/\/)/.test(text)) return undefined;
+    if (atEnd && (!match || match[1] === "" || match[2] === ""))
+      return { ...token, start: index, quote: match ? text.charAt(0) : "" };
+    if (atEnd && (/^["']/.test(text) || (isYaml && text === ":"))) return undefined;
+    if (match && /^[[{]$/.test(text)) token.open.push(text);
+    if (match && /^[\]}]$/.test(text)) token.open.pop();
+    if (text.trim()) token.after = text;
+    index += text.length;
+  }
+  return token;
+}
+
+function tokenEnd(rest: string, { quote, open }: Token, isYaml: boolean): number {
+  // A quote that a colon follows closes this token; one that opens the next key does not.
+  const closed = quote && new RegExp(`^[^${quote}]*${quote}(?=\\s*([:,\\]}#/]|$))`).exec(rest);
+  const bare = isYaml && open.length === 0 ? /^(?:(?!:(\s|$))\S)*/ : /^(?:(?!:(\s|$))[^\s,\]}"])*/;
+  return (closed || bare.exec(rest))?.[0].length ?? 0;
+}
+
+function rolesOf(document: Document, token: Token, start: number, hasColon: boolean): Slot["role"][] {
+  if (document.format !== "yaml") {
+    const from = document.format === "jsonl" ? document.lines.lineStartAt(start) : 0;
+    const opensMember =
+      token.after !== ":" && getLocation(`${document.text.slice(from, start)}""`, start - from + 1).isAtPropertyKey;
+    const followsValue = /["\w\]}]\s*$/.test(document.text.slice(Math.max(from, start - 200), start));
+    return hasColon || opensMember ? ["key"] : followsValue ? ["key", "value"] : ["value"];
+  }
+  if (token.after === ":" || token.open.at(-1) === "[") return ["value"];
+  return token.after === "-" && !hasColon ? ["key", "value"] : ["key"];
+}
+
+export function slotsAt(document: Document, offset: number): Slot[] {
+  const { text, lines, format } = document;
+  const isYaml = format === "yaml";
+  const lineStart = lines.lineStartAt(offset);
+  const token = tokenAtEnd(text.slice(lineStart, offset), isYaml);
+  if (!token || document.comments.some(({ start, end }) => start < offset && offset < end)) return [];
+
+  const lineEnd = lines.lineEndAt(offset);
+  const span = { start: lineStart + token.start, end: offset + tokenEnd(text.slice(offset, lineEnd), token, isYaml) };
+  const rest = text.slice(span.end, lineEnd);
+  const hasColon = /^\s*:/.test(rest);
+  const closers =
+    isYaml && rest.trim() === ""
+      ? token.open
+          .toReversed()
+          .map((bracket) => (bracket === "[" ? "]" : "}"))
+          .join("")
+      : "";
+
+  return rolesOf(document, token, span.start, hasColon).flatMap((role) => {
+    const blank = `"${BLANK}"${role === "key" && !hasColon ? ": null" : ""}${closers}`;
+    const patched = document.withText(text.slice(0, span.start) + blank + text.slice(span.end));
+    const found = patched.nodeAt(span.start + 1);
+    const fits = role === "key" ? found?.node.name === BLANK : found?.node.value === BLANK;
+    const typed = text.slice(span.start + token.quote.length, offset);
+    return found && fits
+      ? [{ role, node: found.node, span, typed, quote: token.quote, hasColon, inFlow: token.open.length > 0 }]
+      : [];
+  });
+}

@@ -1,0 +1,56 @@
+import { once } from "../collections";
+import type { Node } from "../document/node";
+import type { Files } from "../files";
+import { Policy } from "../flow/policy";
+import { loadSession, type Session } from "../flow/session";
+import type { Survey } from "../survey/survey";
+import type { Tool } from "../survey/tool";
+import { contains } from "./schema-map";
+
+/** A document with its policies and sessions loaded, for answering questions about places in it. */
+export class Surroundings {
+  readonly sessions: () => Session[];
+  readonly policies: () => Policy[];
+
+  constructor(
+    readonly survey: Survey,
+    readonly files: Files,
+  ) {
+    this.sessions = once(() => survey.sessions.map((node) => loadSession(node, files)));
+    this.policies = once(() => survey.policies.map((node) => new Policy(node, files)));
+  }
+
+  sessionAt(node: Node): Session | undefined {
+    return this.sessions().find((session) => contains(session.node, node));
+  }
+
+  /** The policy that a place is in, or that governs the session that it is in. */
+  policyAt(node: Node): Policy | undefined {
+    return this.policies().find((policy) => contains(policy.node, node)) ?? this.sessionAt(node)?.policy;
+  }
+
+  entryAt(node: Node): Node | undefined {
+    const policy = this.policyAt(node);
+    return policy?.node.document === node.document ? policy.entries.find((entry) => contains(entry, node)) : undefined;
+  }
+
+  stepAt(node: Node): Node | undefined {
+    return node.ancestry.find(
+      ({ parent }) => parent?.name === "steps" && this.survey.sessions.some(({ id }) => id === parent.parent?.id),
+    );
+  }
+
+  toolAt(node: Node): Tool | undefined {
+    const list = this.survey.toolLists.find((candidate) => contains(candidate.node, node));
+    return list?.tools[list.node.isList ? Number(node.path[list.node.path.length]) : 0];
+  }
+
+  /** The definitions whose arguments a place is about: those that its step calls, or its entry matches. */
+  definitionsAt(node: Node): readonly Tool[] {
+    const policy = this.policyAt(node);
+    const entry = this.entryAt(node);
+    const ref = this.stepAt(node)?.get("call").string;
+    if (ref !== undefined) return policy?.target(ref).definitions ?? [];
+    return (entry && policy?.targetsOf(entry).flatMap(({ definitions }) => definitions)) ?? [];
+  }
+}
