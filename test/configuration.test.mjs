@@ -26,10 +26,10 @@ test("the nearest configuration sets severities, and ignores files", () => {
 test("kinds makes a file ours, whatever it looks like", () => {
   const folder = project({
     ".labelwright.yaml": 'kinds: { "*.api.json": tools }',
-    "a.api.json": [{ name: "a", annotations: {} }],
+    "a.api.json": [{ name: "a b" }],
     "b.json": [{ name: "a" }],
   });
-  expect(found(folder)).toContain("a.api.json error missing-field");
+  expect(found(folder)).toContain("a.api.json warning invalid-name");
   expect(found(folder).join()).not.toContain("b.json");
 });
 

@@ -40,6 +40,7 @@ describe("containers are read, and held only to their own habits", () => {
         ],
       },
     ],
+    ["a Python dump without meta", [{ ...tool, outputSchema: null, annotations: null }]],
     ["a gen-mcp file", { kind: "MCPToolDefinitions", tools: [{ ...tool, annotations: null, invocation: {} }] }],
   ])("%s", (_, value) => {
     const { kind, tools, findings } = check(asDocument(value), filesOf());
@@ -73,6 +74,8 @@ describe("look-alikes are not ours", () => {
     ["a rich-text document", { type: "doc", content: [{ type: "text", text: 1 }] }],
     ["somebody else's evidenceRef", { evidenceRef: { digest: 1 } }],
     ["a project that depends on us", { devDependencies: { labelwright: "1" }, labelwright: { some: "setting" } }],
+    ["an Event Grid topic", { name: "a", location: "west", inputSchema: "EventGridSchema" }],
+    ["an agent that mentions MCP", { name: "a", version: "1", description: "Uses MCP.", tools: [{ type: "mcp" }] }],
     ["a scalar", 7],
   ])("%s", (_, value) => expect(check(asDocument(value), filesOf())).toBeUndefined());
 });

@@ -79,6 +79,54 @@ const TESTS = {
     await eventually(() => assert.deepEqual(rulesOf(uri), []));
   },
 
+  async "completion adds to the editor's own suggestions, and doubles none"() {
+    const document = await show(
+      "two.json",
+      '[{"name": "a", "title": "A", "inputSchema": {"type": "object"}}, {"name": "b", "inputSchema": {}, }]',
+    );
+    await eventually(async () => {
+      const { items } = await commands.executeCommand(
+        "vscode.executeCompletionItemProvider",
+        document.uri,
+        document.positionAt(document.getText().length - 2),
+      );
+      const labels = items.map(({ label }) => label.label ?? label);
+      assert.deepEqual(
+        ["title", "annotations"].map((wanted) => labels.filter((label) => label === wanted).length),
+        [1, 1],
+      );
+    });
+  },
+
+  async "hover, definition and rename reach across files"() {
+    const document = await show("draft-release.session.yaml");
+    const position = document.positionAt(document.getText().indexOf("list_releases") + 2);
+    const [hover] = await commands.executeCommand("vscode.executeHoverProvider", document.uri, position);
+    assert.match(hover.contents[0].value, /readOnlyHint \| true/);
+    const [definition] = await commands.executeCommand("vscode.executeDefinitionProvider", document.uri, position);
+    assert.equal(definition.uri.path, inWorkspace("github.tools.yaml").path);
+    const edit = await commands.executeCommand(
+      "vscode.executeDocumentRenameProvider",
+      document.uri,
+      position,
+      "releases",
+    );
+    assert.equal(edit.size, 3);
+  },
+
+  async "a finding in JSON is suppressed in a new configuration file"() {
+    const { uri } = await show("spaced.json", '{"name": "a b", "inputSchema": {"type": "object"}}');
+    await eventually(() => assert.deepEqual(rulesOf(uri), ["invalid-name"]));
+    const actions = await commands.executeCommand(
+      "vscode.executeCodeActionProvider",
+      uri,
+      ours(uri)[0].range,
+      "quickfix",
+    );
+    await workspace.applyEdit(actions.find(({ title }) => title.startsWith("Suppress invalid-name")).edit);
+    await eventually(() => assert.deepEqual(rulesOf(uri), []));
+  },
+
   async "the command opens a preview"() {
     await show("two-private-sources.session.yaml");
     await commands.executeCommand("labelwright.preview", inWorkspace("two-private-sources.session.yaml"));

@@ -29,5 +29,5 @@ export function workbench(page) {
   };
 }
 
-export const eventually = (locator) =>
-  expect.poll(() => locator.allInnerTexts().then((texts) => texts.join("\n")), { timeout: 20_000 });
+export const eventually = (locator, timeout = 20_000) =>
+  expect.poll(() => locator.allInnerTexts().then((texts) => texts.join("\n")), { timeout });

@@ -1,17 +1,12 @@
-import { cpSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startServer } from "../support/lsp.mjs";
-import { project, ROOT, writeFiles } from "../support/project.mjs";
+import { project, writeFiles } from "../support/project.mjs";
+import { onExample, POLICY } from "./support.mjs";
 
-const POLICY = "github.policy.yaml";
 const SESSION = "draft-release.session.yaml";
 
-async function onExample(options) {
-  const folder = project();
-  cpSync(join(ROOT, "examples/github"), folder, { recursive: true });
-  return { folder, server: await startServer(folder, options) };
-}
 const actionsAt = (server, name, range, only) =>
   server.about("codeAction", name, { range, context: { diagnostics: [], only } });
 

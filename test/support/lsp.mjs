@@ -25,7 +25,8 @@ export async function startServer(folder, { initializationOptions, capabilities 
     child.kill();
   });
 
-  connection.onRequest(() => null);
+  const requests = [];
+  connection.onRequest((method) => void requests.push(method));
   connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) =>
     published.set(uri, diagnostics),
   );
@@ -42,6 +43,8 @@ export async function startServer(folder, { initializationOptions, capabilities 
   const server = {
     uriOf,
     published,
+    requests,
+    isOpen: (name) => open.has(uriOf(name)),
     changedSessions,
     request: (method, params) => connection.sendRequest(method, params),
     notify: (method, params) => connection.sendNotification(method, params),

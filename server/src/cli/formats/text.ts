@@ -7,8 +7,8 @@ import { findingsOf, type Outcome, type Placed } from "./outcome";
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
 const CONTEXT_BEFORE = 50;
 const EXCERPT_WIDTH = 110;
-/** The same message is shown with its excerpt this many times in a file; the rest are listed by line. */
-const MOST_REPEATS = 2;
+/** A message that recurs in a file more often than this, whatever the tool, is shown once with a list of places. */
+const MOST_REPEATS = 3;
 
 /** The line at fault, cut to a window around the finding: a minified manifest is one line. */
 function excerpt({ document, span, line, severity }: Placed): string {
@@ -37,10 +37,12 @@ function describe(finding: Placed): string {
 }
 
 function describeRepeats(repeats: Placed[]): string[] {
-  if (repeats.length <= MOST_REPEATS + 1) return repeats.map(describe);
-  const places = repeats.slice(1).map(({ line, column }) => `${line}:${column}`);
+  if (repeats.length <= MOST_REPEATS) return repeats.map(describe);
+  const places = repeats
+    .slice(1)
+    .map(({ line, column, tool }) => `${line}:${column}${tool ? ` (${visible(tool)})` : ""}`);
   return [
-    `${describe(repeats[0] as Placed)}\n  ${colors.dim(`The same ${places.length} more times, at ${series(places, "and", 12)}.`)}`,
+    `${describe(repeats[0] as Placed)}\n  ${colors.dim(`The same ${places.length} more times, at ${series(places, "and", 8)}.`)}`,
   ];
 }
 
@@ -67,6 +69,7 @@ function summary(outcome: Outcome, findings: Placed[]): string {
   return [
     fixed.length > 0 && `Fixed ${series(fixed.map((path) => visible(shown(path))))}.`,
     `${scope}: ${totals.length > 0 ? totals.join(", ") : colors.green("no findings")}.${fixable > 0 ? ` --fix mends ${fixable} safely.` : ""}`,
+    findings.length > 0 && colors.dim("`labelwright explain RULE` says more about a rule."),
   ]
     .filter(Boolean)
     .join("\n");
@@ -75,7 +78,13 @@ function summary(outcome: Outcome, findings: Placed[]): string {
 export function asText(outcome: Outcome): string {
   const findings = findingsOf(outcome);
   const listed = findings.filter(({ severity }) => severity !== "info" || outcome.listInfos);
-  const repeats = [...groupBy(listed, ({ file, message }) => `${file}\0${message}`).values()];
+  const repeats = [
+    ...groupBy(
+      listed,
+      ({ file, message, tool, severity }) =>
+        `${file}\0${tool && severity !== "info" ? message.replaceAll(tool, "") : message}`,
+    ).values(),
+  ];
   const infos = outcome.listInfos ? [] : findings.filter(({ severity }) => severity === "info");
   return [...repeats.flatMap(describeRepeats), ...sumUpInfos(infos), summary(outcome, findings)].join("\n\n");
 }

@@ -90,3 +90,19 @@ export function dialectOf(schema: Node, unnamed: Dialect = "2020-12"): Dialect |
 export function isSchema(value: Json | undefined): boolean {
   return isObject(value) || typeof value === "boolean";
 }
+
+/** Every dialect's, and those of OpenAPI and form generators that could pass for slips. */
+export const KNOWN_KEYWORDS: ReadonlySet<string> = new Set([
+  ...Object.values(KEYWORDS).flatMap((forms) => [...forms.keys()]),
+  "const",
+  "default",
+  "id",
+  "example",
+  "nullable",
+  "discriminator",
+]);
+
+/** Whether a member of a schema is no keyword, but a property that was written outside `properties`. */
+export function isStrayProperty(member: Node): boolean {
+  return !KNOWN_KEYWORDS.has(member.name) && !member.name.startsWith("x-") && member.get("type").string !== undefined;
+}

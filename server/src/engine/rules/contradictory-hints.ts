@@ -2,7 +2,7 @@ import type { Node } from "../document/node";
 import { set } from "../edit/operations";
 import { asList, type Json } from "../json";
 import { fix, type Report, type Rule } from "../lint/rule";
-import { seemsToRead } from "../behaviour/clues";
+import { seemsToRead, strongestClue } from "../behaviour/clues";
 import { quote } from "../wording";
 
 const says = (node: Node, ...words: Json[]): boolean => asList(node.value).some((value) => words.includes(value));
@@ -55,7 +55,7 @@ annotations: { readOnlyHint: false, destructiveHint: true }`,
           destructive,
           false,
           reads ? "A host that reads only the second asks before every call." : unasked,
-          !reads,
+          strongestClue(tool) !== undefined,
         );
         yield {
           ...report,

@@ -104,7 +104,8 @@ export const invalidSchema: Rule = {
   severity: "error",
   summary: "An `inputSchema` or `outputSchema` is not valid in its own dialect.",
   doc: `MCP requires a valid schema. The dialect is the one that \`$schema\` names, from draft 4 to 2020-12, and otherwise 2020-12. Before
-revision 2025-11-25 there was no default, so there draft 7 is accepted too. Unknown keywords and unknown dialects pass.`,
+revision 2025-11-25 there was no default, so there draft 7 is accepted too; where no revision is named, what only draft 7
+allows is a warning. Unknown keywords and unknown dialects pass.`,
   example: {
     bad: `
 name: read
@@ -127,9 +128,15 @@ inputSchema:
         const dialect = root && dialectOf(root);
         if (!root || !dialect) continue;
         const faults = keywordFaults(subschemas, dialect);
-        const undecided =
-          faults.length > 0 && !root.has("$schema") && isBefore(tool.traits.revision, NAMES_AND_DIALECTS);
-        for (const fault of undecided ? keywordFaults(subschemas, "draft-07") : faults) {
+        const { revision } = tool.traits;
+        const inDraft7 = new Set(
+          (faults.length > 0 && !root.has("$schema") ? keywordFaults(subschemas, "draft-07") : faults).map(
+            ({ node }) => node.id,
+          ),
+        );
+        for (const fault of faults) {
+          const onlyNewer = !inDraft7.has(fault.node.id);
+          if (onlyNewer && isBefore(revision, NAMES_AND_DIALECTS)) continue;
           const { node, keyword, wanted, repeated } = fault;
           // The tool's own shape already demands that the arguments are an object.
           if (root.name === "inputSchema" && keyword.parent === root && keyword.name === "type") continue;
@@ -143,6 +150,7 @@ inputSchema:
             : `${subject}, but in JSON Schema ${dialect} it must be ${wanted}`;
           yield {
             at: node,
+            severity: onlyNewer && revision === undefined ? "warning" : "error",
             message: sentences(`${complaint}, so clients may refuse the tool.`, advice),
             fixes: [remedy],
           };

@@ -3,6 +3,7 @@ import type { Node } from "../document/node";
 import { isVacant, move, remove, set } from "../edit/operations";
 import { isSafeThroughout } from "../flow/tightening";
 import type { Path } from "../json";
+import { isStrayProperty } from "../json-schema/dialects";
 import { TRUST_ANNOTATIONS } from "../knowledge/namespaces";
 import { type Fix, fix, type Report, type Rule } from "../lint/rule";
 import { type SchemaName, schemaAt } from "../shape/schema";
@@ -128,7 +129,17 @@ _meta:
           yield belongsIn(stray, label, [stray.name], "trustAnnotations", `in ${quote(TRUST_ANNOTATIONS)}`);
       }
     },
-    *tool({ node, annotations, actionMetadata, traits }) {
+    *tool({ node, annotations, inputSchema, actionMetadata, traits }) {
+      for (const stray of inputSchema.members().filter(isStrayProperty)) {
+        const target = inputSchema.at(["properties", stray.name]);
+        const message = `${quote(stray.name)} is not a JSON Schema keyword, so the model is not told of this argument. It belongs in "properties".`;
+        yield {
+          at: stray,
+          part: "key",
+          message,
+          fixes: [isVacant(target) && fix('Move it to "properties"', false, ...move(stray, target))],
+        };
+      }
       for (const hint of ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"].filter(
         (key) => node.has(key) && !annotations.has(key) && !traits.summary,
       )) {

@@ -1,13 +1,18 @@
-import type { Rule } from "../lint/rule";
+import { rename } from "../edit/operations";
+import { isStrayProperty, KNOWN_KEYWORDS } from "../json-schema/dialects";
+import { allSchemasOf } from "../json-schema/subschemas";
+import { fix, type Rule } from "../lint/rule";
 import { intendedKey } from "../shape/intent";
 import { renameTo } from "../shape/phrases";
+import { memberSchema } from "../shape/schema";
+import { bareSpelling, misspellingOf } from "../spelling";
 import { quote } from "../wording";
 
 export const misspeltKey: Rule = {
   id: "misspelt-key",
   severity: "warning",
   summary: "A key is almost, but not quite, a known one.",
-  doc: `MCP allows unknown keys, so nothing complains about \`readonlyHint\` or \`untrustd\`: the hint or label is just lost. Keys
+  doc: `MCP allows unknown keys, so nothing complains about \`readonlyHint\` or \`untrustd\`: the hint or label is just lost. The same goes for \`requried\` in a schema. Keys
 that resemble no known one are left alone.
 
 Renaming makes the value count. The fix is safe only if that tightens things, as \`untrusted: true\` does and
@@ -23,12 +28,36 @@ inputSchema: { type: object }
 annotations: { readOnlyHint: true }`,
   },
   checks: {
+    *tool(tool) {
+      for (const { node: schema } of allSchemasOf(tool)) {
+        for (const key of schema.keys.filter((name) => !KNOWN_KEYWORDS.has(name) && !name.startsWith("x-"))) {
+          const at = schema.get(key);
+          const meant = misspellingOf(key, KNOWN_KEYWORDS);
+          if (!meant || schema.has(meant) || meant.startsWith("$") || isStrayProperty(at)) continue;
+          yield {
+            at,
+            part: "key",
+            message: `${quote(key)} is not a JSON Schema keyword, so it constrains nothing. Did you mean ${quote(meant)}?`,
+            fixes: [fix(`Rename to ${quote(meant)}`, false, rename(at, meant))],
+          };
+        }
+      }
+    },
     *shape({ kind, node, owner, pinned }) {
       const meant = kind === "unknown" && owner["x-unknown"] ? intendedKey(node.name, owner) : undefined;
       if (meant === undefined) return;
       // Beside the real key, a similar one is somebody's own: `icon` beside `icons`, or `sha256` beside `digest`.
       const beside = node.sibling(meant).exists;
       if (beside && owner["x-unknown"] !== "warn" && node.name.toLowerCase() !== meant.toLowerCase()) return;
+      // `icon: "🔍"` is not a slip for a list of icons.
+      const { type } = memberSchema(owner, meant) ?? {};
+      if (
+        (typeof node.value === "object") !== (type === "object" || type === "array") &&
+        typeof type === "string" &&
+        bareSpelling(node.name) !== bareSpelling(meant) &&
+        owner["x-unknown"] !== "warn"
+      )
+        return;
       const advice = beside ? `${quote(meant)} is the one that counts; remove this.` : `Did you mean ${quote(meant)}?`;
       yield {
         at: node,

@@ -22,14 +22,16 @@ function describedObject(subschema: Subschema): Subschema {
   return subschema.outer && SAME_OBJECT.has(subschema.keyword) ? describedObject(subschema.outer) : subschema;
 }
 
-function definesMore({ node, keyword }: Subschema): boolean {
+/** A branch can narrow a property that the schema around it defines. */
+function isWithinBranch({ keyword, outer }: Subschema): boolean {
+  return outer !== undefined && (SAME_OBJECT.has(keyword) || isWithinBranch(outer));
+}
+
+function definesMore(subschema: Subschema): boolean {
+  const { node, keyword } = subschema;
+  const narrows = keyword === "properties" && !node.has("properties") && isWithinBranch(subschema);
   const isMixin = (keyword === "$defs" || keyword === "definitions") && !node.has("properties");
-  return (
-    isMixin ||
-    node.has("$ref") ||
-    node.has("patternProperties") ||
-    (node.get("additionalProperties").value ?? false) !== false
-  );
+  return isMixin || narrows || node.has("$ref");
 }
 
 export const undefinedRequired: Rule = {
@@ -37,8 +39,8 @@ export const undefinedRequired: Rule = {
   severity: "warning",
   summary: "`required` names a property that is not defined.",
   doc: `That is legal, but the model is never told what to send, and with \`additionalProperties: false\` no call can be valid.
-Properties from the other branches of the same object count. A schema that may get more from a \`$ref\`, from \`patternProperties\`
-or from \`additionalProperties\` is not judged.`,
+Properties from the other branches of the same object count. A schema that may get more from a \`$ref\` is not judged, and in one that
+allows others through \`patternProperties\` or \`additionalProperties\`, only a near miss is reported.`,
   example: {
     bad: `
 name: read
@@ -50,10 +52,13 @@ inputSchema: { type: object, properties: { id: { type: string } }, required: [id
   checks: {
     *tool(tool) {
       for (const parts of groupBy(allSchemasOf(tool), describedObject).values()) {
-        const required = parts.flatMap(({ node }) =>
-          node.get("required").isList ? node.get("required").strings() : [],
+        const required = parts.flatMap(({ node, keyword }) =>
+          node.get("required").isList && keyword !== "not" ? node.get("required").strings() : [],
         );
         if (required.length === 0 || parts.some(definesMore)) continue;
+        const isOpen = parts.some(
+          ({ node }) => node.has("patternProperties") || (node.get("additionalProperties").value ?? false) !== false,
+        );
         const defined = new Set(parts.flatMap(({ node }) => node.get("properties").keys));
         for (const { node, text } of required.filter(({ text }) => !defined.has(text))) {
           const listed = node.parent?.strings().map((item) => item.text) ?? [];
@@ -61,6 +66,7 @@ inputSchema: { type: object, properties: { id: { type: string } }, required: [id
             text,
             [...defined].filter((name) => !listed.includes(name)),
           );
+          if (isOpen && meant === undefined) continue;
           yield {
             at: node,
             message: `${quote(text)} is required, but "properties" does not define it, so the model is not told what to send. ${didYouMean(meant, "Define it, or take it off the list.")}`,

@@ -42,7 +42,10 @@ function fits(container: Container, root: Node, place: Node): boolean {
   if (candidates.some((tool) => showsAny(tool, container.unless))) return false;
   if (container.root)
     return (
-      candidates.length === 0 || candidates.some((tool) => isObject(tool) && !showsAny(tool, knowledge.lookalikeSigns))
+      candidates.length === 0 ||
+      candidates.some(
+        (tool) => isObject(tool) && (!container.summary || "name" in tool) && !showsAny(tool, knowledge.lookalikeSigns),
+      )
     );
   const signs = container.tool ?? knowledge.toolSigns;
   return candidates.some((tool) => showsAny(tool, signs) && !showsAny(tool, knowledge.lookalikeSigns));
@@ -72,11 +75,11 @@ export function toolListsIn(root: Node, revision?: string): ToolList[] {
   return [...lists.values()];
 }
 
-/** For a file that is known to be a manifest, such as one that a policy names: anything with a name will do. */
+/** For a file that is known to be a manifest, such as one that a policy names: anything with a name will do. No tool there has a schema, so a list of them is a summary. */
 export function presumedToolLists(root: Node): ToolList[] {
   const places = [root.get("tools"), root.at(["result", "tools"]), root];
   const place = places.find(
     (node) => (node.isList && node.items().length === 0) || node.oneOrMany().some((tool) => tool.has("name")),
   );
-  return place ? [toolListAt(place, "tool list", {})] : [];
+  return place ? [toolListAt(place, "tool list", { summary: place.isList })] : [];
 }

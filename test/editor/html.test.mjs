@@ -1,0 +1,89 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { cli, project, ROOT } from "../support/project.mjs";
+import { violationsIn } from "./accessibility.mjs";
+import { launchBrowser } from "./code-server.mjs";
+import { eventually } from "./workbench.mjs";
+
+let browser;
+beforeAll(async () => (browser = await launchBrowser()));
+afterAll(() => browser?.close());
+
+async function pageFor(folder, target, options) {
+  const file = join(project(), "flow.html");
+  const { stdout } = cli(folder, "simulate", target, "--format", "html");
+  writeFileSync(file, stdout);
+  const page = await browser.newPage(options);
+  const troubles = [];
+  page.on("request", (request) => request.url() !== pathToFileURL(file).href && troubles.push(request.url()));
+  page.on("console", (message) => troubles.push(message.text()));
+  await page.goto(pathToFileURL(file).href);
+  return { page, troubles, html: stdout };
+}
+
+test.each(["light", "dark"])(
+  "the page needs nothing else, names no path, and is accessible in a %s browser",
+  async (colorScheme) => {
+    const { page, troubles, html } = await pageFor(ROOT, "examples", { colorScheme });
+    await page.getByLabel("Session", { exact: true }).selectOption({ index: 0 });
+    await page.locator("#step-5").click();
+    await eventually(page.locator(".verdict")).toMatch(/Deny.*audit@example.net/s);
+    expect([troubles, html.includes(ROOT), await page.locator(".suppose").count()]).toEqual([[], false, 0]);
+    expect(await violationsIn(page.locator("main"))).toEqual([]);
+  },
+);
+
+test("ten sources stay legible, and play steps through them", async () => {
+  const ids = [
+    "payroll",
+    "legal",
+    "board",
+    "hiring",
+    "security",
+    "roadmap",
+    "pricing",
+    "audit",
+    "partners",
+    "research",
+  ];
+  const policy = {
+    tools: [
+      {
+        match: "*/read",
+        returns: { confidentiality: "private", resource: "repo:acme/{id}" },
+        sends: "none",
+        privileged: false,
+      },
+      { match: "*/send", sends: { recipients: ["/to"] }, privileged: false },
+    ],
+  };
+  const readers = {
+    "repo:*": ["ana", "bo", "cy"],
+    "repo:acme/legal": ["bo"],
+    "repo:acme/audit": "unreachable",
+    "repo:acme/board": [],
+  };
+  const steps = [
+    ...ids.map((id) => ({ call: "mcp://s/read", arguments: { id } })),
+    { call: "mcp://s/send", arguments: { to: ["ana", "bo"] } },
+  ];
+  const { page } = await pageFor(
+    project({ "s.json": { labelwright: "session/v1", title: "</script><b>Ten</b>", policy, readers, steps } }),
+    "s.json",
+    { viewport: { width: 1280, height: 900 } },
+  );
+  await eventually(page.locator("h1")).toBe("</script><b>Ten</b>");
+
+  await page.locator("#step-9").click();
+  await page.keyboard.press("Space");
+  await eventually(page.locator(".position")).toBe("11 of 11");
+  const boxes = await page
+    .locator(".node")
+    .evaluateAll((nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON()));
+  const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  expect([boxes.length > 5, boxes.filter((a) => boxes.some((b) => overlap(a, b)))]).toEqual([true, []]);
+  mkdirSync(join(ROOT, ".cache/screenshots"), { recursive: true });
+  await page.screenshot({ path: join(ROOT, ".cache/screenshots/ten-sources.png"), fullPage: true });
+});

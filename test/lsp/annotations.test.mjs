@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { cli } from "../support/project.mjs";
+import { LEAK, onExample, POLICY } from "./support.mjs";
+
+const WHOLE = { start: { line: 0, character: 0 }, end: { line: 999, character: 0 } };
+
+test("inlay hints give each step's decision and context, and are refreshed when the policy changes", async () => {
+  const { server } = await onExample({ capabilities: { workspace: { inlayHint: { refreshSupport: true } } } });
+  const labels = async () => (await server.about("inlayHint", LEAK, { range: WHOLE })).map(({ label }) => label);
+  await server.open(LEAK);
+  await server.open(POLICY);
+  expect((await labels()).slice(0, 3)).toEqual([
+    "allow · untrusted, public",
+    "allow · untrusted, private (repo:acme/payroll)",
+    "deny · untrusted, private (repo:acme/payroll)",
+  ]);
+  await server.settled();
+  server.requests.length = 0;
+  await server.replace(POLICY, "on_leak: deny", "on_leak: ask");
+  await server.settled();
+  expect([server.requests, (await labels())[3].split(" ")[0]]).toEqual([["workspace/inlayHint/refresh"], "ask"]);
+});
+
+test("lenses give a session's tally, and the digest that the command line gives a policy", async () => {
+  const { server, folder } = await onExample();
+  await server.settled();
+  expect((await server.about("codeLens", LEAK)).map(({ command }) => command.title)).toEqual([
+    "Preview flow",
+    "2 allowed, 2 denied",
+  ]);
+  expect((await server.about("codeLens", POLICY))[0].command.arguments).toEqual([
+    cli(folder, "digest", POLICY).stdout.trim(),
+  ]);
+});

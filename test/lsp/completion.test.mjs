@@ -1,0 +1,165 @@
+import { expect, test } from "vitest";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { complete } from "../../server/src/engine/assist/completion";
+import { plainText } from "../../server/src/engine/assist/snippets";
+import { Document } from "../../server/src/engine/document/document";
+import { CASES } from "../support/cases.mjs";
+import { filesOf } from "../support/engine.mjs";
+import { onExample, openAt } from "./support.mjs";
+
+const TRUST = "io.modelcontextprotocol/trust-annotations";
+const ACTION = "io.modelcontextprotocol/action-metadata";
+const POLICY = "labelwright: policy/v1\nservers:\n  github: { trust_labels: true, tools: github.tools.yaml }\n";
+const SESSION = "labelwright: session/v1\npolicy: github.policy.yaml\n";
+const TOOL = '"name": "a", "inputSchema": {"type": "object"}';
+
+/** A client without snippets gets plain text, which is easier to compare. */
+async function completer(options = { capabilities: {} }) {
+  const { server } = await onExample(options);
+  let count = 0;
+  return async (extension, marked) => {
+    const name = `typing-${count++}.${extension}`;
+    const items = await server.about("completion", name, { position: await openAt(server, name, marked) });
+    const accept = (label) =>
+      TextDocument.applyEdits(TextDocument.create("", "", 1, marked.replace("¦", "")), [
+        items.find((item) => item.label === label).textEdit,
+      ]);
+    return { items, labels: items.map(({ label }) => label), accept };
+  };
+}
+
+test("what is offered", async () => {
+  const at = await completer();
+  for (const [extension, marked, offered, withheld] of [
+    ["yaml", "labelw¦", "labelwright"],
+    ["yaml", "labelwright: ¦", "session/v1"],
+    ["yaml", `${POLICY}ta¦\nflow: {}`, "taint_policy", "servers"],
+    ["yaml", `${POLICY}flow:\n  on_leak: ¦`, "ask"],
+    ["yaml", `${POLICY}flow: { on_leak: ask, ¦`, "declassify", "on_leak"],
+    ["yaml", `${POLICY}tools:\n  - match: mcp://github/li¦`, "mcp://github/list_releases"],
+    ["yaml", `${POLICY}tools:\r\n  - match: [mcp://github/issue_read, ¦`, "mcp://github/*", "mcp://github/issue_read"],
+    ["yaml", `${POLICY}tools:\n  - match: mcp://github/issue_read\n    when:\n      ¦`, "issue_number", "path"],
+    ["yaml", `${POLICY}tools:\n  - match: mcp://github/issue_read\n    binding_params: [/o¦]`, "/owner"],
+    [
+      "yaml",
+      `${POLICY}tools:\n  - match: mcp://github/issue_read\n    sends:\n      resource: "repo:{owner}/{r¦"`,
+      "repo:{owner}/{repo}",
+    ],
+    ["yaml", `${POLICY}taint_policy:\n  trusted_sources:\n    - ¦`, "mcp://github/issue_read"],
+    ["yaml", "labelwright: session/v1\npolicy: ¦", "github.policy.yaml", "github.tools.yaml"],
+    ["yaml", `${SESSION}steps:\n  - call: ¦`, "mcp://github/create_pull_request", "mcp://github/*"],
+    ["yaml", `${SESSION}steps:\n  - call: mcp://github/issue_read\n    arguments: { owner: 😀, ¦ }`, "repo", "owner"],
+    ["yaml", `${SESSION}steps:\n  - call: mcp://github/issue_read\n    expect: [deny, ¦]`, "CONFIDENTIALITY_LEAK"],
+    [
+      "yaml",
+      `${SESSION}readers:\n  ¦\nsteps:\n  - { call: mcp://github/issue_read, arguments: { owner: a, repo: b } }`,
+      "repo:a/b",
+    ],
+    ["yaml", `${SESSION}steps:\n  - call: mcp://a/b\n    result:\n      _meta:\n        ¦`, TRUST],
+    ["yaml", "labelwright: config/v1\nrules:\n  ¦", "hidden-text"],
+    ["json", `{${TOOL}, "annotations": {"read¦`, "readOnlyHint"],
+    ["json", `{${TOOL}, "annotations": {"title": "A"\n  ¦\n}}`, ACTION],
+    ["json", `[{${TOOL}, "_meta": {"${ACTION}": {"outcome": "¦"}}}]`, "irreversible"],
+    ["json", `{"content": [], "_meta": {"${TRUST}": {"evidenceRef": {"canonicalization": ¦}}}}`, "cbor/rfc8949"],
+    ["jsonl", `{"a": 1}\n{"_meta": {"${TRUST}": {"sensitive": true, ¦}}}\n`, "untrusted", "sensitive"],
+  ]) {
+    const { labels } = await at(extension, marked);
+    expect(labels, marked).toContain(offered);
+    expect(labels, marked).not.toContain(withheld);
+  }
+});
+
+test("nothing is offered in other people's files, in comments, or in a tool's own schema", async () => {
+  const at = await completer();
+  for (const [extension, marked] of [
+    ["yaml", "tools:\n  - ¦"],
+    ["yaml", "lab¦"],
+    ["yaml", `${POLICY}# ta¦`],
+    ["json", '{"name": "a", "inputSchema": {"properties": {"a": {¦}}}}'],
+  ]) {
+    expect((await at(extension, marked)).labels, marked).toEqual([]);
+  }
+});
+
+test("what is inserted", async () => {
+  const at = await completer();
+  for (const [extension, before, marked, label, after] of [
+    [
+      "yaml",
+      POLICY,
+      "tools:\n  - match: mcp://gi¦thub/x # why",
+      "mcp://github/*",
+      'tools:\n  - match: "mcp://github/*" # why',
+    ],
+    ["yaml", POLICY, "fl¦w: {}", "flow", "flow: {}"],
+    [
+      "yaml",
+      POLICY,
+      "tools:\n  - ¦",
+      "entry for a tool that sends",
+      "tools:\n  - match: mcp://\n    sends: public\n    privileged: true",
+    ],
+    [
+      "yaml",
+      POLICY,
+      "tools:\n  - ret¦",
+      "returns",
+      'tools:\n  - returns:\n      confidentiality: private\n      resource: ""',
+    ],
+    ["yaml", SESSION, "st¦", "steps", "steps:\n  - "],
+    [
+      "yaml",
+      SESSION,
+      "steps:\n  - ¦",
+      "step that calls a tool",
+      "steps:\n  - call: mcp://\n    arguments: {}\n    expect: allow",
+    ],
+    [
+      "json",
+      '{"content": [], "_meta": {\n  ',
+      '"io¦"\n  "x": 1}}',
+      TRUST,
+      `"${TRUST}": {\n    "sensitive": true,\n    "untrusted": true\n  },\n  "x": 1}}`,
+    ],
+    ["json", `{${TOOL}, "annotations": {`, '"readOnlyHint": ¦}}', "false", '"readOnlyHint": false}}'],
+  ]) {
+    expect((await at(extension, before + marked)).accept(label)).toBe(before + after);
+  }
+});
+
+test("a client that takes snippets gets their choices, and users' text escaped", async () => {
+  const at = await completer({});
+  const { items } = await at(
+    "yaml",
+    `${POLICY}tools:\n  - match: mcp://github/issue_read\n    sends:\n      resource: "$1{o¦"`,
+  );
+  expect(items[0]).toMatchObject({ insertTextFormat: 2, textEdit: { newText: '"\\$1{owner\\}"' } });
+  expect((await at("yaml", `_meta:\n  ${TRUST}:\n    ev¦`)).items.at(-1).textEdit.newText).toContain(
+    "${2|jcs/rfc8785,cbor/rfc8949|}",
+  );
+});
+
+test("what the editor's own JSON support suggests is not doubled", async () => {
+  const at = await completer({ initializationOptions: { syntaxCheckedByEditor: ["json"] } });
+  const { labels } = await at("json", `[{${TOOL}, "title": "A"}, {${TOOL}, ¦}]`);
+  expect([labels.includes("title"), labels.includes("annotations")]).toEqual([false, true]);
+  expect((await at("json", `{"$schema": "x", ${TOOL}, "annotations": {¦}}`)).labels).toEqual([ACTION]);
+});
+
+test("at any place in any text, completion answers, and its edit is on the cursor's line", () => {
+  for (const { document } of CASES) {
+    for (let offset = 0; offset <= document.text.length; offset += 37) {
+      for (const { span, snippet } of complete(
+        new Document(document.path, document.text.slice(0, offset + 20)),
+        offset,
+        filesOf(),
+      )) {
+        expect([
+          span.start <= offset && offset <= span.end,
+          /\n/.test(document.text.slice(span.start, span.end)),
+          /blank/.test(plainText(snippet)),
+        ]).toEqual([true, false, false]);
+      }
+    }
+  }
+});
