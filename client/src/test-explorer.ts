@@ -11,6 +11,7 @@ import {
   Uri,
 } from "vscode";
 import type { CallView, Link, Preview } from "../../server/src/engine/preview/model";
+import { describeTally } from "../../server/src/engine/preview/phrases";
 import type { SessionEntry } from "../../server/src/lsp/protocol";
 import { rangeOf } from "./links";
 import type { Sessions } from "./sessions";
@@ -105,6 +106,7 @@ export class TestExplorer implements Disposable {
       );
       return run.errored(item, causes ?? new TestMessage("The file is no longer a session."));
     }
+    run.appendOutput(`${preview.title}: ${describeTally(preview.tally)}\r\n`, undefined, item);
     if (item.children.size === 0) run.skipped(item);
     for (const { step, expectation, decision, summary } of expectingSteps(preview)) {
       const child = item.children.get(`${step}`);

@@ -84,7 +84,9 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
                 <th scope="row">
                   <span class="code">{source.name}</span>
                   <small>
-                    {statusOf(source)} <LineLink link={source.link} />
+                    {statusOf(source)}
+                    {source.link !== undefined && " · "}
+                    <LineLink link={source.link} />
                     {source.state === "listed" && (
                       <Suppose
                         whatIf={{ type: "unreachable", resource: source.resource }}

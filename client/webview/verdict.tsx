@@ -11,7 +11,15 @@ export function Verdict({ view }: { view: StepView }): VNode {
       <h2>
         {call && <DecisionBadge decision={call.decision} />}
         <span class={view.kind === "readers" ? undefined : "code"}>
-          {view.kind === "readers" ? "Readers" : call ? `${call.server}/${call.tool}` : view.tool}
+          {view.kind === "readers" ? (
+            "Readers"
+          ) : (
+            <>
+              {call && `${call.server}/`}
+              <wbr />
+              {view.tool}
+            </>
+          )}
         </span>
         <Was decision={call?.was} />
         {call?.decision === "ask" && (

@@ -54,9 +54,7 @@ export function scratch() {
 export async function startEditor({ vsix, settings, restricted = false } = {}) {
   if (!hasCodeServer) throw new Error(`code-server is not in ${PREFIX}. Run .ci/run, or set CODE_SERVER_PREFIX.`);
   const { home, workspace, remove } = scratch();
-  const configure = (changes) =>
-    writeFiles(home, { "user/User/settings.json": { ...SETTINGS, ...settings, ...changes } });
-  configure();
+  writeFiles(home, { "user/User/settings.json": { ...SETTINGS, ...settings } });
 
   // Not the bin/code-server wrapper, which takes whatever Node is on the PATH.
   const node = join(PREFIX, "bin/node");
@@ -102,7 +100,6 @@ export async function startEditor({ vsix, settings, restricted = false } = {}) {
     page,
     workspace,
     remote,
-    configure,
     visit: (payload) =>
       page.goto(`http://${host}/?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`),
     async screenshot(name) {

@@ -106,3 +106,14 @@ test("markup in a session is shown as text", async () => {
     /^default-src 'none'; (?!.*unsafe)/,
   );
 });
+
+test("sessions run in the Test Explorer", async () => {
+  writeFiles(editor.workspace, {
+    "failing.json": { labelwright: "session/v1", policy: {}, steps: [{ call: "mcp://a/b", expect: "deny" }] },
+  });
+  await user.open("failing.json");
+  await user.command("Testing: Focus on Test Explorer View");
+  await user.command("Test: Run All Tests");
+  await eventually(page.locator(".result-summary")).toMatch(/10\/11/);
+  await editor.screenshot("test-explorer");
+});

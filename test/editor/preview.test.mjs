@@ -30,6 +30,7 @@ test("the walkthrough leads from a new example project to a denied flow", async 
   await editor.screenshot("walkthrough");
   await page.locator(".getting-started-step .monaco-button", { hasText: "Preview the Session" }).click();
   await preview.locator("#step-3").click();
+  await user.command("View: Toggle Primary Side Bar Visibility");
   await eventually(preview.locator(".verdict h2")).toMatch(/Deny/);
   expect(readFileSync(join(editor.workspace, "labelwright-example/github.policy.yaml"), "utf8")).toContain("policy/v1");
 });
@@ -44,14 +45,6 @@ test("inlay hints show each decision, and the grammar marks tool refs", async ()
   expect(await colourOf("issue_read")).not.toBe(await colourOf("allow"));
 });
 
-test("sessions run in the Test Explorer", async () => {
-  await user.command("Test: Run All Tests");
-  await user.command("Testing: Focus on Test Explorer View");
-  await eventually(page.locator(".result-summary")).toMatch(/20\/20/);
-  await editor.screenshot("test-explorer");
-  await user.command("View: Toggle Primary Side Bar Visibility");
-});
-
 test("a what-if changes decisions and no file, survives a reload, and can be saved", async () => {
   await preview.locator("#step-2").click();
   await preview.getByRole("button", { name: "this step is skipped" }).click();
@@ -59,8 +52,9 @@ test("a what-if changes decisions and no file, survives a reload, and can be sav
   await preview.locator("#step-4").click();
   await editor.screenshot("what-if");
 
-  await page.waitForTimeout(1500);
-  await page.reload();
+  // In a browser, the workbench writes its state out every five seconds.
+  await page.waitForTimeout(7000);
+  await Promise.all([page.waitForEvent("load"), user.command("Developer: Reload Window")]);
   await eventually(preview.locator(".supposing"), 60_000).toMatch(/step 2 is skipped.*1 decision changes/s);
   await eventually(preview.locator(".position")).toBe("4 of 4");
   await preview.getByRole("button", { name: "Save as a new session" }).click();
@@ -83,15 +77,18 @@ test("a cell of the grid adds a reader", async () => {
 });
 
 test.each([
-  ["light", "Default Light Modern", "vscode-light"],
-  ["dark", "Default Dark Modern", "vscode-dark"],
-  ["high-contrast", "Default High Contrast", "vscode-high-contrast"],
+  ["light", "Light Modern", "vscode-light"],
+  ["dark", "Dark Modern", "vscode-dark"],
+  ["high-contrast", "Dark High Contrast", "vscode-high-contrast"],
 ])("in the %s theme, wide and narrow, nothing overflows and axe-core finds nothing", async (name, theme, bodyClass) => {
-  editor.configure({ "workbench.colorTheme": theme });
+  await user.command("Preferences: Color Theme");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: "Abyss" }).waitFor();
+  await page.locator(".quick-input-box input").fill(theme);
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: theme }).first().click();
   await preview.locator(`body.${bodyClass}`).waitFor();
   for (const [size, width] of [
-    ["wide", 1440],
     ["narrow", 720],
+    ["wide", 1440],
   ]) {
     await page.setViewportSize({ width, height: 1300 });
     await page.waitForTimeout(700);

@@ -17,8 +17,7 @@ function whyPassed(reason: Reason, { before, effect }: CallTrace): string {
       : "The context is untrusted, but the tool is not privileged.";
   if (before.sources.length === 0) return "Nothing private has been read.";
   if (effect.audience.kind === "none") return "The arguments reach nobody else.";
-  if (reason === "CONFIDENTIALITY_LEAK")
-    return "No known member of the audience is missing from a known list of readers.";
+  if (reason === "CONFIDENTIALITY_LEAK") return "Nobody in the audience is known to lack access.";
   return effect.audience.kind === "public"
     ? "The audience is everyone, so there is nothing to look up."
     : "The audience and every source's readers are known.";
