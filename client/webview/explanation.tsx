@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import type { CallView, CheckView, LabelView, Rung } from "../../server/src/engine/preview/model";
 import { Icon, LabelText, LineLink, Said, StepLink } from "./parts";
-import { ReadersGrid } from "./readers-grid";
 
 const CHECK_NAMES = {
   TAINTED_INTO_PRIVILEGED: "Taint",
@@ -77,12 +76,6 @@ export function Explanation({ view, rungs }: { view: CallView; rungs: Rung[] }):
           <Check check={check} />
         ))}
       </ul>
-      {view.grid && (
-        <>
-          <h2>Who may read the context</h2>
-          <ReadersGrid grid={view.grid} />
-        </>
-      )}
       <h2>The call</h2>
       {view.note && <p class="note">{view.note}</p>}
       {view.arguments && <p class="code muted">{view.arguments}</p>}

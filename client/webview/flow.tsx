@@ -4,6 +4,7 @@ import { describeTally } from "../../server/src/engine/preview/phrases";
 import { Controls } from "./controls";
 import { Explanation } from "./explanation";
 import { Lattice } from "./lattice";
+import { ReadersGrid } from "./readers-grid";
 import { Timeline } from "./timeline";
 import { Verdict } from "./verdict";
 import { WhatIfBar } from "./what-if";
@@ -28,6 +29,7 @@ export function Flow({ preview, step = 1 }: { preview: Preview; step?: number })
           <div class="panes">
             <Timeline steps={steps} selected={selected.step} />
             <Lattice rungs={rungs} view={selected} />
+            {selected.kind === "call" && selected.grid && <ReadersGrid grid={selected.grid} />}
             {selected.kind === "call" && <Explanation view={selected} rungs={rungs} />}
           </div>
         </>

@@ -74,7 +74,7 @@ function Sink({ view: { decision, audience }, y }: { view: CallView; y: number }
   return (
     <Box column="sink" y={y} state={decision} tag="sink">
       <Icon name={decision} />
-      <span>{audience.name}</span>
+      <span title={audience.name}>{audience.short}</span>
     </Box>
   );
 }

@@ -63,8 +63,10 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
   const hidden = [moreSources > 0 && `${moreSources} more sources`, morePeople > 0 && `${morePeople} more people`]
     .filter(Boolean)
     .join(" and ");
+  const letters = people.reduce((sum, { name }) => sum + Math.max(name.length, 10), 0);
   return (
-    <>
+    <section class={`who ${letters > 75 ? "crowded" : letters > 20 ? "snug" : ""}`} aria-labelledby="who-heading">
+      <h2 id="who-heading">Who may read the context</h2>
       <div class="scrolls" role="group" aria-label="Readers by source" tabIndex={0}>
         <table class="readers">
           <thead>
@@ -72,8 +74,10 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
               <th scope="col">Source</th>
               {people.map(({ name, inAudience, all }) => (
                 <th scope="col" class={inAudience ? (all === false ? "audience fails" : "audience") : undefined}>
-                  {name}
-                  {inAudience && <small>sees the call</small>}
+                  <div>
+                    {name}
+                    {inAudience && <small>sees the call</small>}
+                  </div>
                 </th>
               ))}
             </tr>
@@ -120,6 +124,6 @@ export function ReadersGrid({ grid: { sources, people, moreSources, morePeople }
         <p class="muted hint">Select a cell to add or drop that reader, as a what-if.</p>
       )}
       {hidden && <p class="muted">Not shown: {hidden}. Those that make the call fail come first.</p>}
-    </>
+    </section>
   );
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { ROOT } from "../support/project.mjs";
 import { violationsIn } from "./accessibility.mjs";
 import { startEditor } from "./code-server.mjs";
@@ -67,9 +67,12 @@ test("a what-if changes decisions and no file, survives a reload, and can be sav
 });
 
 test("a cell of the grid adds a reader", async () => {
-  await user.open("two-private-sources.session.yaml");
-  await page.locator(".codelens-decoration a", { hasText: "Preview flow" }).first().click();
-  await eventually(preview.locator("h1")).toMatch(/Two private/);
+  // The file that was just saved may still be opening, and take the focus back.
+  await vi.waitFor(async () => {
+    await user.open("two-private-sources.session.yaml");
+    await page.locator(".codelens-decoration a", { hasText: "Preview flow" }).first().click();
+    await eventually(preview.locator("h1"), 10_000).toMatch(/Two private/);
+  }, 60_000);
   await preview.locator("#step-3").click();
   await preview.getByRole("button", { name: /^ana may not read repo:acme\/legal/ }).click();
   await eventually(preview.locator(".verdict h2")).toMatch(/Allow.*was Deny/s);

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { explainDecision } from "../../server/src/engine/flow/explain";
+import { simulate } from "../../server/src/engine/flow/simulate";
 import { digestOf } from "../../server/src/engine/evidence/digest";
 import { run, sessionOf } from "../support/engine.mjs";
 
@@ -182,3 +184,30 @@ test.each([
     "does not exist",
   ],
 ])("%s stops a session", (_, value, text) => expect(sessionOf(value).blockers[0].text).toContain(text));
+
+test("a leak's explanation pairs people only with sources that they cannot read", () => {
+  const read = (id) => ({ call: "mcp://s/read", arguments: { id } });
+  const trace = simulate(
+    sessionOf({
+      policy: {
+        tools: [
+          {
+            match: "mcp://s/*",
+            returns: { confidentiality: "private", resource: "{id}" },
+            sends: { recipients: ["/to"] },
+            privileged: false,
+          },
+        ],
+      },
+      readers: { a: ["ana", "me"], b: ["bo", "me"] },
+      steps: [
+        read("a"),
+        { ...read("b"), arguments: { id: "b", to: "me" } },
+        { call: "mcp://s/mail", arguments: { to: ["ana", "bo"] } },
+      ],
+    }),
+  );
+  expect(explainDecision(trace.calls[2], trace)).toBe(
+    "This call reaches bo, who may not read a (read in step 1), and 1 other who may not read all of the context.",
+  );
+});

@@ -21,9 +21,12 @@ async function completer(options = { capabilities: {} }) {
     const name = `typing-${count++}.${extension}`;
     const items = await server.about("completion", name, { position: await openAt(server, name, marked) });
     const accept = (label) =>
-      TextDocument.applyEdits(TextDocument.create("", "", 1, marked.replace("¦", "")), [
-        items.find((item) => item.label === label).textEdit,
-      ]);
+      TextDocument.applyEdits(
+        TextDocument.create("", "", 1, marked.replace("¦", "")),
+        items
+          .filter((item) => item.label === label)
+          .flatMap((item) => [...(item.additionalTextEdits ?? []), item.textEdit]),
+      );
     return { items, labels: items.map(({ label }) => label), accept };
   };
 }
@@ -67,6 +70,36 @@ test("what is offered", async () => {
     expect(labels, marked).toContain(offered);
     expect(labels, marked).not.toContain(withheld);
   }
+});
+
+test("accepting leaves the text around it whole", async () => {
+  const at = await completer();
+  const entry = `${POLICY}tools:\n  - match: mcp://github/issue_read\n    sends:\n      resource: `;
+  const step = `${SESSION}steps:\n  - call: mcp://github/issue_read\n`;
+  const json = '{"labelwright": "session/v1", "policy": {}, "steps": [{"call": "mcp://a/b"';
+  for (const [extension, marked, label, result] of [
+    ["yaml", `${entry}"repo:{ow¦}/{repo}#push"`, "repo:{owner}/{repo}#push", '"repo:{owner}/{repo}#push"'],
+    ["yaml", `${entry}"repo:{¦ownr}/x"`, "repo:{owner}/x", '"repo:{owner}/x"'],
+    ["yaml", `${POLICY}flow: {\n  on_leak: de¦,\n  declassify: never\n}`, "deny", "deny,\n  declassify: never\n}"],
+    ["yaml", `${step}    expect: [\n      de¦,\n      ask\n    ]`, "deny", "deny,\n      ask\n    ]"],
+    [
+      "yaml",
+      `${step}  ¦`,
+      "step that calls a tool",
+      "issue_read\n  - call: mcp://\n    arguments: {}\n    expect: allow",
+    ],
+    [
+      "yaml",
+      `${SESSION}steps:\n  ¦`,
+      "step that calls a tool",
+      "steps:\n  - call: mcp://\n    arguments: {}\n    expect: allow",
+    ],
+    ["json", `${json}\n "¦"}]}`, "approve", '"mcp://a/b",\n "approve": }]}'],
+    ["json", `${json},\n "¦"}]}`, "approve", '"mcp://a/b",\n "approve": }]}'],
+  ])
+    expect((await at(extension, marked)).accept(label).slice(-result.length), marked).toBe(result);
+  expect((await at("yaml", `${step}  ¦`)).labels).not.toContain("title");
+  expect((await at("yaml", `${step}    expect:¦ deny`)).labels).toEqual([]);
 });
 
 test("nothing is offered in other people's files, in comments, or in a tool's own schema", async () => {

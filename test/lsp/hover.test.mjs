@@ -14,6 +14,7 @@ test("a field says what it means, and that absent is not false", async () => {
   expect(await hoverIn(server, session, "sens¦itive")).toContain("Absent is no claim, which is not the same as false.");
   expect(await hoverIn(server, session, "expect: TAINTED¦")).toContain("No approval overrides this.");
   expect(await hoverIn(server, "bank.tools.json", '"window¦Sec"')).toContain("For how many seconds");
+  expect(await hoverIn(server, session, "que¦ry:")).toContain("An argument of");
   expect(await hoverIn(server, "bank.tools.json", '"que¦ry"')).toBeUndefined();
 });
 
@@ -22,8 +23,8 @@ test("a tool shows its hints, label, audience and privilege, and where each come
   await server.settled();
   const definition = await hoverIn(server, TOOLS, "name: add_¦issue_comment");
   expect(definition).toContain("| idempotentHint | false | default |");
-  expect(definition).toMatch(/\*\*Privileged:\*\* `false`\. A comment changes no code\. \*\(github.policy.yaml:\d+\)/);
-  expect(definition).toMatch(/\*\*Audience:\*\* `\{"resource":"repo:\{owner\}\/\{repo\}"\}`/);
+  expect(definition).toMatch(/\*\*Privileged:\*\* no\. A comment changes no code\. \*\(github.policy.yaml:\d+\)/);
+  expect(definition).toMatch(/\*\*Audience:\*\* the readers of `repo:\{owner\}\/\{repo\}`/);
   const call = await hoverIn(server, LEAK, "call: mcp://github/create¦_pull");
   expect(call).toMatch(
     /^\*\*deny\.\*\* Step 1[^]*\*\*Audience:\*\* anyone\.[^]*\*\*Privileged:\*\* yes\..*github.tools.yaml:\d+/,

@@ -91,12 +91,14 @@ test("a rename is refused if it would slip out from under a wildcard, or collide
     labelwright: "policy/v1",
     servers: { gh: { trust_labels: true, tools: TOOLS } },
     taint_policy: { block_tainted_into: ["mcp://gh/create_*"] },
+    tools: [{ match: "mcp://gh/create_ghost", privileged: false }],
   };
   const { ask } = await navigator({ "guard.json": guard });
   const renameTo = (newName) => ask("rename", TOOLS, "name: create¦_pull", { newName });
   await expect(renameTo("open_pull_request")).rejects.toThrow(
     /"mcp:\/\/gh\/create_\*" on line \d+ of guard.json would no longer match/,
   );
+  await expect(renameTo("create_ghost")).rejects.toThrow("would then match create_pull_request");
   await expect(renameTo("issue_read")).rejects.toThrow("already a tool");
   await expect(renameTo("a b")).rejects.toThrow("only letters");
   expect(Object.keys((await renameTo("create_pr")).changes)).toHaveLength(4);

@@ -53,3 +53,10 @@ test.each([
     expect(text.includes("# Kept.")).toBe(example === "bank");
   },
 );
+
+test("a skipped step may hold an anchor that a later one uses", async () => {
+  const steps = ["&a { n: 1 }", "*a"].map((given) => `  - call: mcp://a/b\n    arguments: ${given}\n`).join("");
+  const { server } = await onExample({}, { "s.yaml": `labelwright: session/v1\npolicy: {}\nsteps:\n${steps}` });
+  const params = { uri: server.uriOf("s.yaml"), whatIf: [{ type: "skip", step: 1 }] };
+  expect(await server.request("labelwright/whatIfText", params)).toMatch(/Skipped[^]*arguments:\s+n: 1/);
+});

@@ -31,7 +31,7 @@ export function completions(
   const offset = toOffset(document, position);
   const indent = document.lines.indentAt(offset);
   return complete(document, offset, files, editor.hasOwnSupport(path)).map(
-    ({ label, kind, about, span, filterText, snippet, continues }, index) => ({
+    ({ label, kind, about, span, filterText, snippet, continues, commaAt }, index) => ({
       label: visible(label),
       kind: KINDS[kind],
       documentation: about?.split(/\r?\n/).map(visible).join("\n"),
@@ -45,6 +45,10 @@ export function completions(
         range: toRange(document, span),
         newText: takesSnippets ? snippet : plainText(snippet).replaceAll("\n", document.lines.eol + indent),
       },
+      additionalTextEdits:
+        commaAt === undefined
+          ? undefined
+          : [{ range: toRange(document, { start: commaAt, end: commaAt }), newText: "," }],
       command: continues && editor.options.vscodeCommands ? SUGGEST_AGAIN : undefined,
     }),
   );

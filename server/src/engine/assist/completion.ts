@@ -1,5 +1,6 @@
 import { uniqueBy } from "../collections";
 import type { Document } from "../document/document";
+import { childAt } from "../document/locate";
 import type { Span } from "../document/syntax";
 import type { Files } from "../files";
 import type { Json } from "../json";
@@ -25,6 +26,8 @@ export interface Completion {
   snippet: string;
   /** Whether there is more to choose once it is inserted. */
   continues?: boolean;
+  /** Where the member before it lacks a comma. */
+  commaAt?: number;
 }
 
 type Draft = Omit<Completion, "span" | "filterText">;
@@ -128,7 +131,23 @@ function draftsFor(slot: Slot, files: Files, besideEditor: boolean): Draft[] {
         ? node.parent?.strings().map(({ text }) => text)
         : [];
   const doubled = besideEditor && !schemaTakesOver ? suggestedByEditor(slot) : new Set();
-  return drafts.filter(({ label }) => !label.includes(BLANK) && !present?.includes(label) && !doubled.has(label));
+  // Right after its colon, a key is finished, unless it is a resource such as `repo:acme`.
+  const start = role === "key" && slot.typed.includes(":") ? slot.typed : "";
+  return drafts.filter(
+    ({ label }) =>
+      label.startsWith(start) && !label.includes(BLANK) && !present?.includes(label) && !doubled.has(label),
+  );
+}
+
+function missingComma({ node, span }: Slot): number | undefined {
+  const { format, text, comments } = node.document;
+  const siblings = format === "yaml" || !node.parent ? [] : (childAt(node.parent).syntax.children ?? []);
+  const own = siblings.findIndex(({ syntax }) => syntax.end > span.start);
+  const end = siblings[own - 1]?.syntax.end;
+  const comma = end === undefined ? -1 : text.indexOf(",", end);
+  const separated =
+    comma >= 0 && comma < span.start && !comments.some((comment) => comment.start < comma && comma < comment.end);
+  return separated ? undefined : end;
 }
 
 /** `besideEditor` leaves out what the editor's own JSON support suggests. */
@@ -144,7 +163,8 @@ export function complete(document: Document, offset: number, files: Files, besid
       ...draft,
       span: slot.span,
       filterText: slot.quote + draft.label + slot.quote,
-      snippet: draft.snippet + comma,
+      snippet: slot.lead + draft.snippet + comma,
+      commaAt: missingComma(slot),
     }));
   });
   return uniqueBy(all, ({ label }) => label);

@@ -70,6 +70,18 @@ function aboutDefinition(tool: Tool, { files }: Surroundings, policies: readonly
   return use && toolCard(use.target, use.policy, files);
 }
 
+function aboutArgument(node: Node, around: Surroundings): string | undefined {
+  const [tool] = node.parent?.name === "arguments" ? around.definitionsAt(node) : [];
+  const schema = tool?.arguments.find(({ name }) => name === node.name)?.schema;
+  return (
+    schema &&
+    paragraphs(
+      `**${plain(node.name)}**`,
+      plain(`An argument of ${tool?.name}. ${schema.get("description").string ?? ""}`),
+    )
+  );
+}
+
 function aboutField(node: Node, part: Part, { survey }: Surroundings): string | undefined {
   const schema = schemaFor(node, survey);
   const member = typeof node.key === "number" ? node.parent : node;
@@ -96,6 +108,7 @@ export function hover(
   if (part === "value" && isDigest && node.parent) markdown = aboutDigest(readEvidence(node.parent, around.files));
   if (part === "value" && tool?.name && node.id === tool.node.get("name").id)
     markdown = aboutDefinition(tool, around, policies());
+  if (part === "key") markdown = aboutArgument(node, around);
   markdown ??= aboutField(node, part, around);
   const { keySpan, syntax } = childAt(node);
   return markdown === undefined ? undefined : { span: (part === "key" && keySpan) || syntax, markdown };

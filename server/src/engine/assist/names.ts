@@ -50,11 +50,12 @@ function templatesOf(policy: Policy | undefined): string[] {
   return policy?.entries.flatMap(templatesIn).map(({ text }) => text) ?? [];
 }
 
-const templates: Source = ({ node, typed }, around) => {
+const templates: Source = ({ node, typed, untyped }, around) => {
+  const tail = untyped.replace(/^[^{}]*\}|^\w*/, "");
   const opened = /^.*\{(?=[^{}]*$)/s.exec(typed)?.[0];
   return opened === undefined
     ? named(templatesOf(around.policyAt(node)))
-    : argumentsOf(around.definitionsAt(node), (name) => `${opened}${name}}`);
+    : argumentsOf(around.definitionsAt(node), (name) => `${opened}${name}}${tail}`);
 };
 
 /** The resources that a session's calls read from or write to. */

@@ -25,7 +25,7 @@ function renamed(occurrence: Occurrence, name: string): string {
   return text.slice(0, start) + name + text.slice(end);
 }
 
-/** A rename must not change what any policy decides, as it would if a tool slipped out from under a wildcard. */
+/** A rename must not change what any policy decides, as it would if a tool slipped out from under a wildcard, or into a stale entry. */
 function refuseIfMeaningChanges(
   start: Occurrence,
   name: string,
@@ -34,7 +34,11 @@ function refuseIfMeaningChanges(
 ): void {
   const keys = new Set(changed.flatMap((occurrence) => occurrence.keys));
   const old = nameIn(start);
-  for (const { node, policy } of all.filter(({ isGlob }) => isGlob)) {
+  const patterns = all.filter(({ kind, policy }) => kind === "tool" && policy);
+  for (const { node, policy } of uniqueBy(
+    patterns,
+    (other) => `${other.policy && keyOf(other.policy.node)} ${other.node.string}`,
+  )) {
     const glob = node.string ?? "";
     const samePolicy = changed.filter(
       (other) => other.policy && policy && keyOf(other.policy.node) === keyOf(policy.node),

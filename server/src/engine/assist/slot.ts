@@ -1,5 +1,6 @@
 import { getLocation } from "jsonc-parser";
 import type { Document } from "../document/document";
+import { childAt, trail } from "../document/locate";
 import type { Node } from "../document/node";
 import type { Span } from "../document/syntax";
 
@@ -15,6 +16,10 @@ export interface Slot {
   span: Span;
   /** The text before the cursor, without its opening quote. */
   typed: string;
+  /** The text after the cursor, without its closing quote. */
+  untyped: string;
+  /** The dash that a new YAML list item still needs. */
+  lead: string;
   quote: string;
   /** A key that has its colon already. */
   hasColon: boolean;
@@ -27,15 +32,15 @@ interface Token {
   quote: string;
   /** The punctuation before it: "-", ":", "[", "{", "," or nothing. */
   after: string;
-  /** The brackets that the line has opened. */
+  /** The brackets that are open. */
   open: string[];
 }
 
 const PIECE = /\s+|"(?:[^"\\]|\\.)*("|\\?$)|'[^']*('|$)|[[\]{},]|-(?=\s)|:|#.*|\/\/.*/y;
 
 /** Finds where the token under the cursor starts, from the line up to the cursor. Nothing, inside a comment. */
-function tokenAtEnd(line: string, isYaml: boolean): Token | undefined {
-  const token: Token = { start: line.length, quote: "", after: "", open: [] };
+function tokenAtEnd(line: string, isYaml: boolean, opened: string[]): Token | undefined {
+  const token: Token = { start: line.length, quote: "", after: "", open: [...opened] };
   for (let index = 0; index < line.length;) {
     const plain = !isYaml
       ? /[^\s,:[\]{}"]+|[^]/y
@@ -77,11 +82,27 @@ function rolesOf(document: Document, token: Token, start: number, hasColon: bool
   return token.after === "-" && !hasColon ? ["key", "value"] : ["key"];
 }
 
+/** The YAML brackets that earlier lines opened and later ones close. */
+function bracketsAround(document: Document, lineStart: number): string[] {
+  const node = document.format === "yaml" ? document.nodeAt(lineStart)?.node : undefined;
+  return (node ? trail(document, node.rootIndex, node.path) : [])
+    .filter(({ syntax: { children, block, start, end } }) => children && !block && start < lineStart && lineStart < end)
+    .map(({ syntax }) => document.text.charAt(syntax.start));
+}
+
+/** The parser adopts a key that is out of line with its siblings, but the file would not load. */
+function isAligned(node: Node, start: number): boolean {
+  const { syntax } = childAt(node.parent ?? node);
+  const columnOf = (offset: number): number => node.document.lines.positionAt(offset).character;
+  return !syntax.block || columnOf(syntax.start) === columnOf(start);
+}
+
 export function slotsAt(document: Document, offset: number): Slot[] {
   const { text, lines, format } = document;
   const isYaml = format === "yaml";
   const lineStart = lines.lineStartAt(offset);
-  const token = tokenAtEnd(text.slice(lineStart, offset), isYaml);
+  const opened = bracketsAround(document, lineStart);
+  const token = tokenAtEnd(text.slice(lineStart, offset), isYaml, opened);
   if (!token || document.comments.some(({ start, end }) => start < offset && offset < end)) return [];
 
   const lineEnd = lines.lineEndAt(offset);
@@ -91,19 +112,42 @@ export function slotsAt(document: Document, offset: number): Slot[] {
   const closers =
     isYaml && rest.trim() === ""
       ? token.open
+          .slice(opened.length)
           .toReversed()
           .map((bracket) => (bracket === "[" ? "]" : "}"))
           .join("")
       : "";
 
-  return rolesOf(document, token, span.start, hasColon).flatMap((role) => {
-    const blank = `"${BLANK}"${role === "key" && !hasColon ? ": null" : ""}${closers}`;
+  const startsLine = isYaml && token.after === "" && token.open.length === 0 && !hasColon;
+  const choices = [
+    ...rolesOf(document, token, span.start, hasColon).map((role) => ({ role, lead: "" })),
+    ...(startsLine ? [{ role: "value" as const, lead: "- " }] : []),
+  ];
+  const typed = text.slice(span.start + token.quote.length, offset);
+  const untyped = text.slice(offset, span.end).replace(token.quote ? /["']$/ : /$/, "");
+
+  return choices.flatMap(({ role, lead }) => {
+    const blank = `${lead}"${BLANK}"${role === "key" && !hasColon ? ": null" : ""}${closers}`;
     const patched = document.withText(text.slice(0, span.start) + blank + text.slice(span.end));
-    const found = patched.nodeAt(span.start + 1);
+    const found = patched.nodeAt(span.start + lead.length + 1);
     const fits = role === "key" ? found?.node.name === BLANK : found?.node.value === BLANK;
-    const typed = text.slice(span.start + token.quote.length, offset);
-    return found && fits
-      ? [{ role, node: found.node, span, typed, quote: token.quote, hasColon, inFlow: token.open.length > 0 }]
+    const placed = lead
+      ? patched.problems.length === 0
+      : found && (role === "value" || isAligned(found.node, span.start));
+    return found && fits && placed
+      ? [
+          {
+            role,
+            node: found.node,
+            span,
+            typed,
+            untyped,
+            lead,
+            quote: token.quote,
+            hasColon,
+            inFlow: token.open.length > 0,
+          },
+        ]
       : [];
   });
 }

@@ -59,8 +59,8 @@ function indented(body: Json, document: Document, indent: string): string {
 }
 
 /** Editors indent a snippet's later lines like its first, which leaves the width of any `- ` to add. */
-function hangingIndent({ node: { document }, span }: Slot): string {
-  const line = document.text.slice(document.lines.lineStartAt(span.start), span.start);
+function hangingIndent({ node: { document }, span, lead }: Slot): string {
+  const line = document.text.slice(document.lines.lineStartAt(span.start), span.start) + lead;
   return " ".repeat(/^\s*((?:- +)*)/.exec(line)?.[1]?.length ?? 0);
 }
 

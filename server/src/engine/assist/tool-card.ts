@@ -13,6 +13,7 @@ import { HINT_DEFAULTS } from "../knowledge/protocol";
 import { audienceName, labelView } from "../preview/lattice";
 import { describeLabelView } from "../preview/phrases";
 import type { Tool } from "../survey/tool";
+import { count, series } from "../wording";
 import { code, paragraphs, place, plain } from "./markdown";
 
 const LONGEST_DESCRIPTION = 300;
@@ -35,6 +36,26 @@ function hints(tool: Tool): string {
   return ["| Hint | Value | From |", "|---|---|---|", ...rows].join("\n");
 }
 
+function inWords(field: Node): string {
+  const resource = field.get("resource").string;
+  const recipients = field.get("recipients").strings();
+  const exceptions = field.get("private_when").items().length;
+  if (field.name === "privileged") return field.value === false ? "no" : "yes";
+  if (field.name === "sends") {
+    if (recipients.length > 0) return `the recipients at ${series(recipients.map(({ text }) => code(text)))}`;
+    if (resource !== undefined) return `the readers of ${code(resource)}`;
+    return field.value === "none" ? "nobody else" : "anyone";
+  }
+  const level = field.get("confidentiality").value;
+  const base =
+    level === "public"
+      ? "public"
+      : level === "container"
+        ? `as visible as ${code(resource ?? "")}`
+        : `private${resource ? ` to ${code(resource)}` : ""}`;
+  return exceptions > 0 ? `${base}, with ${count(exceptions, "exception")}` : base;
+}
+
 /** The entries that can govern a field. Their templates and conditions stay as written, since there is no call to fill them. */
 function byEntries(
   heading: string,
@@ -46,7 +67,7 @@ function byEntries(
   const describe = (entry: Node): string => {
     const when = entry.has("when") ? ` when ${code(JSON.stringify(entry.get("when").value))}` : "";
     const reason = entry.get("reason").string;
-    return `- **${heading}:** ${code(JSON.stringify(entry.get(field).value))}${when}. ${reason ? `${plain(reason)} ` : ""}*(${place(entry.get(field))})*`;
+    return `- **${heading}:** ${inWords(entry.get(field))}${when}. ${reason ? `${plain(reason)} ` : ""}*(${place(entry.get(field))})*`;
   };
   return { lines: entries.map(describe), complete: entries.some((entry) => entry.get("when").keys.length === 0) };
 }

@@ -1,4 +1,4 @@
-import { series } from "../wording";
+import { count, series } from "../wording";
 import { type Failure, outsidersOf } from "./decide";
 import { isAnonymous } from "./label";
 import { listedReaders, type Lookup } from "./readers";
@@ -27,12 +27,13 @@ function explainLeak({ effect: { audience }, verdict: { lookups } }: CallTrace, 
   if (audience.kind === "public") {
     return `The context holds ${sourceNames(lookups, trace)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
   }
-  const closed = lookups.filter((lookup) => outsidersOf(lookup, audience.members).length > 0);
-  const outsiders = audience.members.filter((member) =>
-    closed.some((lookup) => outsidersOf(lookup, [member]).length > 0),
-  );
-  const who = series(outsiders, "and", MOST_NAMED);
-  return `This call reaches ${who}, who may not read ${closed.length > 1 ? "all of " : ""}${sourceNames(closed, trace)}.`;
+  // Every person who is named lacks every source that is named.
+  const lacking = lookups.map((lookup) => outsidersOf(lookup, audience.members));
+  const named = lacking.find((outsiders) => outsiders.length > 0) ?? [];
+  const closed = lookups.filter((lookup) => outsidersOf(lookup, named).length === named.length);
+  const others = new Set(lacking.flat()).size - named.length;
+  const rest = others > 0 ? `, and ${count(others, "other")} who may not read all of the context` : "";
+  return `This call reaches ${series(named, "and", MOST_NAMED)}, who may not read ${sourceNames(closed, trace)}${rest}.`;
 }
 
 function explainUnresolved({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {

@@ -1,4 +1,5 @@
 import isEqual from "fast-deep-equal";
+import { stringify } from "yaml";
 import { unique } from "../collections";
 import type { Document } from "../document/document";
 import { Node } from "../document/node";
@@ -117,6 +118,12 @@ function inlinePolicy(session: Node, supposed: Policy): Operation {
   return set(session.get("policy"), changed(supposed.node, rebased).value ?? null);
 }
 
+function withoutAliases(document: Document): Document {
+  return document.withText(
+    document.roots.map(({ value }) => stringify(value, { aliasDuplicateObjects: false })).join("---\n"),
+  );
+}
+
 /** The text of a session, for the same folder, in which the suppositions are facts and each `expect` holds. */
 export function writeSupposed(session: Session, whatIfs: readonly WhatIf[]): Document | undefined {
   const { node, policy } = session;
@@ -124,13 +131,17 @@ export function writeSupposed(session: Session, whatIfs: readonly WhatIf[]): Doc
   const trace = simulate(supposed);
   if (!policy || !supposed.policy || !trace) return undefined;
   const failing = trace.calls.filter(({ expectation }) => expectation?.holds === false);
-  const title = set(node.get("title"), `What if: ${node.get("title").string ?? node.document.name}`);
   const operations = [
-    title,
+    ...node
+      .get("title")
+      .strings()
+      .map((title) => set(title.node, `What if: ${title.text}`)),
     ...sessionChanges(node, whatIfs),
     ...(policyChanges(policy, whatIfs).length > 0 ? [inlinePolicy(node, supposed.policy)] : []),
   ];
-  const rewritten = applyChanges(node.document, [{ rootIndex: node.rootIndex, operations }]);
+  const changes = [{ rootIndex: node.rootIndex, operations }];
+  // A changed step may hold an anchor that others use.
+  const rewritten = applyChanges(node.document, changes) ?? applyChanges(withoutAliases(node.document), changes);
   return (
     rewritten &&
     applyChanges(

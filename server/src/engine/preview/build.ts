@@ -5,7 +5,7 @@ import type { CallTrace, Trace } from "../flow/simulate";
 import { quote, series, visible } from "../wording";
 import { checksOf } from "./checks";
 import { gridOf } from "./grid";
-import { audienceName, displayName, labelView, Ladder } from "./lattice";
+import { audienceName, displayName, labelView, Ladder, shortAudienceName } from "./lattice";
 import { Links } from "./links";
 import type { CallView, Preview, StepView } from "./model";
 
@@ -47,6 +47,7 @@ function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "
     audience: {
       kind: effect.audience.kind,
       name: audienceName(effect.audience),
+      short: shortAudienceName(effect.audience),
       why: links.sentence(effect.audience.why),
     },
     privilege: links.sentence({

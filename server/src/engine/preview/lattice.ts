@@ -1,7 +1,7 @@
 import type { Audience } from "../flow/effect";
 import { BOTTOM, flowsTo, isAnonymous, join, type Label } from "../flow/label";
 import type { CallTrace } from "../flow/simulate";
-import { series, visible } from "../wording";
+import { count, series, visible } from "../wording";
 import type { LabelView, Rung } from "./model";
 
 const MOST_SOURCES = 2;
@@ -13,6 +13,12 @@ export function displayName(source: string): string {
 export function audienceName({ kind, members }: Audience): string {
   if (kind === "known") return members.length === 0 ? "nobody" : visible(series(members, "and", 2));
   return { none: "nobody else", unknown: "unknown", public: "anyone" }[kind];
+}
+
+export function shortAudienceName(audience: Audience): string {
+  const name = audienceName(audience);
+  const fits = name.length <= 16 && !/\S{9}/.test(name);
+  return fits ? name : count(audience.members.length, "person", "people");
 }
 
 export function labelView({ integrity, sources }: Label): LabelView {

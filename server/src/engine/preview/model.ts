@@ -85,7 +85,8 @@ export interface CallView extends StepBase {
   /** What the context gained, if anything. */
   gained?: string;
   checks: CheckView[];
-  audience: { kind: Audience["kind"]; name: string; why: Sentence };
+  /** `short` fits a small box. */
+  audience: { kind: Audience["kind"]; name: string; short: string; why: Sentence };
   privilege: Sentence;
   grid?: Grid;
   result: { label: LabelView; integrity: Sentence[]; confidentiality: Sentence[] };
