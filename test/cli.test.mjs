@@ -193,7 +193,7 @@ describe("simulate", () => {
       { "p.json": { labelwright: "policy/v1", flow: { on_leak: "warn" } } },
       '"on_leak" has a value that is not allowed on line 4 of p.json',
     ],
-    [{ "p.json": { version: "2.0" } }, "is not a flow policy"],
+    [{ "p.json": { suite: "demo" } }, "is not a flow policy"],
     [{ "s.json": tool("a") }, "is not a session"],
     [{ "s.json": '{"labelwright": "session/v1",, }' }, "s.json:1:"],
   ])("exits with 2 and names the cause: %#", (changes, cause) => {

@@ -2,6 +2,7 @@ import isEqual from "fast-deep-equal";
 import { describe, expect, test } from "vitest";
 import { Document } from "../server/src/engine/document/document";
 import { applyChanges } from "../server/src/engine/edit/apply";
+import { survey } from "../server/src/engine/survey/survey";
 import { fixAll } from "../server/src/engine/lint/fix-all";
 import { BAD_EXAMPLES, CASES } from "./support/cases.mjs";
 import { findingsIn } from "./support/engine.mjs";
@@ -18,13 +19,17 @@ function writings(document, files) {
     document.comments.length === 0 &&
     /\.(json|yaml)$/.test(document.name) &&
     !document.name.startsWith(".");
-  const others = rewritable
+  const written = rewritable
     ? Object.values(FORMATS)
         .map((write) => write(root.value))
         .map(([extension, text]) => new Document(`file.${extension}`, text))
     : [];
+  // Assay reads JSON as YAML, which has no such comments.
+  const others = written.filter(
+    (other) => survey(document).kind !== "assay-policy" || other.format === "yaml" || other.comments.length === 0,
+  );
   const rulesOf = (version) => findingsIn(version, files).map(({ rule }) => rule);
-  const textual = ["syntax-error", "duplicate-key", "lossy-canonicalization"];
+  const textual = ["syntax-error", "duplicate-key", "lossy-canonicalization", "unsupported-yaml", "ignored-merge-key"];
   if (rulesOf(document).some((rule) => textual.includes(rule))) return [document];
   for (const other of others)
     expect(findingsIn(other, files).map(identity).sort(), other.text).toEqual(

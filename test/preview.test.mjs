@@ -29,7 +29,10 @@ function previewOf(value) {
 }
 
 test("two private sources are two nodes under their join, and a source that is read again adds none", () => {
-  const { rungs, steps } = previewOf({ steps: [read("a"), read("b"), read("a")] });
+  const {
+    ladders: [rungs],
+    steps,
+  } = previewOf({ steps: [read("a"), read("b"), read("a")] });
   expect(rungs.map(({ context, joined }) => [context.sources, joined?.sources])).toEqual([
     [[], undefined],
     [["r:a"], undefined],

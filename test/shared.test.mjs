@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { Document } from "../server/src/engine/document/document";
 import { digestOf } from "../server/src/engine/evidence/digest";
 import { objectsIn } from "../server/src/engine/json";
 import { asDocument, findingsIn } from "./support/engine.mjs";
 import { cli } from "./support/project.mjs";
 import { hasShared, SHARED } from "./support/shared.mjs";
 
-const TOPICS = ["labels", "shortcut", "policy", "tools"];
+const TOPICS = ["labels", "shortcut", "policy", "tools", "assay", "agents"];
 const read = (path) => JSON.parse(readFileSync(SHARED + path, "utf8"));
 const checked = (...args) => cli(SHARED, "check", ...args, "--format", "json").json;
 const serious = (findings) => findings.filter(({ severity }) => severity !== "info");
@@ -15,8 +16,8 @@ describe.skipIf(!hasShared)("third-party samples", () => {
   test.each(TOPICS)("the %s lint cases hold", (topic) => {
     const cases = read("cases/lint.json").filter((item) => item.topic === topic);
     expect(cases.length).toBeGreaterThan(0);
-    for (const { id, doc, expect: wanted } of cases) {
-      const findings = serious(findingsIn(asDocument(doc)));
+    for (const { id, doc, text, file, expect: wanted } of cases) {
+      const findings = serious(findingsIn(doc ? asDocument(doc) : new Document(file, text)));
       const fits = ({ pointer, severity, rule }) =>
         `${pointer}/`.startsWith(`${wanted.at}/`) && severity === wanted.severity && rule === (wanted.rule ?? rule);
       if (wanted === "clean") expect(findings, id).toEqual([]);

@@ -1,13 +1,8 @@
 import type { VNode } from "preact";
 import type { CallView, CheckView, LabelView, Rung } from "../../server/src/engine/preview/model";
+import { describeBinding } from "../../server/src/engine/preview/phrases";
 import { Icon, LabelText, LineLink, Said, StepLink } from "./parts";
 
-const CHECK_NAMES = {
-  TAINTED_INTO_PRIVILEGED: "Taint",
-  CONFIDENTIALITY_LEAK: "Leak",
-  READERS_UNRESOLVED: "Readers",
-  REVIEW_REQUIRED: "Review",
-};
 const OUTCOMES = {
   passed: { icon: "allow", word: "passed" },
   skipped: { icon: "dash", word: "skipped" },
@@ -15,14 +10,14 @@ const OUTCOMES = {
   deny: { icon: "deny", word: "denies" },
 } as const;
 
-function Check({ check: { reason, outcome, text, link, causes } }: { check: CheckView }): VNode {
+function Check({ check: { name, reason, outcome, text, link, causes } }: { check: CheckView }): VNode {
   const { icon, word } = OUTCOMES[outcome];
   const failed = outcome === "ask" || outcome === "deny";
   return (
     <li class={outcome}>
       <Icon name={icon} />
       <div>
-        <strong class={failed ? "code" : undefined}>{failed ? reason : `${CHECK_NAMES[reason]}:`}</strong>
+        <strong class={failed ? "code" : undefined}>{failed ? reason : `${name}:`}</strong>
         <span class="unseen"> {word}.</span> {failed && <br />}
         {text}{" "}
         {causes.map((step) => (
@@ -48,7 +43,12 @@ function Term({ name, label }: { name: string; label: LabelView | undefined }): 
 function Result({ view, rungs }: { view: CallView; rungs: Rung[] }): VNode {
   const { label, integrity, confidentiality } = view.result;
   if (!view.ran)
-    return <p class="muted">The call does not run, so there is no result and the context stays as it is.</p>;
+    return (
+      <p class="muted">
+        {view.action === "authorize" ? "Authorizing runs nothing" : "The call does not run"}, so there is no result and
+        the context stays as it is.
+      </p>
+    );
   return (
     <>
       <div class="equation">
@@ -76,11 +76,24 @@ export function Explanation({ view, rungs }: { view: CallView; rungs: Rung[] }):
           <Check check={check} />
         ))}
       </ul>
+      {view.obligations.map((sentence) => (
+        <Said sentence={sentence} />
+      ))}
       <h2>The call</h2>
       {view.note && <p class="note">{view.note}</p>}
       {view.arguments && <p class="code muted">{view.arguments}</p>}
-      <Said sentence={view.audience.why} />
-      <Said sentence={view.privilege} />
+      {view.audience && <Said sentence={view.audience.why} />}
+      {view.privilege && <Said sentence={view.privilege} />}
+      {!view.note && !view.arguments && !view.privilege && <p class="muted">It has no arguments.</p>}
+      {view.binding && (
+        <>
+          <h2>Transaction binding</h2>
+          {view.binding.hash && <p class="code">{view.binding.hash}</p>}
+          <p>
+            {describeBinding(view.binding)} <LineLink link={view.binding.link} />
+          </p>
+        </>
+      )}
       <h2>The result</h2>
       <Result view={view} rungs={rungs} />
     </section>

@@ -72,9 +72,9 @@ function Edges({ rungs, view, frame: { lowest, highest, y } }: { rungs: Rung[]; 
 
 function Sink({ view: { decision, audience }, y }: { view: CallView; y: number }): VNode {
   return (
-    <Box column="sink" y={y} state={decision} tag="sink">
+    <Box column="sink" y={y} state={decision} tag={audience ? "sink" : "call"}>
       <Icon name={decision} />
-      <span title={audience.name}>{audience.short}</span>
+      {audience && <span title={audience.name}>{audience.short}</span>}
     </Box>
   );
 }
@@ -101,7 +101,7 @@ export function Lattice({ rungs, view }: { rungs: Rung[]; view: StepView }): VNo
   const above = rungs.length - 1 - highest;
   return (
     <section class="lattice" aria-labelledby="lattice-heading">
-      <h2 id="lattice-heading">Lattice</h2>
+      <h2 id="lattice-heading">Lattice{view.agent !== undefined && ` of ${view.agent}`}</h2>
       {above > 0 && <p class="beyond">{above} more above</p>}
       <div
         class="drawing"

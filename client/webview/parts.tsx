@@ -17,6 +17,7 @@ const ICONS = {
   next: "M6 3l5 5-5 5",
   play: "M5 3l8 5-8 5z",
   pause: "M5.5 3v10M10.5 3v10",
+  delegated: "M4 3v7h8M9 7l3 3-3 3",
   rise: "M8 13V3M4 7l4-4 4 4",
 };
 

@@ -1,6 +1,7 @@
 import { Component, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import type { StepView } from "../../server/src/engine/preview/model";
+import { prefixOf } from "../../server/src/engine/preview/phrases";
 import { HostContext } from "./host";
 import { DecisionBadge, Icon, Was } from "./parts";
 
@@ -26,12 +27,15 @@ class Row extends Component<RowProps> {
         class={call?.decision ?? view.kind}
       >
         <span class="number">{view.step}</span>
-        <span class="name" title={call && `${call.server}/${call.tool}`}>
-          {view.kind === "readers" ? "Readers" : view.tool}
+        <span class="name" title={call && prefixOf(call) + call.tool}>
+          {call && call.action !== "call" && (
+            <span class="muted">{call.action === "delegate" ? "to" : "authorize"} </span>
+          )}
+          {view.kind === "event" ? view.name : view.tool}
         </span>
         {call && <DecisionBadge decision={call.decision} />}
         {view.kind === "skipped" && <span class="muted">Skipped</span>}
-        {view.kind === "readers" && <span class="detail">{view.summary}</span>}
+        {view.kind === "event" && <span class="detail">{view.summary}</span>}
         <Was decision={call?.was} />
         {call?.gained && (
           <span class="detail">

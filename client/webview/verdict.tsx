@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { StepView } from "../../server/src/engine/preview/model";
+import { prefixOf } from "../../server/src/engine/preview/phrases";
 import { DecisionBadge, LineLink, Was } from "./parts";
 import { StepWhatIfs } from "./what-if";
 
@@ -10,17 +11,18 @@ export function Verdict({ view }: { view: StepView }): VNode {
     <section class={`verdict ${call?.decision ?? ""}`} aria-label="Selected step" aria-live="polite">
       <h2>
         {call && <DecisionBadge decision={call.decision} />}
-        <span class={view.kind === "readers" ? undefined : "code"}>
-          {view.kind === "readers" ? (
-            "Readers"
+        <span class={view.kind === "event" ? undefined : "code"}>
+          {view.kind === "event" ? (
+            view.name
           ) : (
             <>
-              {call && `${call.server}/`}
+              {call && prefixOf(call)}
               <wbr />
               {view.tool}
             </>
           )}
         </span>
+        {call?.agent !== undefined && <span class="muted">by {call.agent}</span>}
         <Was decision={call?.was} />
         {call?.decision === "ask" && (
           <span class="muted">{call.ran ? "The user approves." : "The user declines."}</span>

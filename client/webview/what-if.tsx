@@ -48,7 +48,7 @@ export function Suppose({
 export function StepWhatIfs({ view }: { view: StepView }): VNode | null {
   const { whatIfs } = useContext(HostContext);
   const { step } = view;
-  if (!whatIfs || view.kind === "readers") return null;
+  if (!whatIfs || view.kind === "event") return null;
   const call = view.kind === "call" ? view : undefined;
   return (
     <div class="suppose" role="group" aria-label="What if">

@@ -177,7 +177,7 @@ test("an audience of nobody is not none: the sources must still resolve", () => 
 
 test.each([
   ["an unknown key", { policy: { flows: {} }, steps: [] }, '"flows" is not a known key'],
-  ["a step of a kind that is not known", { policy: {}, steps: [{ wait: 3 }] }, "is missing"],
+  ["a step of a kind that is not known", { policy: {}, steps: [{ sleep: 3 }] }, "is missing"],
   [
     "a missing manifest",
     { policy: { servers: { s: { trust_labels: true, tools: "gone" } } }, steps: [] },
@@ -207,7 +207,7 @@ test("a leak's explanation pairs people only with sources that they cannot read"
       ],
     }),
   );
-  expect(explainDecision(trace.calls[2], trace)).toBe(
+  expect(explainDecision(trace.calls[2])).toBe(
     "This call reaches bo, who may not read a (read in step 1), and 1 other who may not read all of the context.",
   );
 });

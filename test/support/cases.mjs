@@ -60,5 +60,5 @@ export const BAD_EXAMPLES = RULES.map((rule) => ({
   rule: rule.id,
   title: "the example on its page",
   document: exampleOf(rule, "bad"),
-  files: filesOf(rule.example.config ? { ".labelwright.yaml": rule.example.config } : {}),
+  files: filesOf({ ...rule.example.beside, ...(rule.example.config && { ".labelwright.yaml": rule.example.config }) }),
 }));

@@ -19,6 +19,7 @@ export function filesOf(texts = {}) {
     },
     follow: (_, ref) => named(ref),
     snapshotsBeside: (document) => [document, ...documents.filter(({ path }) => path.endsWith(".snap"))],
+    around: (_, kind) => documents.map((document) => survey(document)).filter((found) => found.kind === kind),
     configFor: () => named(".labelwright.yaml"),
     governedBy: () => documents,
   };

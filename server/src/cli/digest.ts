@@ -1,5 +1,8 @@
 import { resolve } from "node:path";
+import { ASSAY_CANONICALIZATION, assayPolicyAt } from "../engine/assay/policy";
+import { isAssayPolicy } from "../engine/assay/recognise";
 import { lineOf } from "../engine/document/locate";
+import type { Node } from "../engine/document/node";
 import { type Canonicalization, digestOf, JCS } from "../engine/evidence/digest";
 import { unfaithfulValues } from "../engine/evidence/faithfulness";
 import { isUnreadable } from "../engine/files";
@@ -11,10 +14,18 @@ import { complain, Exit, print } from "./terminal";
 
 export interface DigestOptions {
   pointer?: string;
-  canonicalization: Canonicalization;
+  canonicalization?: Canonicalization | typeof ASSAY_CANONICALIZATION;
 }
 
-export function runDigest(file: string, { pointer = "", canonicalization }: DigestOptions): Exit {
+function printAssayDigest(root: Node): Exit {
+  const policy = assayPolicyAt(root);
+  const snapshot = policy.snapshot();
+  if (!snapshot) throw new Error(`Assay would not load this policy, so it has no digest. ${policy.flaw()?.text}`);
+  print(snapshot.digest);
+  return Exit.Passed;
+}
+
+export function runDigest(file: string, { pointer = "", canonicalization: chosen }: DigestOptions): Exit {
   const document = new Store().get(resolve(file));
   if (isUnreadable(document)) throw new Error(`${file} ${document.problem}`);
   const [syntax] = document.problems;
@@ -23,6 +34,15 @@ export function runDigest(file: string, { pointer = "", canonicalization }: Dige
   if (!root) throw new Error(`${file} is empty`);
   if (second) throw new Error(`${file} holds more than one document; put the record in a file of its own`);
   if (!isPointer(pointer)) throw new Error(`${quote(pointer)} is not a JSON Pointer; write one such as /record`);
+
+  const isAssay = pointer === "" && !ownFormatOf(root) && isAssayPolicy(root);
+  const canonicalization = chosen ?? (isAssay ? ASSAY_CANONICALIZATION : JCS);
+  if (canonicalization === ASSAY_CANONICALIZATION) {
+    if (pointer !== "") throw new Error(`${canonicalization} is made of a whole file, so it takes no --pointer`);
+    if (ownFormatOf(root))
+      throw new Error(`${file} is in a Labelwright format, and ${canonicalization} is for Assay policies`);
+    return printAssayDigest(root);
+  }
 
   const record = root.at(parsePointer(pointer));
   if (record.value === undefined) throw new Error(`${file} has nothing at ${pointer}`);

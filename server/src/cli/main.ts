@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
+import { ASSAY_CANONICALIZATION } from "../engine/assay/policy";
 import { CLIENT_NAMES } from "../engine/clients/limits";
 import { CANONICALIZATIONS, JCS } from "../engine/evidence/digest";
 import { messageOf } from "../engine/wording";
@@ -64,7 +65,7 @@ program
   .command("simulate")
   .description("run sessions against their policies, and explain each decision")
   .argument("<file...>", "sessions, or folders that hold some")
-  .option("--policy <file>", "use this policy instead of each session's own", repeatable)
+  .option("--policy <file>", "use this policy instead of each session's own, and can be repeated", repeatable)
   .addOption(formatOption(SIMULATE_FORMATS))
   .option("--verbose", "in text output, also say where each part of a label came from")
   .action(exitsWith(runSimulate));
@@ -75,9 +76,10 @@ program
   .argument("<file>")
   .option("--pointer <pointer>", "a JSON Pointer to the record within the file")
   .addOption(
-    new Option("--canonicalization <name>", "how to turn the record into bytes")
-      .choices(CANONICALIZATIONS)
-      .default(JCS),
+    new Option(
+      "--canonicalization <name>",
+      `how to turn it into bytes (default: a policy's own, or else ${JCS})`,
+    ).choices([...CANONICALIZATIONS, ASSAY_CANONICALIZATION]),
   )
   .action(exitsWith(runDigest));
 

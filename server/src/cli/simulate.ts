@@ -6,12 +6,13 @@ import { simulate } from "../engine/flow/simulate";
 import { settingsFor } from "../engine/settings";
 import { survey } from "../engine/survey/survey";
 import { gather, type Inputs } from "./inputs";
+import { runsAsEvents } from "./runs/events";
 import { runsAsHtml } from "./runs/html";
 import { type Run, runsAsJson } from "./runs/json";
 import { runsAsText } from "./runs/text";
 import { complain, Exit, print, shown } from "./terminal";
 
-export const SIMULATE_FORMATS = { text: runsAsText, json: runsAsJson, html: runsAsHtml };
+export const SIMULATE_FORMATS = { text: runsAsText, json: runsAsJson, events: runsAsEvents, html: runsAsHtml };
 
 export interface SimulateOptions {
   format: keyof typeof SIMULATE_FORMATS;

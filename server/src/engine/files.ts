@@ -1,4 +1,5 @@
 import type { Document } from "./document/document";
+import type { Kind, Survey } from "./survey/survey";
 
 /** Why a named file cannot be used, as the end of a sentence: "does not exist". */
 export interface Unreadable {
@@ -17,6 +18,8 @@ export interface Files {
   follow(from: Document, ref: string): Document | undefined;
   /** Every `.snap` file in the folder of this one, itself included: together they are one server. */
   snapshotsBeside(document: Document): Document[];
+  /** The files of one kind in the workspace folder that holds `from`. */
+  around(from: Document, kind: Kind): Survey[];
   /** The nearest configuration file above a path. */
   configFor(path: string): Document | undefined;
   /** The files that may be ours, and whose nearest configuration is this one. */

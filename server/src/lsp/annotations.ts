@@ -1,9 +1,9 @@
 import type { CodeLens, InlayHint, InlayHintParams } from "vscode-languageserver/node";
 import { childAt, spanOf } from "../engine/document/locate";
 import type { Node } from "../engine/document/node";
-import { digestOf, JCS } from "../engine/evidence/digest";
-import { unfaithfulValues } from "../engine/evidence/faithfulness";
+import { refOf } from "../engine/flow/call";
 import { explainDecision } from "../engine/flow/explain";
+import { policiesIn } from "../engine/flow/policy-formats";
 import { simulate } from "../engine/flow/simulate";
 import type { Checked } from "../engine/lint/check";
 import { tallyOf } from "../engine/preview/build";
@@ -24,15 +24,15 @@ export function inlayHints(checked: Checked, { range }: InlayHintParams, context
     .flatMap((session) => {
       const trace = simulate(session);
       return (trace?.calls ?? []).flatMap((call) => {
-        const { end } = childAt(call.node.get("call")).syntax;
-        if (!trace || end < from || end > to) return [];
+        const { end } = childAt(refOf(call.node)).syntax;
+        if (end < from || end > to) return [];
         const label = `${call.verdict.decision} · ${describeLabelView(labelView(call.after))}`;
         return [
           {
             position: toPosition(document, end),
             label,
             paddingLeft: true,
-            tooltip: visible(explainDecision(call, trace)),
+            tooltip: visible(explainDecision(call)),
           },
         ];
       });
@@ -42,7 +42,10 @@ export function inlayHints(checked: Checked, { range }: InlayHintParams, context
 export function codeLenses(checked: Checked, _: unknown, context: Context): CodeLens[] {
   const { document, survey } = checked;
   const lens = (root: Node, title: string, command: string, ...given: unknown[]): CodeLens => ({
-    range: toRange(document, spanOf(root.get("labelwright"), "key")),
+    range: toRange(
+      document,
+      spanOf(root.has("labelwright") ? root.get("labelwright") : (root.members()[0] ?? root), "key"),
+    ),
     command: { title, command, arguments: given },
   });
   const sessions = context
@@ -54,16 +57,9 @@ export function codeLenses(checked: Checked, _: unknown, context: Context): Code
         lens(session.node, title, PREVIEW_COMMAND, context.editor.uriOf(document.path), index),
       );
     });
-  const hashable = survey.policies.filter(
-    (node) =>
-      !node.parent &&
-      document.problems.length === 0 &&
-      document.duplicateKeys(node.rootIndex).length === 0 &&
-      !unfaithfulValues(node, JCS).some(({ fatal }) => fatal),
-  );
-  const policies = hashable.map((node) => {
-    const digest = digestOf(node.value ?? null, JCS);
-    return lens(node, `Copy digest ${digest.slice(0, 19)}…`, COPY_COMMAND, digest);
+  const policies = policiesIn(survey, context.project.workspace.files()).flatMap((policy) => {
+    const digest = policy.node.parent ? undefined : policy.snapshot()?.digest;
+    return digest ? [lens(policy.node, `Copy digest ${digest.slice(0, 19)}…`, COPY_COMMAND, digest)] : [];
   });
   return [...sessions, ...policies];
 }

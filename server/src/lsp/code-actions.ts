@@ -6,6 +6,7 @@ import { addEntries } from "../engine/assist/authoring/entries";
 import { makeEvidence } from "../engine/assist/authoring/evidence";
 import { pinDecisions } from "../engine/assist/authoring/expectations";
 import { addLabels } from "../engine/assist/authoring/labels";
+import { pinTools } from "../engine/assist/authoring/pins";
 import { suppress } from "../engine/assist/authoring/suppress";
 import type { Document } from "../engine/document/document";
 import { applyChanges } from "../engine/edit/apply";
@@ -78,6 +79,7 @@ function authoring(checked: Checked, offset: number, context: Context): CodeActi
     ...makeEvidence(node, around),
     ...addEntries(node, around, context.policies),
     ...pinDecisions(node, around),
+    ...pinTools(node, around),
   ];
   return actions.flatMap((action) => offer(action, CodeActionKind.RefactorRewrite, context));
 }

@@ -14,15 +14,16 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import { hover } from "../engine/assist/hover";
-import { type Occurrence, occurrenceAt, occurrencesIn, related, spanOfOccurrence } from "../engine/assist/occurrences";
+import type { Occurrence } from "../engine/assist/occurrence";
+import { occurrenceAt, occurrencesIn, related, spanOfOccurrence } from "../engine/assist/occurrences";
 import { type Landmark, outline } from "../engine/assist/outline";
 import { isRenamable, nameIn, rename } from "../engine/assist/rename";
+import { Surroundings } from "../engine/assist/surroundings";
 import { uniqueBy } from "../engine/collections";
 import { childAt, spanOf } from "../engine/document/locate";
 import type { Checked } from "../engine/lint/check";
 import { survey } from "../engine/survey/survey";
 import { messageOf } from "../engine/wording";
-import { Surroundings } from "../engine/assist/surroundings";
 import type { Context } from "./context";
 import { toOffset, toRange } from "./convert";
 

@@ -28,6 +28,7 @@ export class Project {
   constructor(private readonly listener: ProjectListener) {}
 
   rescan(): void {
+    this.workspace.catalogue.clear();
     this.scans = this.workspace.roots.map((root) => discover(root));
     for (const path of this.known.keys()) this.stale.add(path);
     this.schedule();
@@ -41,7 +42,8 @@ export class Project {
 
   changed(path: string): void {
     // A file that a configuration ignored, or now claims, has no record here.
-    if (CONFIG_NAMES.includes(basename(path))) this.scans = this.workspace.roots.map((root) => discover(root));
+    if (CONFIG_NAMES.includes(basename(path))) this.rescan();
+    this.workspace.catalogue.changed(path);
     this.stale.add(path);
     for (const [other, { files }] of this.known) if (files.dependsOn(path)) this.stale.add(other);
     this.schedule();
@@ -52,8 +54,10 @@ export class Project {
     if (basename(path) === ".gitignore") return this.rescan();
     this.workspace.store.forget(path);
     for (const other of this.known.keys()) if (other.startsWith(path) && isWithin(path, other)) this.stale.add(other);
-    if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`)))
+    if (isFolder(path) && this.workspace.roots.some((root) => isDiscoverable(root, `${path}/any.json`))) {
       this.scans.push(discover(path));
+      this.workspace.catalogue.clear();
+    }
     this.changed(path);
   }
 

@@ -38,7 +38,8 @@ const EMPTY = {
   title: "",
   links: [],
   steps: [],
-  rungs: [],
+  ladders: [],
+  lanes: [],
   tally: { allow: 0, ask: 0, deny: 0, failedExpectations: 0 },
 };
 

@@ -7,6 +7,8 @@ import { type Files, isUnreadable, type Unreadable } from "../engine/files";
 import { settingsFor } from "../engine/settings";
 import { CONFIG_NAMES } from "../engine/survey/marker";
 import { mayBeOurs } from "../engine/survey/quick-look";
+import type { Kind, Survey } from "../engine/survey/survey";
+import type { Catalogue } from "./catalogue";
 import { discover } from "./discover";
 import { isFolder } from "./disk";
 import { isWithin, upwardsFrom } from "./paths";
@@ -28,10 +30,12 @@ function orNothing<T>(attempt: () => T): T | undefined {
 export class WorkspaceFiles implements Files {
   private readonly paths = new Set<string>();
   private readonly folders = new Set<string>();
+  private readonly surveys = new Map<string, Survey[]>();
 
   constructor(
     private readonly store: Store,
     private readonly roots: readonly string[],
+    private readonly catalogue: Catalogue,
   ) {}
 
   /** Whether a change at this path, which may be a folder's, could change what was read. */
@@ -108,6 +112,19 @@ export class WorkspaceFiles implements Files {
         .map((name) => this.store.get(join(folder, name)))
         .filter((other): other is Document => !isUnreadable(other)),
     ];
+  }
+
+  around({ path }: Document, kind: Kind): Survey[] {
+    if (!isAbsolute(path)) return [];
+    const root =
+      this.roots.filter((folder) => isWithin(folder, path)).sort((a, b) => a.length - b.length)[0] ?? dirname(path);
+    const key = `${kind} ${root}`;
+    const found =
+      this.surveys.get(key) ??
+      this.catalogue.surveysUnder(root, kind, new WorkspaceFiles(this.store, this.roots, this.catalogue));
+    this.surveys.set(key, found);
+    this.folders.add(root);
+    return found;
   }
 
   *governedBy(config: Document): Iterable<Document> {

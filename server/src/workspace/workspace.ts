@@ -3,19 +3,21 @@ import { isUnreadable, type Unreadable } from "../engine/files";
 import { check, type Checked } from "../engine/lint/check";
 import { fixAll } from "../engine/lint/fix-all";
 import type { Options } from "../engine/settings";
+import { Catalogue } from "./catalogue";
 import { Store } from "./store";
 import { WorkspaceFiles } from "./workspace-files";
 
 /** The engine, joined to the disk. The command line and the language server both work through this. */
 export class Workspace {
   readonly store = new Store();
+  readonly catalogue = new Catalogue(this.store);
   options: Options = {};
 
   /** `roots` bound where an `evidenceRef.ref` may lead. */
   constructor(public roots: readonly string[]) {}
 
   files(): WorkspaceFiles {
-    return new WorkspaceFiles(this.store, this.roots);
+    return new WorkspaceFiles(this.store, this.roots, this.catalogue);
   }
 
   /** Returns nothing for a file that is not ours. */

@@ -20,8 +20,8 @@ function becauseAsJson({ from, text, at }: Because): object {
 }
 
 /** Holds no reader sets: those are looked up for a decision, and are never part of what is exported. */
-function callAsJson(call: CallTrace, trace: Trace): object {
-  const { step, target, verdict, effect, result, expectation } = call;
+function callAsJson(call: CallTrace): object {
+  const { step, target, verdict, effect, result, expectation, binding } = call;
   return {
     step,
     call: target.ref,
@@ -30,7 +30,15 @@ function callAsJson(call: CallTrace, trace: Trace): object {
     reasons: verdict.failures.map(({ reason }) => reason),
     context: labelAsJson(call.after),
     ran: call.ran,
-    explanation: explainDecision(call, trace),
+    agent: call.context.agent,
+    obligations: verdict.rulings.find(({ assay }) => assay)?.assay?.obligations,
+    binding: binding && {
+      hash: binding.hash,
+      covered: binding.covered,
+      uncovered: binding.uncovered,
+      unresolved: binding.unresolved,
+    },
+    explanation: explainDecision(call),
     declassified: verdict.declassifiedBy !== undefined,
     privileged: effect.privileged,
     audience: {
@@ -50,7 +58,7 @@ export function runsAsJson(runs: Run[]): string {
   const sessions = runs.map(({ session: { node }, trace }) => ({
     file: shown(node.document.path),
     title: node.get("title").string,
-    steps: trace.calls.map((call) => callAsJson(call, trace)),
+    steps: trace.calls.map(callAsJson),
   }));
   return JSON.stringify({ sessions }, null, 2);
 }

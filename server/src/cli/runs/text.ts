@@ -1,6 +1,6 @@
 import { buildPreview } from "../../engine/preview/build";
 import type { CallView, Preview, Sentence, StepView } from "../../engine/preview/model";
-import { describeLabelView, describeTally } from "../../engine/preview/phrases";
+import { describeBinding, describeLabelView, describeTally, prefixOf } from "../../engine/preview/phrases";
 import { visible } from "../../engine/wording";
 import { colors, shown, wrapped } from "../terminal";
 import type { Run } from "./json";
@@ -19,8 +19,8 @@ function details({ audience, privilege, result, ran }: CallView, preview: Previe
     ...sentences.map((sentence) => say(sentence, preview, INDENT + 2)),
   ];
   return [
-    ...section(`audience: ${audience.name}`, [audience.why]),
-    say(privilege, preview, INDENT + 2),
+    ...(audience ? section(`audience: ${audience.name}`, [audience.why]) : []),
+    ...(privilege ? [say(privilege, preview, INDENT + 2)] : []),
     ...(ran
       ? section(`result: ${describeLabelView(result.label)}`, [...result.integrity, ...result.confidentiality])
       : []),
@@ -30,17 +30,37 @@ function details({ audience, privilege, result, ran }: CallView, preview: Previe
 function describeStep(view: StepView, preview: Preview, verbose: boolean): string[] {
   const number = colors.dim(String(view.step).padStart(4));
   if (view.kind !== "call") return [`${number}         ${colors.dim(view.summary)}`];
-  const { decision, checks, expectation } = view;
+  const { decision, checks, expectation, binding, agent } = view;
   const failed = checks.filter(({ outcome }) => outcome === "ask" || outcome === "deny");
-  const context = view.after === view.before ? undefined : preview.rungs[view.after]?.context;
+  const context = view.after === view.before ? undefined : preview.ladders[view.ladder]?.[view.after]?.context;
   const answer = decision === "ask" ? colors.dim(view.ran ? "  approved" : "  declined") : "";
   return [
-    `${number}  ${PAINT[decision](colors.bold(decision.padEnd(5)))}  ${colors.dim(`${view.server}/`)}${colors.bold(view.tool)}${answer}`,
+    `${number}  ${PAINT[decision](colors.bold(decision.padEnd(5)))}  ${agent === undefined ? "" : `${agent}: `}${colors.dim(prefixOf(view))}${colors.bold(view.tool)}${answer}`,
     ...(failed.length === 0
       ? [wrapped(view.summary, INDENT)]
-      : failed.flatMap((check) => [PAINT[decision](wrapped(check.reason, INDENT)), say(check, preview, INDENT + 2)])),
+      : failed.flatMap((check) => [
+          PAINT[decision](wrapped(check.reason ?? check.name, INDENT)),
+          say(check, preview, INDENT + 2),
+        ])),
+    ...view.obligations.map((obligation) => say(obligation, preview)),
+    ...(binding
+      ? [
+          colors.dim(
+            wrapped(`${binding.hash ? `Binding hash ${binding.hash}. ` : ""}${describeBinding(binding)}`, INDENT),
+          ),
+        ]
+      : []),
     ...(verbose ? details(view, preview) : []),
-    ...(context ? [colors.cyan(wrapped(`↑ The context rises to ${describeLabelView(context)}.`, INDENT))] : []),
+    ...(context
+      ? [
+          colors.cyan(
+            wrapped(
+              `↑ The context${agent === undefined ? "" : ` of ${agent}`} rises to ${describeLabelView(context)}.`,
+              INDENT,
+            ),
+          ),
+        ]
+      : []),
     ...(expectation?.holds === false
       ? [colors.red(colors.bold(say({ text: `✗ Expected ${expectation.wanted}.`, link: expectation.link }, preview)))]
       : []),

@@ -9,7 +9,8 @@ import { allowsType, closedValues, describeValue, type Schema } from "../shape/s
 import { labelAt } from "../survey/labels";
 import { survey } from "../survey/survey";
 import { suggestedByEditor } from "./builtin-json";
-import { type Name, namesFor } from "./names";
+import type { Name } from "./name-source";
+import { namesFor } from "./names";
 import { schemaFor } from "./schema-map";
 import { BLANK, type Slot, slotsAt } from "./slot";
 import { escapeSnippet, writeAfterKey, writeLiteral, writeValue } from "./snippets";

@@ -3,6 +3,7 @@ import type { Node } from "../document/node";
 import type { Span } from "../document/syntax";
 import { digestOf } from "../evidence/digest";
 import { type Evidence, readEvidence } from "../evidence/evidence";
+import { refOf } from "../flow/call";
 import { explainDecision } from "../flow/explain";
 import type { Policy } from "../flow/policy";
 import { simulate } from "../flow/simulate";
@@ -12,14 +13,14 @@ import { FIDES_SCHEME } from "../knowledge/namespaces";
 import { describeValue } from "../shape/schema";
 import type { Tool } from "../survey/tool";
 import { count } from "../wording";
-import { code, paragraphs, place, plain } from "./markdown";
+import { aboutAgentName } from "./agents";
+import { aboutAssayName, aboutEvent } from "./assay";
+import { bullets, code, paragraphs, place, plain } from "./markdown";
 import { refsIn } from "./occurrences";
 import { schemaFor } from "./schema-map";
 import type { Surroundings } from "./surroundings";
 import { barePolicyFor, toolCard } from "./tool-card";
 import { usesOf } from "./uses";
-
-const MOST_LISTED = 15;
 
 function aboutDigest({ verdict, match, record, type, named, unfaithful }: Evidence): string {
   const where = record && `the record at ${place(record)}`;
@@ -40,29 +41,24 @@ function aboutDigest({ verdict, match, record, type, named, unfaithful }: Eviden
 
 function aboutGlob(glob: string, policy: Policy): string {
   const refs = policy.targets.map(({ ref }) => ref).filter((ref) => matchesGlob(glob, ref));
-  const listed = [
-    ...refs.slice(0, MOST_LISTED).map((ref) => `- ${code(ref)}`),
-    ...(refs.length > MOST_LISTED ? [`- and ${refs.length - MOST_LISTED} more`] : []),
-  ];
   return paragraphs(
     `**Matches ${count(refs.length, "tool")}** in the manifests${policy.hasManifestFor(glob) ? "" : ", and perhaps others that no manifest shows"}.`,
-    listed.join("\n"),
+    bullets(refs),
   );
 }
 
 function aboutRef(node: Node, around: Surroundings): string | undefined {
   const policy = around.policyAt(node);
   const text = node.string ?? "";
-  if (!policy || !refsIn(around).some((ref) => ref.node.id === node.id)) return undefined;
-  if (isWildcard(text)) return aboutGlob(text, policy);
-  if (!text.startsWith(REF_PREFIX)) return undefined;
-  const session = node.name === "call" ? around.sessionAt(node) : undefined;
-  const trace = session && simulate(session);
-  const call = trace?.calls.find((candidate) => candidate.node.id === node.parent?.id);
-  return paragraphs(
-    trace && call && `**${call.verdict.decision}.** ${plain(explainDecision(call, trace))}\n\n---`,
-    toolCard(policy.target(text), policy, around.files, call),
-  );
+  const isRef = policy !== undefined && refsIn(around).some((ref) => ref.node.id === node.id);
+  if (isRef && isWildcard(text)) return aboutGlob(text, policy);
+  const session = node.parent && refOf(node.parent).id === node.id ? around.sessionAt(node) : undefined;
+  const call = session && simulate(session)?.calls.find((candidate) => candidate.node.id === node.parent?.id);
+  const card =
+    isRef && text.startsWith(REF_PREFIX)
+      ? toolCard(policy.target(text), policy, around.files, call)
+      : aboutAgentName(node, around);
+  return call ? paragraphs(`**${call.verdict.decision}.** ${plain(explainDecision(call))}`, card && "---", card) : card;
 }
 
 function aboutDefinition(tool: Tool, { files }: Surroundings, policies: readonly Policy[]): string | undefined {
@@ -109,7 +105,10 @@ export function hover(
   if (part === "value" && tool?.name && node.id === tool.node.get("name").id)
     markdown = aboutDefinition(tool, around, policies());
   if (part === "key") markdown = aboutArgument(node, around);
-  markdown ??= aboutField(node, part, around);
+  markdown ??=
+    aboutAssayName(node, part, around) ??
+    (part === "value" ? aboutEvent(node, around) : undefined) ??
+    aboutField(node, part, around);
   const { keySpan, syntax } = childAt(node);
   return markdown === undefined ? undefined : { span: (part === "key" && keySpan) || syntax, markdown };
 }

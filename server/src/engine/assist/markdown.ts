@@ -22,3 +22,15 @@ export function place(node: Node): string {
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
+
+const MOST_LISTED = 15;
+const LONGEST_EXCERPT = 300;
+
+export function bullets(names: readonly string[]): string {
+  const more = names.length > MOST_LISTED ? [`- and ${names.length - MOST_LISTED} more`] : [];
+  return [...names.slice(0, MOST_LISTED).map((name) => `- ${code(name)}`), ...more].join("\n");
+}
+
+export function excerpt(text: string): string {
+  return plain(text.length > LONGEST_EXCERPT ? `${text.slice(0, LONGEST_EXCERPT)}…` : text);
+}

@@ -1,28 +1,31 @@
-import { unique } from "../collections";
+import type { AgentManifest } from "../agents/manifest";
 import type { Node } from "../document/node";
 import { isUnreadable } from "../files";
 import { fill } from "../flow/arguments";
+import { refOf } from "../flow/call";
 import { templatesIn } from "../flow/mentions";
 import type { Policy } from "../flow/policy";
-import { toRef } from "../flow/tool-ref";
+import { AGENT_PREFIX, toRef } from "../flow/tool-ref";
 import { matchesGlob } from "../glob";
-import { type Json, toPointer } from "../json";
 import { RULES } from "../rules";
-import { survey } from "../survey/survey";
+import { type Kind, survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
+import { AGENT_SOURCES } from "./agents";
+import { ASSAY_SOURCES } from "./assay";
+import {
+  argumentNames,
+  argumentsOf,
+  describeTool,
+  type Name,
+  named,
+  pointers,
+  refsAround,
+  type Source,
+  type Sources,
+  textsOf,
+} from "./name-source";
 import type { Slot } from "./slot";
 import type { Surroundings } from "./surroundings";
-
-/** Something from the workspace that can be written in a slot. */
-export interface Name {
-  value: Json;
-  about?: string;
-}
-
-type Source = (slot: Slot, around: Surroundings) => Name[];
-
-const named = (values: Iterable<string>): Name[] => unique(values).map((value) => ({ value }));
-const describeTool = ({ name = "", description }: Tool): Name => ({ value: name, about: description });
 
 function refs(policy: Policy | undefined, withGlobs: boolean): Name[] {
   const globs = [...(policy?.servers.keys() ?? [])].map((server) => ({
@@ -38,12 +41,6 @@ function refs(policy: Policy | undefined, withGlobs: boolean): Name[] {
     ...named(mentioned ?? []),
     ...(withGlobs ? globs : []),
   ];
-}
-
-function argumentsOf(tools: readonly Tool[], write = (name: string): string => name): Name[] {
-  return tools
-    .flatMap((tool) => tool.arguments)
-    .map(({ name, schema }) => ({ value: write(name), about: schema.get("description").string }));
 }
 
 function templatesOf(policy: Policy | undefined): string[] {
@@ -64,14 +61,12 @@ const resources: Source = ({ node }, around) => {
   const steps = session?.node.get("steps").items() ?? [];
   return named(
     steps.flatMap((step) =>
-      (session?.policy?.entriesFor(step.get("call").string ?? "") ?? [])
+      (session?.policy.entriesFor(refOf(step).string ?? "") ?? [])
         .flatMap(templatesIn)
         .flatMap(({ text }) => fill(text, step.get("arguments").value) ?? []),
     ),
   );
 };
-
-const argumentNames: Source = ({ node }, around) => argumentsOf(around.definitionsAt(node));
 
 const argumentValues: Source = ({ node }, around) => {
   const name = String(node.path.findLast((key) => typeof key === "string"));
@@ -101,12 +96,12 @@ const principals: Source = ({ node }, around) => {
   );
 };
 
-function filesOfKind(kind: "policy" | "tools"): Source {
+function filesOfKind(...kinds: (Kind | undefined)[]): Source {
   return ({ node }, { files }) => {
     const found = files.expand(node.document, "*.{json,jsonc,yaml,yml}");
     return isUnreadable(found)
       ? []
-      : named(found.filter((document) => survey(document).kind === kind).map(({ name }) => name));
+      : named(found.filter((document) => kinds.includes(survey(document).kind)).map(({ name }) => name));
   };
 }
 
@@ -115,12 +110,24 @@ const sources: Source = ({ node }, around) => {
   return [...refs(policy, true), ...named(templatesOf(policy).map((template) => template.replace(/\{.*\}/s, "*")))];
 };
 const toolGlobs: Source = ({ node }, around) => refs(around.policyAt(node), true);
-const pointers: Source = ({ node }, around) => argumentsOf(around.definitionsAt(node), (name) => toPointer([name]));
 const ownTools = ({ survey: { toolLists } }: Surroundings): Tool[] => toolLists.flatMap(({ tools }) => tools);
 const ruleIds: Source = () => RULES.map(({ id, summary }) => ({ value: id, about: summary }));
 
-/** By a glob over the slot's keys, without list indexes. For a key, those are the keys of its object. */
-const SOURCES: Record<Slot["role"], [glob: string, Source][]> = {
+const manifestsOf = ({ node }: Slot, around: Surroundings): AgentManifest[] => [
+  ...(around.sessionAt(node)?.agents.values() ?? []),
+];
+const agentNames: Source = (slot, around) => named(manifestsOf(slot, around).map(({ name }) => name));
+const dataClasses: Source = (slot, around) => textsOf(manifestsOf(slot, around).flatMap(({ classes }) => classes));
+
+const callable: Source = ({ node }, around) => {
+  const session = around.sessionAt(node);
+  const caller = session?.agents.get(node.sibling("as").string ?? session.root ?? "");
+  const known = refs(around.policyAt(node), false);
+  if (caller) return named(caller.refs);
+  return known.length > 0 || !session?.assay ? known : refsAround(node, around.files);
+};
+
+const SOURCES: Sources = {
   key: [
     ["steps arguments", argumentNames],
     ["*tools*when", argumentNames],
@@ -134,7 +141,24 @@ const SOURCES: Record<Slot["role"], [glob: string, Source][]> = {
     ],
   ],
   value: [
-    ["steps call", ({ node }, around) => refs(around.policyAt(node), false)],
+    ["steps call", callable],
+    ["steps authorize", callable],
+    ["agent", agentNames],
+    ["steps as", agentNames],
+    ["steps revoke", (slot, around) => named(manifestsOf(slot, around).map(({ name }) => AGENT_PREFIX + name))],
+    ["steps data_class", dataClasses],
+    ["consented", dataClasses],
+    [
+      "steps token",
+      ({ node }, around) =>
+        textsOf(
+          around
+            .sessionAt(node)
+            ?.node.get("steps")
+            .items()
+            .flatMap((step) => step.get("token").strings()),
+        ),
+    ],
     ["steps arguments *", argumentValues],
     ["*tools match", toolGlobs],
     ["*tools*when resource", templates],
@@ -146,7 +170,7 @@ const SOURCES: Record<Slot["role"], [glob: string, Source][]> = {
     ["*taint_policy *_sources", sources],
     ["*taint_policy block_tainted_into", toolGlobs],
     ["*readers *", (slot, around) => (typeof slot.node.key === "number" ? principals(slot, around) : [])],
-    ["policy", filesOfKind("policy")],
+    ["policy", filesOfKind("policy", "assay-policy", "agent-manifest")],
     [
       "*servers * tools",
       (slot, around) => (typeof slot.node.key === "string" ? filesOfKind("tools")(slot, around) : []),
@@ -163,5 +187,6 @@ function keysOf(node: Node): string {
 
 export function namesFor(slot: Slot, around: Surroundings): Name[] {
   const place = keysOf(slot.role === "key" ? (slot.node.parent ?? slot.node) : slot.node);
-  return SOURCES[slot.role].find(([glob]) => matchesGlob(glob, place))?.[1](slot, around) ?? [];
+  const sources = around.assayAt(slot.node) ? ASSAY_SOURCES : around.agentAt(slot.node) ? AGENT_SOURCES : SOURCES;
+  return sources[slot.role].find(([glob]) => matchesGlob(glob, place))?.[1](slot, around) ?? [];
 }

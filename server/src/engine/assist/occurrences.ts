@@ -1,45 +1,23 @@
-import { childAt, type Part, spanOf } from "../document/locate";
+import { childAt, spanOf } from "../document/locate";
 import type { Node, StringNode } from "../document/node";
 import type { Span } from "../document/syntax";
 import { readEvidence } from "../evidence/evidence";
 import { isUnreadable } from "../files";
+import { refOf } from "../flow/call";
 import { mentionsIn } from "../flow/mentions";
 import type { Policy, Target } from "../flow/policy";
-import { parseRef, REF_PREFIX } from "../flow/tool-ref";
+import { AGENT_PREFIX, parseRef, REF_PREFIX } from "../flow/tool-ref";
 import { isWildcard, matchesGlob } from "../glob";
 import { snapshotTools } from "../survey/survey";
-import type { Tool } from "../survey/tool";
+import { agentOccurrences } from "./agents";
+import { assayOccurrences, digestOccurrence } from "./assay";
+import { argumentsNamed, defining, keyOf, leadingTo, nameOf, type Occurrence } from "./occurrence";
 import type { Surroundings } from "./surroundings";
 
-/** A place that defines or mentions something. Two are about the same thing if they share a key. */
-export interface Occurrence {
-  kind: "tool" | "server" | "argument" | "record" | "file";
-  keys: string[];
-  node: Node;
-  part: Part;
-  /** Which characters of the key or value are the name. Absent for all of them. */
-  within?: Span;
-  /** Where it leads. */
-  definitions: Node[];
-  isDefinition?: boolean;
-  /** For a tool ref or glob, the policy under which it is read. */
-  policy?: Policy;
-  isGlob?: boolean;
-}
-
-export const keyOf = (node: Node): string => `${node.document.path}\0${node.id}`;
-const nameOf = ({ written }: Tool): Node => written.get("name");
-
-function leadingTo(kind: Occurrence["kind"], node: Node, part: Part, definitions: Node[]): Occurrence {
-  return { kind, node, part, definitions, keys: definitions.map(keyOf) };
-}
-
-function defining(kind: Occurrence["kind"], node: Node, part: Part): Occurrence {
-  return { ...leadingTo(kind, node, part, [node]), isDefinition: true };
-}
+type Ref = StringNode & { policy: Policy; enforcedBy?: Node };
 
 /** Every string that is a tool ref, or a glob over them. */
-export function refsIn(around: Surroundings): (StringNode & { policy: Policy })[] {
+export function refsIn(around: Surroundings): Ref[] {
   const inPolicies = around.policies().flatMap((policy) => {
     const sources = [...policy.taintList("trusted_sources"), ...policy.taintList("untrusted_sources")].filter(
       ({ text }) => text.startsWith(REF_PREFIX),
@@ -50,19 +28,14 @@ export function refsIn(around: Surroundings): (StringNode & { policy: Policy })[
       ...policy.taintList("block_tainted_into"),
     ].map((ref) => ({ ...ref, policy }));
   });
-  const calls = around.sessions().flatMap(({ node, policy }) =>
-    policy
-      ? node
-          .get("steps")
-          .items()
-          .flatMap((step) =>
-            step
-              .get("call")
-              .strings()
-              .map((ref) => ({ ...ref, policy })),
-          )
-      : [],
-  );
+  const calls = around.sessions().flatMap(({ node, policy, opened }) => {
+    const enforcedBy = opened.find(({ format }) => format !== "flow")?.node;
+    const refs = node
+      .get("steps")
+      .items()
+      .flatMap((step) => refOf(step).strings());
+    return refs.filter(({ text }) => !text.startsWith(AGENT_PREFIX)).map((ref) => ({ ...ref, policy, enforcedBy }));
+  });
   return [...inPolicies, ...calls];
 }
 
@@ -71,9 +44,10 @@ function toolKeys({ definitions, ref }: Target, policy: Policy): string[] {
   return definitions.length > 0 ? definitions.map(nameOf).map(keyOf) : [`${keyOf(policy.node)}\0${ref}`];
 }
 
-function inRef({ node, text, policy }: StringNode & { policy: Policy }): Occurrence[] {
+function inRef({ node, text, policy, enforcedBy }: Ref): Occurrence[] {
+  const isCall = node.name === "call" || node.name === "authorize";
   const { server = "*", tool = "" } = parseRef(text) ?? {};
-  const isGlob = isWildcard(text) && node.name !== "call";
+  const isGlob = isWildcard(text) && !isCall;
   const targets = isGlob ? policy.targets.filter(({ ref }) => matchesGlob(text, ref)) : [policy.target(text)];
   const defined = targets.flatMap(({ definitions }) => definitions.map(nameOf));
   const toolPart: Occurrence = {
@@ -82,10 +56,10 @@ function inRef({ node, text, policy }: StringNode & { policy: Policy }): Occurre
     part: "value",
     policy,
     isGlob,
+    enforcedBy,
     within: tool ? { start: text.length - tool.length, end: text.length } : undefined,
     keys: targets.flatMap((target) => toolKeys(target, policy)),
-    definitions:
-      defined.length > 0 || node.name !== "call" ? defined : policy.entriesFor(text).map((entry) => entry.get("match")),
+    definitions: defined.length > 0 || !isCall ? defined : policy.entriesFor(text).map((entry) => entry.get("match")),
   };
   if (isWildcard(server)) return [toolPart];
   const listed = policy.node.at(["servers", server]);
@@ -97,19 +71,12 @@ function inRef({ node, text, policy }: StringNode & { policy: Policy }): Occurre
       part: "value",
       policy,
       within,
+      enforcedBy,
       keys: [keyOf(listed)],
       definitions: listed.exists ? [listed] : [],
     },
     toolPart,
   ];
-}
-
-function argumentsNamed(path: string[], tools: readonly Tool[]): Node[] {
-  return tools
-    .map(({ written, inputSchema }) =>
-      written.has("inputSchema") ? inputSchema.at(path.flatMap((key) => ["properties", key])) : written.get(""),
-    )
-    .filter(({ exists }) => exists);
 }
 
 function inPolicy(policy: Policy, { files }: Surroundings): Occurrence[] {
@@ -139,11 +106,10 @@ function inPolicy(policy: Policy, { files }: Surroundings): Occurrence[] {
 }
 
 function inSessions(around: Surroundings): Occurrence[] {
-  return around.sessions().flatMap(({ node, policy }) => [
-    ...node
-      .get("policy")
-      .strings()
-      .flatMap((path) => (policy ? [leadingTo("file", path.node, "value", [policy.node])] : [])),
+  return around.sessions().flatMap(({ node, policy, entries }) => [
+    ...[...entries]
+      .filter(([, path]) => path.string)
+      .map(([opened, path]) => leadingTo("file", path, "value", [opened.node])),
     ...node
       .get("records")
       .members()
@@ -152,7 +118,7 @@ function inSessions(around: Surroundings): Occurrence[] {
       .get("steps")
       .items()
       .flatMap((step) => {
-        const tools = policy?.target(step.get("call").string ?? "").definitions ?? [];
+        const tools = policy.target(refOf(step).string ?? "").definitions ?? [];
         return step
           .get("arguments")
           .members()
@@ -205,6 +171,8 @@ export function occurrencesIn(around: Surroundings): Occurrence[] {
     ...inSessions(around),
     ...inTools(around),
     ...inEvidence(around),
+    ...assayOccurrences(around),
+    ...agentOccurrences(around),
     ...around.survey.records.filter(({ parent }) => !parent).map((record) => defining("record", record, "value")),
   ];
 }
@@ -227,6 +195,8 @@ export function spanOfOccurrence(occurrence: Occurrence): Span {
 
 export function occurrenceAt(around: Surroundings, offset: number): Occurrence | undefined {
   const { node } = around.survey.document.nodeAt(offset) ?? {};
+  const digest = node && digestOccurrence(node, around);
+  if (digest) return digest;
   const here = occurrencesIn(around).filter(
     (occurrence) =>
       occurrence.node.id === (occurrence.node.parent || node?.name !== "labelwright" ? node?.id : node.parent?.id),

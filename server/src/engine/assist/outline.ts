@@ -1,4 +1,5 @@
 import type { Node } from "../document/node";
+import { refOf } from "../flow/call";
 import type { Survey } from "../survey/survey";
 import { series, visible } from "../wording";
 
@@ -57,7 +58,7 @@ function ofSession(session: Node): Landmark[] {
     .get("steps")
     .items()
     .map((node, index): Landmark => ({
-      name: `${index + 1}. ${shown(node.get("call").string?.replace("mcp://", ""), "readers")}`,
+      name: `${index + 1}. ${shown(refOf(node).string?.replace("mcp://", ""), node.keys.find((key) => key !== "note") ?? "note")}`,
       detail: visible(
         node
           .get("expect")
@@ -71,7 +72,38 @@ function ofSession(session: Node): Landmark[] {
   return [...group(session.get("records"), records), ...group(session.get("steps"), steps)];
 }
 
-export function outline({ kind, policies, sessions, toolLists, results }: Survey): Landmark[] {
+function ofAgent(manifest: Node): Landmark[] {
+  return ["tools", "downstream_agents"]
+    .map((key) => manifest.at(["spec", key]))
+    .flatMap((list) =>
+      group(
+        list,
+        list.items().map((node) => ({
+          name: shown(node.get("ref").string, "entry"),
+          detail: node.get("privileged").value === true ? "privileged" : undefined,
+          kind: "entry",
+          node,
+        })),
+      ),
+    );
+}
+
+function ofAssay(policy: Node): Landmark[] {
+  return ["tools", "schemas", "tool_classes", "tool_pins"]
+    .map((key) => policy.get(key))
+    .flatMap((section) =>
+      group(
+        section,
+        section.members().map((node) => ({
+          name: shown(node.name, "entry"),
+          kind: section.name === "tools" ? "entry" : "tool",
+          node,
+        })),
+      ),
+    );
+}
+
+export function outline({ kind, policies, sessions, assayPolicies, agents, toolLists, results }: Survey): Landmark[] {
   const tools = toolLists
     .flatMap((list) => list.tools)
     .map((tool): Landmark => ({
@@ -88,5 +120,12 @@ export function outline({ kind, policies, sessions, toolLists, results }: Survey
           kind: "result",
           node,
         }));
-  return [...policies.flatMap(ofPolicy), ...sessions.flatMap(ofSession), ...tools, ...answers];
+  return [
+    ...policies.flatMap(ofPolicy),
+    ...sessions.flatMap(ofSession),
+    ...assayPolicies.flatMap(ofAssay),
+    ...agents.flatMap(ofAgent),
+    ...tools,
+    ...answers,
+  ];
 }

@@ -7,7 +7,8 @@ import { toTextEdits } from "../edit/to-text-edits";
 import { parseRef, toRef } from "../flow/tool-ref";
 import { matchesGlob } from "../glob";
 import { quote } from "../wording";
-import { keyOf, type Occurrence, related, textOf } from "./occurrences";
+import { keyOf, type Occurrence } from "./occurrence";
+import { related, textOf } from "./occurrences";
 
 const NAME = /^[A-Za-z0-9_.-]{1,128}$/;
 
@@ -83,6 +84,11 @@ export function rename(start: Occurrence, name: string, all: readonly Occurrence
   if (!NAME.test(name))
     throw new Error('A name can have only letters, digits, "_", "-" and ".", and at most 128 of them.');
   const changed = name === nameIn(start) ? [] : related(start, all).filter(({ isGlob }) => !isGlob);
+  const enforced = changed.length > 0 && related(start, all).find(({ enforcedBy }) => enforcedBy)?.enforcedBy;
+  if (enforced)
+    throw new Error(
+      `${enforced.document.name} is enforced by another system, and a new name could change what it decides. Rename this by hand, and run the sessions.`,
+    );
   refuseIfTaken(start, name, changed);
   refuseIfMeaningChanges(start, name, changed, all);
   const broken = changed.find(({ node }) => node.document.problems.length > 0);

@@ -1,8 +1,8 @@
 import { once } from "../collections";
 import type { Node } from "../document/node";
+import { RECORD_SCHEMAS } from "../evidence/evidence";
 import { startsWith } from "../json";
 import { ACTION_METADATA, PATH_LABELS, TRUST_ANNOTATIONS } from "../knowledge/namespaces";
-import { RECORD_SCHEMAS } from "../evidence/evidence";
 import { type Schema, schemaAt, type SchemaName } from "../shape/schema";
 import { schemaNamed } from "../shape/validate";
 import { LABEL_SCHEMAS } from "../survey/labels";
@@ -62,6 +62,12 @@ function subjectsOf(survey: Survey, node: Node): [Node, Schema][] {
     ...of(survey.sessions, "session"),
     ...of(survey.policies, "policy"),
     ...of(survey.configs, "config"),
+    ...of(survey.assayPolicies, "assayPolicy"),
+    ...of(survey.agents, "agentManifest"),
+    ...of(
+      survey.decisions.filter((event) => contains(event, node)),
+      "decisionEvent",
+    ),
   ];
 }
 

@@ -1,8 +1,12 @@
+import { AgentManifest } from "../agents/manifest";
+import { type AssayPolicy, assayPolicyAt } from "../assay/policy";
 import { once } from "../collections";
 import type { Node } from "../document/node";
 import type { Files } from "../files";
+import { refOf } from "../flow/call";
 import { Policy } from "../flow/policy";
 import { loadSession, type Session } from "../flow/session";
+import { definitionsOfRef } from "../survey/neighbours";
 import type { Survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
 import { contains } from "./schema-map";
@@ -11,6 +15,7 @@ import { contains } from "./schema-map";
 export class Surroundings {
   readonly sessions: () => Session[];
   readonly policies: () => Policy[];
+  readonly agents: () => AgentManifest[];
 
   constructor(
     readonly survey: Survey,
@@ -18,6 +23,7 @@ export class Surroundings {
   ) {
     this.sessions = once(() => survey.sessions.map((node) => loadSession(node, files)));
     this.policies = once(() => survey.policies.map((node) => new Policy(node, files)));
+    this.agents = once(() => survey.agents.map((node) => new AgentManifest(node)));
   }
 
   sessionAt(node: Node): Session | undefined {
@@ -26,7 +32,17 @@ export class Surroundings {
 
   /** The policy that a place is in, or that governs the session that it is in. */
   policyAt(node: Node): Policy | undefined {
-    return this.policies().find((policy) => contains(policy.node, node)) ?? this.sessionAt(node)?.policy;
+    const found = this.policies().find((policy) => contains(policy.node, node)) ?? this.sessionAt(node)?.policy;
+    return found?.node.exists ? found : undefined;
+  }
+
+  assayAt(node: Node): AssayPolicy | undefined {
+    const root = this.survey.assayPolicies.find((policy) => contains(policy, node));
+    return root && assayPolicyAt(root);
+  }
+
+  agentAt(node: Node): AgentManifest | undefined {
+    return this.agents().find((manifest) => contains(manifest.node, node));
   }
 
   entryAt(node: Node): Node | undefined {
@@ -49,8 +65,15 @@ export class Surroundings {
   definitionsAt(node: Node): readonly Tool[] {
     const policy = this.policyAt(node);
     const entry = this.entryAt(node);
-    const ref = this.stepAt(node)?.get("call").string;
-    if (ref !== undefined) return policy?.target(ref).definitions ?? [];
+    const step = this.stepAt(node);
+    const ref = (
+      step
+        ? refOf(step)
+        : this.agentAt(node)
+            ?.tools.find((tool) => contains(tool, node))
+            ?.get("ref")
+    )?.string;
+    if (ref !== undefined) return policy?.target(ref).definitions ?? definitionsOfRef(node.document, this.files, ref);
     return (entry && policy?.targetsOf(entry).flatMap(({ definitions }) => definitions)) ?? [];
   }
 }

@@ -14,9 +14,7 @@ import { audienceName, labelView } from "../preview/lattice";
 import { describeLabelView } from "../preview/phrases";
 import type { Tool } from "../survey/tool";
 import { count, series } from "../wording";
-import { code, paragraphs, place, plain } from "./markdown";
-
-const LONGEST_DESCRIPTION = 300;
+import { code, excerpt, paragraphs, place, plain } from "./markdown";
 
 function origin({ from, at, text }: Because): string {
   return `${plain(text)} *(${at?.document.path ? place(at) : from === "default" ? "default" : "its definition"})*`;
@@ -74,7 +72,8 @@ function byEntries(
 
 function withoutCall(target: Target, policy: Policy, files: Files): string[] {
   const call: Call = {
-    step: 0,
+    number: 0,
+    step: policy.node.get("no step"),
     target,
     args: undefined,
     result: policy.node.get("no result"),
@@ -125,7 +124,7 @@ export function toolCard(target: Target, policy: Policy, files: Files, call?: Ca
     : "No policy uses this tool. For a host that believes its server:";
   return paragraphs(
     `**${plain(target.name)}**`,
-    plain(description.length > LONGEST_DESCRIPTION ? `${description.slice(0, LONGEST_DESCRIPTION)}…` : description),
+    excerpt(description),
     tool ? hints(tool) : "No manifest defines it, so it has no hints.",
     standing,
     (call ? forCall(call) : withoutCall(target, policy, files)).join("\n"),

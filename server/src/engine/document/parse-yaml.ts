@@ -74,6 +74,7 @@ class Converter {
       : isSeq(node)
         ? this.sequence(node, span, depth)
         : { ...span, value: node.value as Json };
+    if (node.tag) syntax.tag = node.tag;
     if (!isScalar(node) && !node.flow) {
       syntax.block = true;
       syntax.end = syntax.children?.findLast((child) => !child.inherited)?.syntax.end ?? syntax.end;
@@ -116,21 +117,22 @@ class Converter {
   private map(node: YAMLMap.Parsed, span: Span, depth: number): Syntax {
     const own: Child[] = [];
     const merged: Child[] = [];
+    const merges: Child[] = [];
     for (const pair of node.items) {
-      const { value: name, start, end } = this.convert(pair.key, depth + 1);
+      const keySyntax = this.convert(pair.key, depth + 1);
+      const { value: name, start, end } = keySyntax;
       const key = typeof name === "string" ? name : this.text.slice(start, end);
       const syntax = pair.value ? this.convert(pair.value, depth + 1) : { start: end, end, value: null };
       const bases = this.text.slice(start, end) === "<<" ? mergeBases(syntax) : undefined;
+      (bases ? merges : own).push({ key, keySpan: { start, end }, keySyntax, syntax });
       // Reversed, because the earliest base wins and the last child counts.
-      if (bases)
-        for (const base of bases.reverse())
-          for (const child of base.children ?? []) merged.push({ ...child, inherited: true });
-      else own.push({ key, keySpan: { start, end }, syntax });
+      for (const base of bases?.reverse() ?? [])
+        for (const child of base.children ?? []) merged.push({ ...child, inherited: true });
     }
     const children = [...merged, ...own];
     const value: JsonObject = {};
     for (const child of children) setMember(value, String(child.key), child.syntax.value);
-    return { ...span, value, children };
+    return { ...span, value, children, ...(merges.length > 0 && { merges }) };
   }
 }
 

@@ -15,12 +15,18 @@ export interface Syntax extends Span {
   block?: boolean;
   /** What a YAML alias stands for. */
   aliasOf?: Syntax;
+  /** A YAML tag that is written out. */
+  tag?: string;
+  /** The YAML merge keys whose members are among `children`. */
+  merges?: Child[];
 }
 
 export interface Child {
   key: Key;
   /** Absent on list items. */
   keySpan?: Span;
+  /** In YAML, where a key need not be a string. */
+  keySyntax?: Syntax;
   syntax: Syntax;
   /** Brought in by a YAML merge key, so written somewhere else. */
   inherited?: boolean;

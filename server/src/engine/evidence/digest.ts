@@ -20,7 +20,20 @@ export function isCanonicalization(name: unknown): name is Canonicalization {
   return CANONICALIZATIONS.some((known) => known === name);
 }
 
+/** The RFC 8785 form, unless the value has none. */
+export function canonicalText(value: Json): string | undefined {
+  try {
+    return canonicalize(value);
+  } catch {
+    return undefined;
+  }
+}
+
+export function sha256(data: string | Uint8Array): Buffer {
+  return createHash("sha256").update(data).digest();
+}
+
 /** Throws on a value that has no canonical form; `unfaithfulValues` finds those first. */
 export function digestOf(value: Json, canonicalization: Canonicalization): string {
-  return `sha256:${createHash("sha256").update(ENCODERS[canonicalization](value)).digest("hex")}`;
+  return `sha256:${sha256(ENCODERS[canonicalization](value)).toString("hex")}`;
 }

@@ -7,12 +7,22 @@ import type { Readers } from "./readers";
 /** One call, and all that deciding and labelling it may look at. */
 export interface Call {
   /** Its place in `steps`, from 1. */
-  step: number;
+  number: number;
+  step: Node;
   target: Target;
+  /** The agent that it calls, if it is a delegation. */
+  delegate?: string;
+  /** It is decided, and not run. */
+  onlyAuthorizes?: boolean;
   args: Json | undefined;
   /** May be absent. */
   result: Node;
   policy: Policy;
   readers: Readers;
   files: Files;
+}
+
+/** The `call` or `authorize` of a step, whichever it has. */
+export function refOf(step: Node): Node {
+  return step.get(step.has("authorize") ? "authorize" : "call");
 }

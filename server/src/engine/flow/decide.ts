@@ -1,24 +1,42 @@
+import type { AgentReason } from "../agents/decision-point";
+import type { AssayReason } from "../assay/proxy";
+import { uniqueBy } from "../collections";
 import type { Node } from "../document/node";
 import { matchesGlob } from "../glob";
 import type { Call } from "./call";
 import type { Effect } from "./effect";
+import type { Ruling } from "./enforcer";
 import type { Label } from "./label";
 import { listedReaders, type Lookup } from "./readers";
+import type { TokenReason } from "./tokens";
 
 export const DECISIONS = ["allow", "ask", "deny"] as const;
 export type Decision = (typeof DECISIONS)[number];
-export type Reason = "TAINTED_INTO_PRIVILEGED" | "CONFIDENTIALITY_LEAK" | "READERS_UNRESOLVED" | "REVIEW_REQUIRED";
+export const FLOW_REASONS = [
+  "TAINTED_INTO_PRIVILEGED",
+  "CONFIDENTIALITY_LEAK",
+  "READERS_UNRESOLVED",
+  "REVIEW_REQUIRED",
+] as const;
+export type Reason = (typeof FLOW_REASONS)[number] | AssayReason | AgentReason | TokenReason;
 
 export interface Failure {
   reason: Reason;
   decision: Decision;
   /** The line that makes the check fail, or sets its decision. */
   at?: Node;
+  /** Absent if the flow rules are what fails it. */
+  ruling?: Ruling;
 }
 
 export interface Verdict {
   decision: Decision;
+  /** One for each reason. */
   failures: Failure[];
+  /** What the other formats and the token say. */
+  rulings: Ruling[];
+  /** What the flow rules say. Absent where they do not apply. */
+  flow?: Failure[];
   recoverable: boolean;
   /** The readers of each source of the context. Empty if the arguments reach nobody else. */
   lookups: Lookup[];
@@ -58,8 +76,32 @@ function flowFailures({ policy }: Call, { audience }: Effect, lookups: Lookup[])
   ];
 }
 
+function outcomeOf(failures: Failure[]): Pick<Verdict, "decision" | "failures" | "recoverable"> {
+  const decision =
+    DECISIONS.findLast((candidate) => failures.some((failure) => failure.decision === candidate)) ?? "allow";
+  const lacksOnlyConsent = failures.length === 1 && failures[0]?.reason === "SCOPE_NOT_CONSENTED";
+  return { decision, failures, recoverable: decision === "ask" || lacksOnlyConsent };
+}
+
+/** Other formats' denials are listed before the flow rules', and a token's after. */
+export function withRulings(verdict: Verdict, more: Ruling[]): Verdict {
+  if (more.length === 0) return verdict;
+  const rulings = [...verdict.rulings, ...more];
+  const denials = rulings.flatMap((ruling): Failure[] =>
+    ruling.denial ? [{ reason: ruling.denial, decision: "deny", at: ruling.at, ruling }] : [],
+  );
+  const isToken = ({ ruling }: Failure): boolean => ruling?.by === "token";
+  const failures = [
+    ...denials.filter((denial) => !isToken(denial)),
+    ...(verdict.flow ?? []),
+    ...denials.filter(isToken),
+  ];
+  return { ...verdict, ...outcomeOf(uniqueBy(failures, ({ reason }) => reason)), rulings };
+}
+
 /** Decides a call on the context before it. Every check runs, and the strictest failure wins. */
 export function decide(call: Call, context: Label, effect: Effect): Verdict {
+  if (!call.policy.node.exists || call.delegate !== undefined) return { ...outcomeOf([]), rulings: [], lookups: [] };
   const lookups = effect.audience.kind === "none" ? [] : context.sources.map((source) => call.readers.lookUp(source));
   const declassify = call.policy.flow("declassify");
   const declassified = lookups.length > 0 && declassify.value === "trusted_context" && context.integrity === "trusted";
@@ -68,12 +110,10 @@ export function decide(call: Call, context: Label, effect: Effect): Verdict {
     ...(lookups.length > 0 && !declassified ? flowFailures(call, effect, lookups) : []),
     effect.review && ({ reason: "REVIEW_REQUIRED", decision: "ask", at: effect.review } satisfies Failure),
   ].filter((failure) => failure !== undefined);
-  const decision =
-    DECISIONS.findLast((candidate) => failures.some((failure) => failure.decision === candidate)) ?? "allow";
   return {
-    decision,
-    failures,
-    recoverable: decision === "ask",
+    ...outcomeOf(failures),
+    flow: failures,
+    rulings: [],
     lookups,
     declassifiedBy: declassified ? declassify : undefined,
   };

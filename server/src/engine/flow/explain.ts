@@ -1,31 +1,32 @@
 import { count, series } from "../wording";
+import type { Context } from "./context";
 import { type Failure, outsidersOf } from "./decide";
 import { isAnonymous } from "./label";
 import { listedReaders, type Lookup } from "./readers";
-import type { CallTrace, Trace } from "./simulate";
+import type { CallTrace } from "./simulate";
 
 /** Puts decisions into words. The command line, findings and the preview all use these sentences. */
 
 const MOST_NAMED = 3;
 
-function sourceName(source: string, { broughtBy }: Trace): string {
+function sourceName(source: string, { broughtBy }: Context): string {
   const step = broughtBy.get(source)?.step;
   return isAnonymous(source) ? `the result of step ${step}` : `${source} (read in step ${step})`;
 }
 
-function sourceNames(lookups: Lookup[], trace: Trace): string {
-  const named = lookups.slice(0, MOST_NAMED).map(({ resource }) => sourceName(resource, trace));
+function sourceNames(lookups: Lookup[], context: Context): string {
+  const named = lookups.slice(0, MOST_NAMED).map(({ resource }) => sourceName(resource, context));
   return series(lookups.length > MOST_NAMED ? [...named, `${lookups.length - MOST_NAMED} more`] : named);
 }
 
-function explainTaint({ target, effect }: CallTrace, { taintedBy }: Trace): string {
-  const cause = `Step ${taintedBy?.step} (${taintedBy?.target.name}) brought untrusted content into the context`;
+function explainTaint({ target, effect, context: { taintedBy } }: CallTrace): string {
+  const cause = `Step ${taintedBy?.step} (${taintedBy?.name}) brought untrusted content into the context`;
   return `${cause}, and ${effect.privileged ? `${target.name} is privileged` : `block_tainted_into lists ${target.name}`}.`;
 }
 
-function explainLeak({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {
+function explainLeak({ effect: { audience }, verdict: { lookups }, context }: CallTrace): string {
   if (audience.kind === "public") {
-    return `The context holds ${sourceNames(lookups, trace)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
+    return `The context holds ${sourceNames(lookups, context)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
   }
   // Every person who is named lacks every source that is named.
   const lacking = lookups.map((lookup) => outsidersOf(lookup, audience.members));
@@ -33,14 +34,14 @@ function explainLeak({ effect: { audience }, verdict: { lookups } }: CallTrace, 
   const closed = lookups.filter((lookup) => outsidersOf(lookup, named).length === named.length);
   const others = new Set(lacking.flat()).size - named.length;
   const rest = others > 0 ? `, and ${count(others, "other")} who may not read all of the context` : "";
-  return `This call reaches ${series(named, "and", MOST_NAMED)}, who may not read ${sourceNames(closed, trace)}${rest}.`;
+  return `This call reaches ${series(named, "and", MOST_NAMED)}, who may not read ${sourceNames(closed, context)}${rest}.`;
 }
 
-function explainUnresolved({ effect: { audience }, verdict: { lookups } }: CallTrace, trace: Trace): string {
+function explainUnresolved({ effect: { audience }, verdict: { lookups }, context }: CallTrace): string {
   if (audience.kind === "unknown")
-    return `The context holds ${sourceNames(lookups, trace)}, and it is not known who will see this call.`;
+    return `The context holds ${sourceNames(lookups, context)}, and it is not known who will see this call.`;
   const unresolved = lookups.filter((lookup) => !listedReaders(lookup));
-  const names = sourceNames(unresolved, trace);
+  const names = sourceNames(unresolved, context);
   if (unresolved.every(({ readers }) => readers === "public"))
     return `Something private came out of ${names}, which is itself public, so nothing says who may read it.`;
   if (unresolved.every(({ resource }) => isAnonymous(resource)))
@@ -48,10 +49,11 @@ function explainUnresolved({ effect: { audience }, verdict: { lookups } }: CallT
   return `The readers of ${names} cannot be looked up.`;
 }
 
-export function explainFailure({ reason }: Failure, call: CallTrace, trace: Trace): string {
-  if (reason === "TAINTED_INTO_PRIVILEGED") return explainTaint(call, trace);
-  if (reason === "CONFIDENTIALITY_LEAK") return explainLeak(call, trace);
-  if (reason === "READERS_UNRESOLVED") return explainUnresolved(call, trace);
+export function explainFailure({ reason, ruling }: Failure, call: CallTrace): string {
+  if (ruling) return ruling.text;
+  if (reason === "TAINTED_INTO_PRIVILEGED") return explainTaint(call);
+  if (reason === "CONFIDENTIALITY_LEAK") return explainLeak(call);
+  if (reason === "READERS_UNRESOLVED") return explainUnresolved(call);
   return `The definition of ${call.target.name} asks for review before every call.`;
 }
 
@@ -69,7 +71,11 @@ function explainAllow({ before, effect: { audience }, verdict, target }: CallTra
 }
 
 /** Why a call was decided as it was, in one sentence. */
-export function explainDecision(call: CallTrace, trace: Trace): string {
+export function explainDecision(call: CallTrace): string {
   const decisive = call.verdict.failures.find(({ decision }) => decision === call.verdict.decision);
-  return decisive ? explainFailure(decisive, call, trace) : explainAllow(call);
+  if (decisive) return explainFailure(decisive, call);
+  // The last ruling is the most particular: a token's, then a manifest's.
+  const { flow, rulings } = call.verdict;
+  const last = rulings.at(-1);
+  return last && (!flow || last.by === "token") ? last.text : explainAllow(call);
 }

@@ -44,6 +44,10 @@ export function templatesIn(entry: Node): StringNode[] {
   return holders.flatMap((holder) => holder.get("resource").strings());
 }
 
+export function bindingsIn(entry: Node): Mention[] {
+  return inPointers(entry.get("binding_params"), "it binds nothing", true);
+}
+
 export function mentionsIn(entry: Node): Mention[] {
   return [
     ...inWhen(entry.get("when"), "the entry never applies"),
@@ -63,6 +67,6 @@ export function mentionsIn(entry: Node): Mention[] {
       ]),
     ...inTemplate(entry.at(["sends", "resource"]), "the audience is always unknown"),
     ...inPointers(entry.at(["sends", "recipients"]), "no recipient is ever found there", false),
-    ...inPointers(entry.get("binding_params"), "it binds nothing", true),
+    ...bindingsIn(entry),
   ];
 }

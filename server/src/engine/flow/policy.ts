@@ -1,12 +1,19 @@
+import { once } from "../collections";
 import type { Node, StringNode } from "../document/node";
+import { digestOf, JCS } from "../evidence/digest";
+import { unfaithfulValues } from "../evidence/faithfulness";
 import type { Files } from "../files";
 import { isWildcard, matchesGlob } from "../glob";
 import type { Json } from "../json";
+import { type ShapeProblem, validate } from "../shape/validate";
 import type { Tool } from "../survey/tool";
+import { quote } from "../wording";
 import { whenHolds } from "./arguments";
+import { type Blocker, flawIn, type PolicyFile, type Snapshot } from "./policy-file";
 import { loadServer, type Server } from "./servers";
 import { parseRef, REF_PREFIX, toRef } from "./tool-ref";
 
+export const FLOW_SNAPSHOT_SCHEMA = "labelwright.policy.snapshot.v1";
 export const ENTRY_FIELDS = ["returns", "sends", "privileged", "binding_params"] as const;
 export type EntryField = (typeof ENTRY_FIELDS)[number];
 
@@ -20,7 +27,8 @@ export interface Target {
 }
 
 /** A flow policy. It reads whatever is there, so that rules can work on one that is half typed. */
-export class Policy {
+export class Policy implements PolicyFile {
+  readonly format = "flow";
   readonly servers: ReadonlyMap<string, Server>;
   readonly entries: readonly Node[];
   /** Every tool in a manifest. */
@@ -42,6 +50,31 @@ export class Policy {
       [...tools.keys()].map((tool) => this.target(toRef(name, tool))),
     );
   }
+
+  get shapeProblems(): ShapeProblem[] {
+    return validate(this.node, "policy", this.node.parent ? ["labelwright"] : []);
+  }
+
+  get unreadableManifests(): Blocker[] {
+    return [...this.servers.values()].flatMap(({ unreadable, node }) => {
+      const at = node.get("tools");
+      return unreadable
+        ? [{ text: `The manifest ${quote(at.value)} ${unreadable.problem}`, at, missing: unreadable.missing }]
+        : [];
+    });
+  }
+
+  flaw(): Blocker | undefined {
+    return flawIn(this.node, this.shapeProblems) ?? this.unreadableManifests[0];
+  }
+
+  /** It covers the policy's data as written, and not the manifests that it names. */
+  readonly snapshot = once((): Snapshot | undefined => {
+    const { node } = this;
+    return flawIn(node, []) || unfaithfulValues(node, JCS).some(({ fatal }) => fatal)
+      ? undefined
+      : { digest: digestOf(node.value ?? null, JCS), canonicalization: JCS, schema: FLOW_SNAPSHOT_SCHEMA };
+  });
 
   target(ref: string): Target {
     const { server: serverName = "", tool: name = "" } = parseRef(ref) ?? {};

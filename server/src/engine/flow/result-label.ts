@@ -13,6 +13,8 @@ export interface ResultLabel {
   label: Label;
   integrity: Because[];
   confidentiality: Because[];
+  /** Whether the server itself says that it is untrusted. */
+  claimedUntrusted: boolean;
 }
 
 type Axis = "private" | "untrusted";
@@ -124,7 +126,7 @@ function sourcesOf(
   returns: Node | undefined,
   resource: string | undefined,
 ): [string[], Because[]] {
-  const anonymous = anonymousSource(call.step);
+  const anonymous = anonymousSource(call.number);
   const believed = call.target.server?.believed ?? false;
   const claimed = claimedOn("private", claims, call);
   const named = claimed.strict.map(({ ref }) => (believed ? (ref ?? anonymous) : anonymous));
@@ -162,5 +164,29 @@ export function labelResult(call: Call): ResultLabel {
   const resource = fill(returns?.get("resource").string, call.args);
   const [integrity, whyIntegrity] = integrityOf(call, claims, resource);
   const [sources, whySources] = sourcesOf(call, claims, returns, resource);
-  return { label: { integrity, sources }, integrity: whyIntegrity, confidentiality: whySources };
+  return {
+    label: { integrity, sources },
+    integrity: whyIntegrity,
+    confidentiality: whySources,
+    claimedUntrusted: claims.some(({ untrusted }) => untrusted),
+  };
+}
+
+/** A result is untrusted if the caller's manifest, its own label or a flow policy says so. Flow rules skip delegations. */
+export function underManifest(
+  result: ResultLabel,
+  { policy, delegate }: Call,
+  [integrity, why]: [Integrity, Because],
+): ResultLabel {
+  const counts = result.claimedUntrusted || (policy.node.exists && delegate === undefined);
+  const { sources } = result.label;
+  return {
+    ...result,
+    label: {
+      integrity: counts && integrity === "trusted" ? result.label.integrity : integrity,
+      sources: delegate === undefined ? sources : [],
+    },
+    integrity: counts ? [why, ...result.integrity] : [why],
+    confidentiality: delegate === undefined ? result.confidentiality : [],
+  };
 }

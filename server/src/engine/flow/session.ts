@@ -1,107 +1,125 @@
+import { cycleThrough } from "../agents/graph";
+import { AgentManifest } from "../agents/manifest";
+import { AssayPolicy } from "../assay/policy";
 import type { Document } from "../document/document";
-import { lineOf } from "../document/locate";
 import type { Node } from "../document/node";
 import { type Files, isUnreadable, type Unreadable } from "../files";
 import { validate } from "../shape/validate";
-import { ownFormatOf } from "../survey/marker";
 import { quote } from "../wording";
 import { Policy } from "./policy";
-
-/** Something that stops a simulation. Guessing past it could show a flow as safe that is not. */
-export interface Blocker {
-  /** A sentence without its full stop. */
-  text: string;
-  at: Node;
-  /** The line of the session that leads to the trouble, if no other finding in the session's file shows it. */
-  via?: Node;
-  /** Whether the trouble is that `via` names nothing. */
-  missing?: boolean;
-}
+import { type Blocker, flawIn, type PolicyFile } from "./policy-file";
+import { openPolicies } from "./policy-formats";
+import { AGENT_PREFIX } from "./tool-ref";
 
 export interface Session {
   node: Node;
   files: Files;
-  /** Absent if it could not be opened. */
-  policy?: Policy;
+  /** Its policies, of every format. */
+  opened: PolicyFile[];
+  /** The flow policy. If the session has none, this one is empty and its node does not exist. */
+  policy: Policy;
+  assay?: AssayPolicy;
+  agents: ReadonlyMap<string, AgentManifest>;
+  /** The agent that the user talks to. */
+  root?: string;
+  /** The entry of `policy` that names each. */
+  entries: ReadonlyMap<PolicyFile, Node>;
   blockers: Blocker[];
 }
 
-/** The first flaw that keeps a policy or session from loading. */
-function flawIn(node: Node, format: "policy" | "session", optional: string[] = []): Blocker | undefined {
-  const { document } = node;
-  const [syntax] = document.problems;
-  if (syntax)
-    return {
-      text: `${document.name} has a syntax error on line ${document.lines.positionAt(syntax.start).line + 1}`,
-      at: node,
-    };
-  const [shape] = validate(node, format, node.parent ? ["labelwright"] : optional);
-  const [duplicate] = document.duplicateKeys(node.rootIndex);
-  if (duplicate)
-    return {
-      text: `${document.name} has the key ${quote(duplicate.node.name)} twice on line ${lineOf(duplicate.node)}`,
-      at: duplicate.node,
-    };
-  if (!shape) return undefined;
-  const what = {
-    missing: "is missing",
-    unknown: "is not a known key",
-    type: "has the wrong type",
-    value: "has a value that is not allowed",
-  }[shape.kind];
-  return {
-    text: `${quote(shape.node.name || format)} ${what} on line ${lineOf(shape.node)} of ${document.name}`,
-    at: shape.node,
-  };
+function open(entry: Node, files: Files): PolicyFile[] | Unreadable {
+  if (entry.string === undefined) return [new Policy(entry, files)];
+  const opened = files.open(entry.document, entry.string);
+  return isUnreadable(opened) ? opened : openPolicies(opened, files);
 }
 
-export function unreadableManifests({ servers }: Policy): Blocker[] {
-  return [...servers.values()].flatMap(({ unreadable, node }) => {
-    const at = node.get("tools");
-    return unreadable
-      ? [{ text: `The manifest ${quote(at.value)} ${unreadable.problem}`, at, missing: unreadable.missing }]
-      : [];
+/** What a session can have only one of. */
+function roleOf(policy: PolicyFile): string {
+  if (policy instanceof AgentManifest) return `manifest for ${quote(policy.name)}`;
+  return policy.format === "flow" ? "flow policy" : "Assay policy";
+}
+
+/** The places where a session names an agent. */
+export function agentMentions(session: Node): { node: Node; name: string }[] {
+  const places = session
+    .get("steps")
+    .items()
+    .flatMap((step) => [step.get("as"), step.get("call"), step.get("revoke")]);
+  return [session.get("agent"), ...places].flatMap((node) => {
+    const isRef = node.name === "call" || node.name === "revoke";
+    if (node.string === undefined || (isRef && !node.string.startsWith(AGENT_PREFIX))) return [];
+    return [{ node, name: isRef ? node.string.slice(AGENT_PREFIX.length) : node.string }];
   });
 }
 
-function policyIn(document: Document): Node | Unreadable {
-  const roots = document.roots.filter(({ value }) => value !== null);
-  const [policy, second] = roots.filter((root) => ownFormatOf(root) === "policy");
-  if (second) return { problem: "holds more than one flow policy" };
-  const broken = document.problems.length > 0 ? roots[0] : undefined;
-  return policy ?? broken ?? { problem: 'is not a flow policy: it lacks "labelwright: policy/v1"' };
-}
-
-function openPolicy(entry: Node, files: Files): Node | Unreadable {
-  if (entry.string === undefined) return entry;
-  const opened = files.open(entry.document, entry.string);
-  return isUnreadable(opened) ? opened : policyIn(opened);
+function agentBlocker({ node, agents, root, entries }: Omit<Session, "blockers">): Blocker | undefined {
+  if (agents.size === 0) {
+    const at = agentMentions(node)[0]?.node;
+    return at && { text: "The session names an agent, but has no agent manifest", at, aboutAgents: true };
+  }
+  if (root === undefined)
+    return {
+      text: 'The session has several agent manifests, and no "agent" to start from',
+      at: node.get("policy"),
+      aboutAgents: true,
+    };
+  if (!agents.has(root))
+    return { text: `No manifest is for the agent ${quote(root)}`, at: node.get("agent"), aboutAgents: true };
+  for (const manifest of agents.values()) {
+    for (const edge of manifest.edges) {
+      const cycle = cycleThrough(manifest, edge, (name) => agents.get(name));
+      if (cycle)
+        return {
+          text: `The manifests delegate in a cycle, ${cycle.join(" → ")}`,
+          at: edge.node,
+          via: entries.get(manifest),
+        };
+    }
+  }
+  return undefined;
 }
 
 /** `overrides` stand in for the session's own `policy`. */
 export function loadSession(node: Node, files: Files, overrides: readonly Document[] = []): Session {
   const named = node.get("policy");
-  const entries =
+  const sources =
     overrides.length > 0
-      ? overrides.map((document) => ({ via: named, name: document.name, found: policyIn(document) }))
+      ? overrides.map((document) => ({ via: named, name: document.name, found: openPolicies(document, files) }))
       : named
           .oneOrMany()
           .filter((entry) => entry.string || entry.object)
-          .map((entry) => ({ via: entry, name: entry.string, found: openPolicy(entry, files) }));
+          .map((entry) => ({ via: entry, name: entry.string, found: open(entry, files) }));
 
-  const own = flawIn(node, "session", overrides.length > 0 ? ["policy"] : []);
+  const own = flawIn(node, validate(node, "session", overrides.length > 0 ? ["policy"] : []));
   const blockers: Blocker[] = own ? [own] : [];
-  let policy: Policy | undefined;
-  for (const { via, name, found } of entries) {
+  const entries = new Map<PolicyFile, Node>();
+  const roles = new Set<string>();
+  for (const { via, name, found } of sources) {
     if ("problem" in found)
       blockers.push({ text: `The policy ${quote(name)} ${found.problem}`, at: via, via, missing: found.missing });
-    else if (policy) blockers.push({ text: "A session can have only one flow policy", at: via, via });
-    else {
-      policy = new Policy(found, files);
-      const flaw = flawIn(found, "policy") ?? unreadableManifests(policy)[0];
+    for (const policy of "problem" in found ? [] : found) {
+      const role = roleOf(policy);
+      const flaw = policy.flaw();
       if (flaw)
-        blockers.push({ text: flaw.text, at: flaw.at, via: found.document === node.document ? undefined : via });
+        blockers.push({ text: flaw.text, at: flaw.at, via: policy.node.document === node.document ? undefined : via });
+      else if (roles.has(role)) blockers.push({ text: `A session can have only one ${role}`, at: via, via });
+      if (!roles.has(role)) entries.set(policy, via);
+      roles.add(role);
     }
   }
-  return { node, files, policy, blockers };
+
+  const opened = [...entries.keys()];
+  const manifests = opened.filter((policy) => policy instanceof AgentManifest);
+  const session = {
+    node,
+    files,
+    opened,
+    entries,
+    policy: opened.find((policy) => policy instanceof Policy) ?? new Policy(node.get("flow policy"), files),
+    assay: opened.find((policy) => policy instanceof AssayPolicy),
+    agents: new Map(manifests.map((manifest) => [manifest.name, manifest])),
+    root: node.get("agent").string ?? (manifests.length === 1 ? manifests[0]?.name : undefined),
+  };
+  const lastly = blockers.length === 0 ? agentBlocker(session) : undefined;
+  return { ...session, blockers: lastly ? [lastly] : blockers };
 }

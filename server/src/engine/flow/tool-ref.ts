@@ -1,4 +1,5 @@
 export const REF_PREFIX = "mcp://";
+export const AGENT_PREFIX = "agent://";
 
 export function parseRef(ref: string): { server: string; tool: string } | undefined {
   const [, server, tool] = /^mcp:\/\/([^/]+)\/(.+)$/s.exec(ref) ?? [];

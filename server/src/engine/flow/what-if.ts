@@ -6,6 +6,7 @@ import { Node } from "../document/node";
 import { applyChanges } from "../edit/apply";
 import { applyToValue, type Operation, set } from "../edit/operations";
 import type { Json } from "../json";
+import { refOf } from "./call";
 import { expectationFor } from "./expectation";
 import { Policy } from "./policy";
 import { listedReaders, Readers } from "./readers";
@@ -75,11 +76,13 @@ function sessionChanges(session: Node, whatIfs: readonly WhatIf[]): Operation[] 
     whatIfs.some((whatIf) => whatIf.type === "skip" && whatIf.step === number);
   const steps = whatIfs.flatMap((whatIf) => {
     const step = "step" in whatIf ? session.at(["steps", whatIf.step - 1]) : undefined;
-    if (!step?.has("call")) return [];
+    if (!step || !refOf(step).exists) return [];
     if (whatIf.type === "answer") return skipped(whatIf.step) ? [] : [set(step.get("approve"), whatIf.approve)];
     // A note stays in its place, so that the other steps keep their numbers.
-    const readers = step.get("readers").object;
-    return [set(step, { note: `Skipped: ${step.get("call").string}`, ...(readers && { readers }) })];
+    const kept = Object.entries(step.object ?? {}).filter(([key]) =>
+      ["readers", "wait", "revoke", "request"].includes(key),
+    );
+    return [set(step, { note: `Skipped: ${refOf(step).string}`, ...Object.fromEntries(kept) })];
   });
   return [...steps, ...readerChanges(session, whatIfs)];
 }
@@ -94,7 +97,7 @@ function policyChanges({ servers }: Policy, whatIfs: readonly WhatIf[]): Operati
 /** The session as it would be. No file changes. */
 export function suppose(session: Session, whatIfs: readonly WhatIf[]): Session {
   const { node, policy, files, blockers } = session;
-  if (!policy || blockers.length > 0 || whatIfs.length === 0) return session;
+  if (blockers.length > 0 || whatIfs.length === 0) return session;
   return {
     ...session,
     node: changed(node, sessionChanges(node, whatIfs)),
@@ -103,19 +106,15 @@ export function suppose(session: Session, whatIfs: readonly WhatIf[]): Session {
 }
 
 /** A policy from another file is copied in, with its manifests' paths made relative to the session. */
-function inlinePolicy(session: Node, supposed: Policy): Operation {
-  const folder =
-    session
-      .get("policy")
-      .strings()[0]
-      ?.text.replace(/[^\\/]*$/, "") ?? "";
+function inlinePolicy(entry: Node, supposed: Policy): Operation {
+  const folder = entry.string?.replace(/[^\\/]*$/, "") ?? "";
   const paths = [...supposed.servers.values()].flatMap(({ node }) =>
     node.get("tools").isList ? [] : node.get("tools").strings(),
   );
   const rebased = paths
     .filter(({ text }) => !/^([\\/]|\w:)/.test(text))
     .map(({ node, text }) => set(node, folder + text));
-  return set(session.get("policy"), changed(supposed.node, rebased).value ?? null);
+  return set(entry, changed(supposed.node, rebased).value ?? null);
 }
 
 function withoutAliases(document: Document): Document {
@@ -129,7 +128,8 @@ export function writeSupposed(session: Session, whatIfs: readonly WhatIf[]): Doc
   const { node, policy } = session;
   const supposed = suppose(session, whatIfs);
   const trace = simulate(supposed);
-  if (!policy || !supposed.policy || !trace) return undefined;
+  const entry = session.entries.get(policy);
+  if (!trace) return undefined;
   const failing = trace.calls.filter(({ expectation }) => expectation?.holds === false);
   const operations = [
     ...node
@@ -137,7 +137,7 @@ export function writeSupposed(session: Session, whatIfs: readonly WhatIf[]): Doc
       .strings()
       .map((title) => set(title.node, `What if: ${title.text}`)),
     ...sessionChanges(node, whatIfs),
-    ...(policyChanges(policy, whatIfs).length > 0 ? [inlinePolicy(node, supposed.policy)] : []),
+    ...(entry && policyChanges(policy, whatIfs).length > 0 ? [inlinePolicy(entry, supposed.policy)] : []),
   ];
   const changes = [{ rootIndex: node.rootIndex, operations }];
   // A changed step may hold an anchor that others use.

@@ -1,6 +1,5 @@
 import { createContext, Script } from "node:vm";
 import type { default as Ajv, ErrorObject, ValidateFunction } from "ajv";
-import { memoize } from "../collections";
 import type { Node } from "../document/node";
 import { asList, type Json, type JsonObject, parsePointer } from "../json";
 import { choices, quote, series } from "../wording";
@@ -26,7 +25,10 @@ function withinTimeLimit<T>(run: () => T): T {
   return RUN.runInContext(sandbox, { timeout: TIME_LIMIT_MS }) as T;
 }
 
-function newAjv(dialect: Json | undefined): Ajv {
+/** Compiles a `pattern`, for a validator whose syntax is not JavaScript's. */
+type Patterns = (source: string) => RegExp;
+
+function newAjv(dialect: Json | undefined, patterns?: Patterns): Ajv {
   const older = typeof dialect === "string" && /draft-0\d/.test(dialect);
   // Loaded on first use: most runs never validate against a user's schema, and the compiler is slow to start.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
@@ -40,18 +42,26 @@ function newAjv(dialect: Json | undefined): Ajv {
     ownProperties: true,
     logger: false,
     unicodeRegExp: false,
+    ...(patterns && { code: { regExp: Object.assign((source: string) => patterns(source), { code: "" }) } }),
   });
 }
 
-/** `validate` is absent if the schema cannot be compiled, which is the manifest's fault and not the value's. */
-const compiled = memoize((schema: JsonObject): { validate?: ValidateFunction; tooSlow?: boolean } => {
+interface Compiled {
+  /** Absent if the schema cannot be compiled. */
+  validate?: ValidateFunction;
+  tooSlow?: boolean;
+}
+
+const compiled = new WeakMap<JsonObject, Compiled>();
+
+function compile(schema: JsonObject, patterns?: Patterns): Compiled {
   try {
-    const ajv = newAjv(schema.$schema);
+    const ajv = newAjv(schema.$schema, patterns);
     return { validate: withinTimeLimit(() => ajv.compile({ ...schema, $async: false })) };
   } catch {
     return {};
   }
-});
+}
 
 function describe({ keyword, params }: ErrorObject, value: Json | undefined): string {
   const { limit, comparison, type, allowedValues, allowedValue, pattern } = params as Record<string, Json>;
@@ -70,22 +80,7 @@ function describe({ keyword, params }: ErrorObject, value: Json | undefined): st
   return `${is} breaks the schema's ${quote(keyword)}`;
 }
 
-/** `value` stands in for the node's own, as an empty object does for absent arguments. */
-export function violationsOf(node: Node, schema: JsonObject, value = node.value): Violation[] {
-  const state = compiled(schema);
-  const { validate } = state;
-  if (!validate) return [];
-  try {
-    if (!state.tooSlow && withinTimeLimit(() => validate(value))) return [];
-  } catch {
-    state.tooSlow = true;
-  }
-  if (state.tooSlow)
-    return [
-      { node, what: `could not be checked: the schema recurses without end or takes more than ${TIME_LIMIT_MS} ms` },
-    ];
-
-  const errors = validate.errors ?? [];
+function violationsIn(errors: ErrorObject[], node: Node): Violation[] {
   const alternatives = errors.filter(({ keyword }) => keyword === "anyOf" || keyword === "oneOf");
   const isBranch = (error: ErrorObject): boolean =>
     alternatives.some(
@@ -103,4 +98,38 @@ export function violationsOf(node: Node, schema: JsonObject, value = node.value)
       const at = node.at([...parsePointer(error.instancePath), ...asList(member)]);
       return { node: at, what: describe(error, at.value), allowed: error.params.allowedValues as Json[] | undefined };
     });
+}
+
+export interface Conformance {
+  violations: Violation[];
+  /** Why there is no answer, as a clause. */
+  undecided?: string;
+}
+
+const TOO_SLOW = `the schema recurses without end or takes more than ${TIME_LIMIT_MS} ms`;
+
+/** `value` stands in for the node's own, as an empty object does for absent arguments. */
+export function conformanceOf(
+  node: Node,
+  schema: JsonObject,
+  value: Json | undefined,
+  patterns?: Patterns,
+): Conformance {
+  const state = compiled.get(schema) ?? compile(schema, patterns);
+  compiled.set(schema, state);
+  const { validate } = state;
+  if (!validate) return { violations: [], undecided: "the schema uses something that Labelwright cannot run" };
+  try {
+    if (!state.tooSlow)
+      return { violations: withinTimeLimit(() => validate(value)) ? [] : violationsIn(validate.errors ?? [], node) };
+  } catch {
+    state.tooSlow = true;
+  }
+  return { violations: [], undecided: TOO_SLOW };
+}
+
+/** A schema that cannot be compiled gives none: that is the manifest's fault, and not the value's. */
+export function violationsOf(node: Node, schema: JsonObject, value = node.value): Violation[] {
+  const { violations, undecided } = conformanceOf(node, schema, value);
+  return undecided === TOO_SLOW ? [{ node, what: `could not be checked: ${TOO_SLOW}` }] : violations;
 }

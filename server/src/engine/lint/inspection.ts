@@ -1,3 +1,5 @@
+import { AgentManifest } from "../agents/manifest";
+import { assayPolicyAt } from "../assay/policy";
 import { once } from "../collections";
 import { Node } from "../document/node";
 import { type Evidence, readEvidence, RECORD_SCHEMAS } from "../evidence/evidence";
@@ -46,8 +48,22 @@ class Inspection {
       );
     }
     for (const node of found.policies) {
-      collector.shape(node, "policy", node.parent ? ["labelwright"] : []);
-      collector.run("policy", node, new Policy(node, context.files), context);
+      const policy = new Policy(node, context.files);
+      collector.shapes(policy.shapeProblems);
+      collector.run("policy", node, policy, context);
+    }
+    for (const policy of found.assayPolicies.map(assayPolicyAt)) {
+      collector.shapes(policy.shapeProblems);
+      collector.run("assay", policy.node, policy, context);
+    }
+    for (const manifest of found.agents.map((node) => new AgentManifest(node))) {
+      collector.shapes(manifest.shapeProblems);
+      collector.run("agent", manifest.node, manifest, context);
+    }
+    for (const event of found.decisions) {
+      // An event records what happened, so no edit to it is safe.
+      collector.shapes(validate(event, "decisionEvent").map((problem) => ({ ...problem, pinned: true })));
+      collector.run("decision", event, event.get("data"));
     }
     for (const session of this.sessions) {
       collector.shape(session.node, "session");

@@ -1,3 +1,5 @@
+import type { AgentManifest } from "../agents/manifest";
+import type { AssayPolicy } from "../assay/policy";
 import type { Part } from "../document/locate";
 import type { Node } from "../document/node";
 import type { Span } from "../document/syntax";
@@ -62,6 +64,10 @@ export interface Subjects {
   /** `definitions` are those of the tool that returned it, where known. */
   result: [result: ResultSite, definitions: readonly Tool[], context: Context];
   policy: [policy: Policy, context: Context];
+  assay: [policy: AssayPolicy, context: Context];
+  agent: [manifest: AgentManifest, context: Context];
+  /** The `data` of a decision event. */
+  decision: [data: Node];
   session: [session: Session, trace: Trace | undefined];
   config: [config: Node, ruleIds: readonly string[]];
   unusedSuppression: [suppression: UnusedSuppression];
@@ -76,8 +82,8 @@ export interface Rule {
   summary: string;
   /** Markdown: why it matters, and what the rule leaves alone. */
   doc: string;
-  /** The tests check that `bad` is reported and `good` is not. YAML, unless `file` says otherwise. */
-  example: { file?: string; config?: string; bad: string; good: string };
+  /** The tests check that `bad` is reported and `good` is not. YAML, unless `file` says otherwise; `beside` has other files. */
+  example: { file?: string; config?: string; beside?: Record<string, string>; bad: string; good: string };
   /** Its findings say better what a schema would say about the same member. */
   replacesShape?: boolean;
   checks: Checks;

@@ -1,35 +1,37 @@
-import type { Node } from "../document/node";
+import type { Binding } from "../flow/binding";
+import type { Context } from "../flow/context";
 import { explainDecision } from "../flow/explain";
 import type { Session } from "../flow/session";
 import type { CallTrace, Trace } from "../flow/simulate";
-import { quote, series, visible } from "../wording";
+import { quote, visible } from "../wording";
 import { checksOf } from "./checks";
+import { describeEvent } from "./events";
 import { gridOf } from "./grid";
-import { audienceName, displayName, labelView, Ladder, shortAudienceName } from "./lattice";
+import { lanesOf } from "./lanes";
+import { audienceName, displayName, labelView, Ladders, shortAudienceName } from "./lattice";
 import { Links } from "./links";
 import type { CallView, Preview, StepView } from "./model";
-
-function describeReaders(changes: Node): string {
-  const clauses = changes.members().map((entry) => {
-    const names = entry.strings().map(({ text }) => text);
-    return `${entry.name} ${entry.isList ? `can be read by ${series(names) || "nobody"}` : `is ${entry.string}`}`;
-  });
-  return clauses.length === 0
-    ? changes.sibling("note").exists
-      ? "Only a note."
-      : "Nothing changes."
-    : visible(`From here on, ${series(clauses)}.`);
-}
 
 function gainOf({ before, after }: CallTrace): string | undefined {
   const sources = after.sources.slice(before.sources.length).map(displayName);
   return [...(after.integrity === before.integrity ? [] : [after.integrity]), ...sources].join(", ") || undefined;
 }
 
-function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "step" | "link" | "before" | "after"> {
+function bindingView({ hash, covered, uncovered, unresolved, pointers }: Binding, links: Links): CallView["binding"] {
+  return {
+    hash,
+    covered: covered.map(visible),
+    uncovered: uncovered.map(visible),
+    unresolved: unresolved.map(visible),
+    link: pointers && links.to(pointers),
+  };
+}
+
+function callView(call: CallTrace, links: Links): Omit<CallView, "step" | "link" | "ladder" | "before" | "after"> {
   const { node, target, effect, verdict, result, expectation } = call;
   return {
     kind: "call",
+    action: call.delegate !== undefined ? "delegate" : call.onlyAuthorizes ? "authorize" : "call",
     server: visible(target.serverName),
     believed: target.server?.believed ? target.serverName : undefined,
     tool: visible(target.name),
@@ -42,19 +44,24 @@ function callView(call: CallTrace, trace: Trace, links: Links): Omit<CallView, "
     gained: gainOf(call),
     decision: verdict.decision,
     ran: call.ran,
-    summary: visible(explainDecision(call, trace)),
-    checks: checksOf(call, trace, links),
-    audience: {
+    summary: visible(explainDecision(call)),
+    checks: checksOf(call, links),
+    obligations: verdict.rulings.flatMap(({ notes = [] }) => notes.map((why) => links.sentence(why))),
+    binding: call.binding && bindingView(call.binding, links),
+    audience: verdict.flow && {
       kind: effect.audience.kind,
       name: audienceName(effect.audience),
       short: shortAudienceName(effect.audience),
       why: links.sentence(effect.audience.why),
     },
-    privilege: links.sentence({
-      ...effect.whyPrivileged,
-      text: `${effect.privileged ? "Privileged" : "Not privileged"}. ${effect.whyPrivileged.text}`,
-    }),
-    grid: gridOf(call, trace, links),
+    privilege:
+      !verdict.flow && call.context.agent === undefined
+        ? undefined
+        : links.sentence({
+            ...effect.whyPrivileged,
+            text: `${effect.privileged ? "Privileged" : "Not privileged"}. ${effect.whyPrivileged.text}`,
+          }),
+    grid: gridOf(call, links),
     result: {
       label: labelView(result.label),
       integrity: result.integrity.map((why) => links.sentence(why)),
@@ -80,30 +87,41 @@ export function tallyOf({ calls }: Pick<Trace, "calls">): Preview["tally"] {
 /** For a what-if, `actual` is the trace of the session as it is written. */
 export function buildPreview(session: Session, trace: Trace | undefined, actual?: Trace): Preview {
   const links = new Links();
-  const ladder = new Ladder();
+  const ladders = new Ladders();
   const actualCalls = new Map(actual?.calls.map((call) => [call.step, call]));
   const calls = new Map(trace?.calls.map((call) => [call.step, call]));
+  // A step that is no call shows the context of the call before it.
+  let context: Context | undefined;
 
   const steps = (trace ? session.node.get("steps").items() : []).map((node, index): StepView => {
-    const call = calls.get(index + 1);
+    const step = index + 1;
+    const [call, was] = [calls.get(step), actualCalls.get(step)];
     const note = node.get("note").string?.trim().replace(/\s+/g, " ");
-    const base = { step: index + 1, note: note && visible(note), link: links.around(node), before: ladder.top };
-    const was = actualCalls.get(index + 1);
+    context = call?.context ?? context;
+    const { ladder, rung } = ladders.placeOf(context);
+    const agent = context?.agent ?? session.root;
+    const base = {
+      step,
+      note: note && visible(note),
+      link: links.around(node),
+      agent: agent && visible(agent),
+      ladder,
+      before: rung,
+      after: rung,
+    };
     if (was && !call)
       return {
         ...base,
         kind: "skipped",
-        after: ladder.top,
         tool: visible(was.target.name),
         summary: "In this what-if, the call is never made.",
       };
-    if (!call || !trace)
-      return { ...base, kind: "readers", after: ladder.top, summary: describeReaders(node.get("readers")) };
-    ladder.climb(call);
+    if (!call) return { ...base, kind: "event", ...describeEvent(node, trace?.requests.get(step)) };
+    ladders.take(call);
     return {
       ...base,
-      after: ladder.top,
-      ...callView(call, trace, links),
+      after: ladders.placeOf(context).rung,
+      ...callView(call, links),
       was: was?.verdict.decision === call.verdict.decision ? undefined : was?.verdict.decision,
     };
   });
@@ -112,7 +130,8 @@ export function buildPreview(session: Session, trace: Trace | undefined, actual?
     title: visible(session.node.get("title").string?.trim() ?? session.node.document.name),
     blockers: session.blockers.map(({ text, at }) => links.sentence({ text: `${text}.`, at })),
     steps,
-    rungs: ladder.rungs,
+    ladders: ladders.rungs,
+    lanes: trace ? lanesOf(session, trace) : [],
     tally: tallyOf(trace ?? { calls: [] }),
     links: links.all,
   };

@@ -1,12 +1,22 @@
 import { unique } from "../collections";
-import { outsidersOf, type Reason } from "../flow/decide";
+import { because } from "../flow/because";
+import { type Failure, FLOW_REASONS, outsidersOf, type Reason } from "../flow/decide";
+import type { Ruling } from "../flow/enforcer";
 import { explainFailure } from "../flow/explain";
 import { listedReaders } from "../flow/readers";
-import type { CallTrace, Trace } from "../flow/simulate";
+import type { CallTrace } from "../flow/simulate";
 import type { Links } from "./links";
 import type { CheckView } from "./model";
 
-const REASONS: Reason[] = ["TAINTED_INTO_PRIVILEGED", "CONFIDENTIALITY_LEAK", "READERS_UNRESOLVED", "REVIEW_REQUIRED"];
+const NAMES = {
+  TAINTED_INTO_PRIVILEGED: "Taint",
+  CONFIDENTIALITY_LEAK: "Leak",
+  READERS_UNRESOLVED: "Readers",
+  REVIEW_REQUIRED: "Review",
+  assay: "Assay",
+  agents: "Manifest",
+  token: "Token",
+};
 const MOST_CAUSES = 3;
 
 function whyPassed(reason: Reason, { before, effect }: CallTrace): string {
@@ -23,39 +33,53 @@ function whyPassed(reason: Reason, { before, effect }: CallTrace): string {
     : "The audience and every source's readers are known.";
 }
 
-function causesOf(reason: Reason, { verdict, effect: { audience } }: CallTrace, trace: Trace): number[] {
+function causesOf(reason: Reason, { verdict, context, effect: { audience } }: CallTrace): number[] {
   if (reason === "REVIEW_REQUIRED") return [];
-  if (reason === "TAINTED_INTO_PRIVILEGED") return trace.taintedBy ? [trace.taintedBy.step] : [];
+  if (reason === "TAINTED_INTO_PRIVILEGED") return context.taintedBy ? [context.taintedBy.step] : [];
   const blamed = verdict.lookups.filter((lookup) =>
     reason === "CONFIDENTIALITY_LEAK"
       ? audience.kind === "public" || outsidersOf(lookup, audience.members).length > 0
       : audience.kind === "unknown" || !listedReaders(lookup),
   );
-  return unique(blamed.slice(0, MOST_CAUSES).flatMap(({ resource }) => trace.broughtBy.get(resource)?.step ?? []));
+  return unique(blamed.slice(0, MOST_CAUSES).flatMap(({ resource }) => context.broughtBy.get(resource)?.step ?? []));
 }
 
-/** All four checks, each with what came of it and why. */
-export function checksOf(call: CallTrace, trace: Trace, links: Links): CheckView[] {
-  const { failures, declassifiedBy } = call.verdict;
-  return REASONS.map((reason): CheckView => {
+function flowChecks(call: CallTrace, failures: Failure[], links: Links): CheckView[] {
+  const { declassifiedBy } = call.verdict;
+  return FLOW_REASONS.map((reason): CheckView => {
+    const check = { name: NAMES[reason], reason, causes: [] };
     const failure = failures.find((candidate) => candidate.reason === reason);
-    if (failure) {
-      const outcome = failure.decision === "ask" ? "ask" : "deny";
+    if (failure)
       return {
-        reason,
-        outcome,
-        causes: causesOf(reason, call, trace),
-        ...links.sentence({ text: explainFailure(failure, call, trace), at: failure.at }),
+        ...check,
+        outcome: failure.decision === "ask" ? "ask" : "deny",
+        causes: causesOf(reason, call),
+        ...links.sentence({ text: explainFailure(failure, call), at: failure.at }),
       };
-    }
-    if (declassifiedBy && (reason === "CONFIDENTIALITY_LEAK" || reason === "READERS_UNRESOLVED")) {
+    if (declassifiedBy && (reason === "CONFIDENTIALITY_LEAK" || reason === "READERS_UNRESOLVED"))
       return {
-        reason,
+        ...check,
         outcome: "skipped",
-        causes: [],
         ...links.sentence({ text: "The policy lets a trusted context declassify.", at: declassifiedBy }),
       };
-    }
-    return { reason, outcome: "passed", causes: [], text: whyPassed(reason, call) };
+    return { ...check, outcome: "passed", text: whyPassed(reason, call) };
   });
+}
+
+/** What each format says, with the flow rules' four checks where they apply. */
+export function checksOf(call: CallTrace, links: Links): CheckView[] {
+  const { rulings, flow } = call.verdict;
+  const asCheck = ({ by, denial, text, at, causes = [] }: Ruling): CheckView => ({
+    name: NAMES[by],
+    reason: denial,
+    outcome: denial ? "deny" : "passed",
+    causes,
+    ...links.sentence(because("policy", text, at)),
+    from: undefined,
+  });
+  return [
+    ...rulings.filter(({ by }) => by !== "token").map(asCheck),
+    ...(flow ? flowChecks(call, flow, links) : []),
+    ...rulings.filter(({ by }) => by === "token").map(asCheck),
+  ];
 }

@@ -2,7 +2,7 @@ import { unique } from "../collections";
 import { outsidersOf } from "../flow/decide";
 import { isAnonymous } from "../flow/label";
 import { listedReaders, type Lookup } from "../flow/readers";
-import type { CallTrace, Trace } from "../flow/simulate";
+import type { CallTrace } from "../flow/simulate";
 import { visible } from "../wording";
 import { displayName } from "./lattice";
 import type { Links } from "./links";
@@ -24,8 +24,7 @@ function stateOf({ resource, readers }: Lookup): Grid["sources"][number]["state"
 }
 
 export function gridOf(
-  { verdict: { lookups }, effect: { audience } }: CallTrace,
-  { broughtBy }: Trace,
+  { verdict: { lookups }, effect: { audience }, context: { broughtBy } }: CallTrace,
   links: Links,
 ): Grid | undefined {
   if (lookups.length === 0) return undefined;

@@ -1,3 +1,4 @@
+import type { Context, Rise } from "../flow/context";
 import type { Audience } from "../flow/effect";
 import { BOTTOM, flowsTo, isAnonymous, join, type Label } from "../flow/label";
 import type { CallTrace } from "../flow/simulate";
@@ -30,15 +31,14 @@ export function labelView({ integrity, sources }: Label): LabelView {
 }
 
 /** The part of the lattice that a session visits: a ladder of contexts, each the join of the one below and one new thing. */
-export class Ladder {
-  readonly rungs: Rung[] = [{ context: labelView(BOTTOM) }];
+class Ladder {
+  constructor(readonly rungs: Rung[] = [{ context: labelView(BOTTOM) }]) {}
 
   get top(): number {
     return this.rungs.length - 1;
   }
 
-  climb({ step, before, after, result: { label } }: CallTrace): void {
-    if (after === before) return;
+  climb({ step, result: { label } }: CallTrace, { before, after }: Rise): void {
     // A result with two new sources climbs two rungs, so that each source is a node under their join.
     const added = after.sources.slice(before.sources.length);
     const parts = added.length > 0 ? added.map((source) => ({ ...label, sources: [source] })) : [label];
@@ -48,5 +48,31 @@ export class Ladder {
       context = join(context, part);
       this.rungs.push({ context: labelView(context), step, joined });
     }
+  }
+}
+
+/** A ladder for each context of a session. */
+export class Ladders {
+  private readonly known = new Map<Context, { index: number; ladder: Ladder }>();
+
+  get rungs(): Rung[][] {
+    return this.known.size === 0 ? [new Ladder().rungs] : [...this.known.values()].map(({ ladder }) => ladder.rungs);
+  }
+
+  /** Where a context stands now. With none, it is the first, which is at the bottom until it is known. */
+  placeOf(context: Context | undefined): { ladder: number; rung: number } {
+    const found = context && this.entryOf(context);
+    return { ladder: found?.index ?? 0, rung: found?.ladder.top ?? 0 };
+  }
+
+  take(call: CallTrace): void {
+    if (call.began) this.entryOf(call.began, new Ladder([...this.entryOf(call.context).ladder.rungs]));
+    for (const rise of call.rises) this.entryOf(rise.context).ladder.climb(call, rise);
+  }
+
+  private entryOf(context: Context, ladder = new Ladder()): { index: number; ladder: Ladder } {
+    const entry = this.known.get(context) ?? { index: this.known.size, ladder };
+    this.known.set(context, entry);
+    return entry;
   }
 }

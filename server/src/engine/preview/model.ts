@@ -12,8 +12,10 @@ export interface Preview {
   /** Why it cannot run. If there are any, there are no steps. */
   blockers: Sentence[];
   steps: StepView[];
-  /** The context's path, from the bottom of the lattice up. */
-  rungs: Rung[];
+  /** Each context's path, from the bottom of the lattice up. */
+  ladders: Rung[][];
+  /** Empty unless the session has agents. */
+  lanes: Lane[];
   tally: Record<Decision, number> & { failedExpectations: number };
 }
 
@@ -47,7 +49,19 @@ export interface Rung {
   joined?: LabelView;
 }
 
-export type StepView = CallView | ReadersView | SkippedView;
+export interface Lane {
+  agent: string;
+  /** One for each step. */
+  cells: Cell[];
+}
+
+export interface Cell {
+  /** After the step. */
+  state: Integrity | "idle" | "revoked";
+  event?: "calls" | "begins" | "tainted" | "revoked";
+}
+
+export type StepView = CallView | EventView | SkippedView;
 
 interface StepBase {
   /** Its place in `steps`, from 1. */
@@ -55,15 +69,20 @@ interface StepBase {
   note?: string;
   /** Covers the whole step. */
   link: number;
-  /** The rungs of the context before and after it. */
+  /** Whose context is shown, if the session has agents. */
+  agent?: string;
+  ladder: number;
+  /** The rungs of that context before and after it. */
   before: number;
   after: number;
   /** The step in one sentence. */
   summary: string;
 }
 
-export interface ReadersView extends StepBase {
-  kind: "readers";
+/** A change of readers, a wait, a revocation, another request or a note. */
+export interface EventView extends StepBase {
+  kind: "event";
+  name: string;
 }
 
 export interface SkippedView extends StepBase {
@@ -73,6 +92,8 @@ export interface SkippedView extends StepBase {
 
 export interface CallView extends StepBase {
   kind: "call";
+  action: "call" | "authorize" | "delegate";
+  /** Empty for a delegation, whose `tool` is the agent. */
   server: string;
   tool: string;
   arguments: string;
@@ -85,16 +106,20 @@ export interface CallView extends StepBase {
   /** What the context gained, if anything. */
   gained?: string;
   checks: CheckView[];
-  /** `short` fits a small box. */
-  audience: { kind: Audience["kind"]; name: string; short: string; why: Sentence };
-  privilege: Sentence;
+  obligations: Sentence[];
+  /** What a transaction token would commit it to. The rest are JSON Pointers into the arguments. */
+  binding?: { hash?: string; covered: string[]; uncovered: string[]; unresolved: string[]; link?: number };
+  /** Absent where the flow rules do not apply. `short` fits a small box. */
+  audience?: { kind: Audience["kind"]; name: string; short: string; why: Sentence };
+  privilege?: Sentence;
   grid?: Grid;
   result: { label: LabelView; integrity: Sentence[]; confidentiality: Sentence[] };
   expectation?: { holds: boolean; wanted: string; link: number };
 }
 
 export interface CheckView extends Sentence {
-  reason: Reason;
+  name: string;
+  reason?: Reason;
   outcome: "passed" | "skipped" | Exclude<Decision, "allow">;
   /** The steps that brought the taint or the secrets. */
   causes: number[];

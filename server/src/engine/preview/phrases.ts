@@ -1,4 +1,4 @@
-import type { LabelView, Preview } from "./model";
+import type { CallView, LabelView, Preview } from "./model";
 
 /** Wording that the terminal and the webview share. It imports nothing, because it is bundled into both. */
 
@@ -15,4 +15,20 @@ export function describeSources({ sources, more }: LabelView): string {
 
 export function describeLabelView(label: LabelView): string {
   return `${label.integrity}, ${label.sources.length === 0 ? "public" : `private (${describeSources(label)})`}`;
+}
+
+/** What comes before a call's tool or agent. */
+export function prefixOf({ action, server }: CallView): string {
+  return action === "delegate" ? "delegate to " : `${action === "authorize" ? "authorize " : ""}${server}/`;
+}
+
+export function describeBinding({ hash, covered, uncovered, unresolved }: NonNullable<CallView["binding"]>): string {
+  if (hash === undefined) return "The arguments have no dependable canonical form, so no token can be bound to them.";
+  return [
+    `It covers the target and ${covered.length > 0 ? covered.join(", ") : "no argument"}.`,
+    uncovered.length > 0 && `It does not cover ${uncovered.join(", ")}, which can change under the same token.`,
+    unresolved.length > 0 && `The arguments have nothing at ${unresolved.join(", ")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

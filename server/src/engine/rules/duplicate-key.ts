@@ -24,7 +24,7 @@ flow:
   checks: {
     *document({ document, kind, toolLists }) {
       const dumped = toolLists.some(({ tools }) => tools[0]?.traits.nullIsAbsent);
-      const loads = document.format !== "yaml" && kind !== "policy" && kind !== "session";
+      const loads = document.format !== "yaml" && kind !== "policy" && kind !== "session" && kind !== "assay-policy";
       for (const { node, first } of document.roots.flatMap((_, index) => document.duplicateKeys(index))) {
         const line = document.lines.positionAt((first.keySpan ?? first.syntax).start).line + 1;
         const same = isEqual(first.syntax.value, node.value);

@@ -10,7 +10,9 @@ export const duplicateName: Rule = {
   severity: "warning",
   summary: "Two tools in one list have the same name.",
   doc: `A call names its tool, so one of the two cannot be reached, and the one that was reviewed may not be the one that runs.
-Names are case-sensitive. Separate \`.snap\` files may share a name, as they do for a tool behind a feature flag.`,
+Names are case-sensitive. Separate \`.snap\` files may share a name, as they do for a tool behind a feature flag.
+
+An agent manifest may list a ref twice, but the tool is then privileged if either copy is, which neither shows alone.`,
   example: {
     bad: `
 - { name: search, description: Searches notes., inputSchema: { type: object } }
@@ -20,6 +22,17 @@ Names are case-sensitive. Separate \`.snap\` files may share a name, as they do 
 - { name: search_web, description: Searches the web., inputSchema: { type: object } }`,
   },
   checks: {
+    *agent({ tools }) {
+      for (const [ref, [first, ...others]] of groupBy(tools, (tool) => tool.get("ref").string)) {
+        for (const copy of ref === undefined ? [] : others)
+          yield {
+            at: copy.get("ref"),
+            message: `The entry on line ${lineOf(first)} also declares ${quote(ref)}, and the tool is privileged if either says so. Merge the two.`,
+            fixes: [isEqual(copy.value, first.value) && fix("Remove this identical copy", true, remove(copy))],
+          };
+      }
+    },
+
     *toolList({ tools }) {
       for (const [name, [first, ...others]] of groupBy(tools, (tool) => tool.name)) {
         for (const { written } of name === undefined ? [] : others) {

@@ -27,14 +27,14 @@ steps:
     *session(_, trace) {
       for (const call of trace?.calls ?? []) {
         const { expectation, verdict } = call;
-        if (!trace || !expectation || expectation.holds) continue;
+        if (!expectation || expectation.holds) continue;
         const actual = describeOutcome(
           [verdict.decision],
           verdict.failures.map(({ reason }) => reason),
         );
         yield {
           at: expectation.node,
-          message: `Expected ${expectation.wanted}, but the decision is ${actual}. ${explainDecision(call, trace)}`,
+          message: `Expected ${expectation.wanted}, but the decision is ${actual}. ${explainDecision(call)}`,
           fixes: [fix(`Expect ${actual}`, false, set(expectation.node, expectationFor(verdict)))],
         };
       }

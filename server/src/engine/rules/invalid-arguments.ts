@@ -1,6 +1,7 @@
 import { sourceOf } from "../document/locate";
 import { set } from "../edit/operations";
 import { isRounded } from "../flow/arguments";
+import { refOf } from "../flow/call";
 import { violationsOf } from "../json-schema/conformance";
 import { fix, type Rule } from "../lint/rule";
 import { suggestionFor } from "../spelling";
@@ -32,8 +33,8 @@ steps:
     *session({ node: session, policy }) {
       for (const step of session.get("steps").items()) {
         const given = step.get("arguments");
-        const target = policy?.target(step.get("call").string ?? "");
-        if (!target || (given.exists && !given.object)) continue;
+        const target = policy.target(refOf(step).string ?? "");
+        if (given.exists && !given.object) continue;
         for (const at of [...given.descendants()].filter(({ value }) => isRounded(value))) {
           const message = `${sourceOf(at)} is past 2^53, so its last digits may be lost, and no template is filled from it. Write it as a string.`;
           yield { at, message, fixes: [fix("Write it as a string", false, set(at, sourceOf(at)))] };
@@ -48,7 +49,7 @@ steps:
         const missing = violations.filter(({ node }) => !node.exists && node.id !== given.id);
         if (missing.length > 0) {
           const message = `${target.name} requires ${series(missing.map(({ node }) => nameOf(node)))}, so the server would refuse this call. Add ${missing.length === 1 ? "it" : "them"} to the arguments.`;
-          yield { at: given.exists ? given : step.get("call"), message };
+          yield { at: given.exists ? given : refOf(step), message };
         }
         for (const { node, what, allowed = [] } of violations.filter((violation) => !missing.includes(violation))) {
           const meant = suggestionFor(

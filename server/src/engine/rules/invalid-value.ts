@@ -11,10 +11,15 @@ function complaint(problem: ShapeProblem): string | undefined {
   if (keyword === "not") return undefined;
   if (/^min(Length|Items|Properties)$/.test(keyword))
     return `${subjectOf(problem)} is empty, so it says nothing. Fill it in.`;
+  if (keyword === "maxLength")
+    return `${subjectOf(problem)} is longer than ${schema.maxLength} characters. Shorten it.`;
+  if (keyword === "maxItems") return `${subjectOf(problem)} has more than ${schema.maxItems} items. Shorten it.`;
   const wanted =
-    keyword === "minimum"
-      ? `at least ${schema.minimum}`
-      : (schema.patternErrorMessage ?? choices(closedValues(schema)));
+    keyword === "maximum"
+      ? `at most ${schema.maximum}`
+      : keyword === "minimum"
+        ? `at least ${schema.minimum}`
+        : (schema.patternErrorMessage ?? choices(closedValues(schema)));
   return `${subjectOf(problem)} is ${quote(node.value)}, but must be ${wanted}.`;
 }
 

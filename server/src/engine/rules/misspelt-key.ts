@@ -1,12 +1,28 @@
 import { rename } from "../edit/operations";
 import { isStrayProperty, KNOWN_KEYWORDS } from "../json-schema/dialects";
-import { allSchemasOf } from "../json-schema/subschemas";
-import { fix, type Rule } from "../lint/rule";
+import { allSchemasOf, type Subschema, subschemasOf } from "../json-schema/subschemas";
+import { fix, type Report, type Rule } from "../lint/rule";
 import { intendedKey } from "../shape/intent";
-import { renameTo } from "../shape/phrases";
+import { ignoredBy, renameTo } from "../shape/phrases";
 import { memberSchema } from "../shape/schema";
 import { bareSpelling, misspellingOf } from "../spelling";
 import { quote } from "../wording";
+
+function* inSchemas(subschemas: Subschema[]): Iterable<Report> {
+  for (const { node: schema } of subschemas) {
+    for (const key of schema.keys.filter((name) => !KNOWN_KEYWORDS.has(name) && !name.startsWith("x-"))) {
+      const at = schema.get(key);
+      const meant = misspellingOf(key, KNOWN_KEYWORDS);
+      if (!meant || schema.has(meant) || meant.startsWith("$") || isStrayProperty(at)) continue;
+      yield {
+        at,
+        part: "key",
+        message: `${quote(key)} is not a JSON Schema keyword, so it constrains nothing. Did you mean ${quote(meant)}?`,
+        fixes: [fix(`Rename to ${quote(meant)}`, false, rename(at, meant))],
+      };
+    }
+  }
+}
 
 export const misspeltKey: Rule = {
   id: "misspelt-key",
@@ -28,22 +44,17 @@ inputSchema: { type: object }
 annotations: { readOnlyHint: true }`,
   },
   checks: {
-    *tool(tool) {
-      for (const { node: schema } of allSchemasOf(tool)) {
-        for (const key of schema.keys.filter((name) => !KNOWN_KEYWORDS.has(name) && !name.startsWith("x-"))) {
-          const at = schema.get(key);
-          const meant = misspellingOf(key, KNOWN_KEYWORDS);
-          if (!meant || schema.has(meant) || meant.startsWith("$") || isStrayProperty(at)) continue;
-          yield {
-            at,
-            part: "key",
-            message: `${quote(key)} is not a JSON Schema keyword, so it constrains nothing. Did you mean ${quote(meant)}?`,
-            fixes: [fix(`Rename to ${quote(meant)}`, false, rename(at, meant))],
-          };
-        }
-      }
-    },
-    *shape({ kind, node, owner, pinned }) {
+    tool: (tool) => inSchemas(allSchemasOf(tool)),
+    assay: ({ node }) =>
+      inSchemas(
+        node
+          .get("schemas")
+          .members()
+          .flatMap((schema) => (schema.name === "$defs" ? schema.members() : [schema]))
+          .flatMap(subschemasOf),
+      ),
+    *shape(problem) {
+      const { kind, node, owner, pinned } = problem;
       const meant = kind === "unknown" && owner["x-unknown"] ? intendedKey(node.name, owner) : undefined;
       if (meant === undefined) return;
       // Beside the real key, a similar one is somebody's own: `icon` beside `icons`, or `sha256` beside `digest`.
@@ -62,7 +73,7 @@ annotations: { readOnlyHint: true }`,
       yield {
         at: node,
         part: "key",
-        message: `${quote(node.name)} is not a known key, so hosts ignore it. ${advice}`,
+        message: `${quote(node.name)} is not a known key, so ${ignoredBy(problem)}. ${advice}`,
         fixes: [renameTo(node, meant, owner, pinned)],
       };
     },

@@ -1,12 +1,15 @@
 import { unique } from "../collections";
 import { type Operation, rename, set } from "../edit/operations";
 import { PLACEHOLDER } from "../flow/arguments";
-import { type Mention, mentionsIn, templatesIn } from "../flow/mentions";
+import { refOf } from "../flow/call";
+import { bindingsIn, type Mention, mentionsIn, templatesIn } from "../flow/mentions";
 import type { Target } from "../flow/policy";
+import { parseRef } from "../flow/tool-ref";
 import { toPointer } from "../json";
 import { resolvePath } from "../json-schema/members";
-import { fix, type Rule } from "../lint/rule";
+import { fix, type Report, type Rule } from "../lint/rule";
 import { misspellingOf, suggestionFor } from "../spelling";
+import { definitionsOfRef, isMeantFor } from "../survey/neighbours";
 import { choices, didYouMean, quote, series } from "../wording";
 
 interface Lack {
@@ -32,12 +35,33 @@ function respell({ node, form, text, path }: Mention, key: string, meant: string
   );
 }
 
+/** A correction is offered only if `everyToolLacks` the argument. */
+function reportOf(mention: Mention, lacks: Lack[], key: string, everyToolLacks: boolean): Report {
+  const known = unique(lacks.flatMap((lack) => lack.known));
+  const meant = everyToolLacks ? suggestionFor(key, known) : undefined;
+  const operation = meant === undefined ? undefined : respell(mention, key, meant);
+  const tools = `${series(
+    lacks.map(({ target }) => target.name),
+    "and",
+    3,
+  )} ${lacks.length === 1 ? "has" : "have"}`;
+  return {
+    at: mention.node,
+    part: mention.form === "key" ? "key" : "value",
+    message: `${tools} no argument ${quote(mention.text)}, so ${mention.otherwise}. ${didYouMean(meant, known.length > 0 ? `Use ${choices(known)}.` : "Remove it.")}`,
+    fixes: [operation && fix(`Change ${quote(key)} to ${quote(meant)}`, false, operation)],
+  };
+}
+
 export const unknownArgument: Rule = {
   id: "unknown-argument",
   severity: "warning",
   summary: "A template, pointer or `when` names an argument that the tool does not have.",
   doc: `The template is then never filled, the pointer finds nothing, and the condition never holds. Under a wildcard it is
 enough that one tool has the argument. A schema that does not list its members is not judged.
+
+In an agent manifest, \`binding_params\` are compared with the tool's definition, if a manifest in the workspace has it. A pointer
+that finds nothing is left out of the hash without an error, so the token no longer fixes that argument.
 
 In a session, an argument that is a near miss of one of the tool's is reported too: a misspelt \`bcc\` would make the
 session pass for the wrong reason.`,
@@ -85,36 +109,34 @@ tools:
             seesAll && all.length === targets.length
               ? all
               : all.filter(({ target }) => mention.neededByAll && named.includes(target.ref));
-          if (!lacks[0]) continue;
-          const { key } = lacks[0];
-          const known = unique(lacks.flatMap((lack) => lack.known));
-          const meant = lacks.length === targets.length ? suggestionFor(key, known) : undefined;
-          const operation = meant === undefined ? undefined : respell(mention, key, meant);
-          const tools = `${series(
-            lacks.map(({ target }) => target.name),
-            "and",
-            3,
-          )} ${lacks.length === 1 ? "has" : "have"}`;
-          yield {
-            at: mention.node,
-            part: mention.form === "key" ? "key" : "value",
-            message: `${tools} no argument ${quote(mention.text)}, so ${mention.otherwise}. ${didYouMean(meant, known.length > 0 ? `Use ${choices(known)}.` : "Remove it.")}`,
-            fixes: [operation && fix(`Change ${quote(key)} to ${quote(meant)}`, false, operation)],
-          };
+          if (lacks[0]) yield reportOf(mention, lacks, lacks[0].key, lacks.length === targets.length);
         }
       }
     },
+    *agent({ tools }, { files }) {
+      for (const tool of tools) {
+        const ref = tool.get("ref").string ?? "";
+        const mentions = bindingsIn(tool);
+        const { server = "", tool: name = "" } = parseRef(ref) ?? {};
+        const definitions = mentions.length > 0 ? definitionsOfRef(tool.document, files, ref) : [];
+        const target = { ref, name, serverName: server, definitions };
+        const sure = definitions.some((definition) => isMeantFor(tool.document, definition, server, files));
+        for (const mention of mentions) {
+          const lacks = lackOf(target, mention.path);
+          if (lacks[0]) yield { ...reportOf(mention, lacks, lacks[0].key, true), severity: sure ? "warning" : "info" };
+        }
+      }
+    },
+
     *session({ node, policy }) {
       for (const step of node.get("steps").items()) {
-        const target = policy?.target(step.get("call").string ?? "");
+        const target = policy.target(refOf(step).string ?? "");
         const given = step.get("arguments");
         for (const argument of given.members()) {
-          const meant =
-            target &&
-            misspellingOf(
-              argument.name,
-              lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? [],
-            );
+          const meant = misspellingOf(
+            argument.name,
+            lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? [],
+          );
           if (!meant) continue;
           const message = `${target.name} has no argument ${quote(argument.name)}, so the policy never looks at it. Did you mean ${quote(meant)}?`;
           yield {

@@ -1,7 +1,7 @@
 import { remove, rename } from "../edit/operations";
 import { fix, type Rule } from "../lint/rule";
 import { intendedKey } from "../shape/intent";
-import { renameTo } from "../shape/phrases";
+import { ignoredBy, renameTo } from "../shape/phrases";
 import { choices, didYouMean, quote } from "../wording";
 
 export const unknownKey: Rule = {
@@ -12,7 +12,10 @@ export const unknownKey: Rule = {
 silently ignored would be worse. Keys that start with \`x-\` are yours to use.
 
 In a trust annotation, which has only three members, it is a warning. In a tool's \`annotations\` it is an info, unless
-it has a prefix.`,
+it has a prefix.
+
+An agent manifest refuses any unknown key. Assay drops one, at the root without a word, so there it is a warning, unless it
+starts with \`x-\` or holds an anchor that is used.`,
   example: {
     bad: `
 labelwright: policy/v1
@@ -24,21 +27,24 @@ taint_policy:
   untrusted_sources: ["mcp://web/*"]`,
   },
   checks: {
-    *shape({ kind, node, owner }) {
+    *shape(problem) {
+      const { kind, node, owner } = problem;
       if (kind !== "unknown") return;
       const meant = intendedKey(node.name, owner);
       const known = `The keys are ${choices(Object.keys(owner.properties ?? {}))}`.replace(/ or (?!.* or )/, " and ");
       const stranger = `${quote(node.name)} is not a key of this ${owner.title ?? "object"}`;
       if (owner["x-unknown"] === undefined) {
-        const own = `x-${node.name}`;
+        const own = owner.patternProperties && `x-${node.name}`;
         yield {
           at: node,
           part: "key",
-          message: `${stranger}, so the file does not load. ${didYouMean(meant, `${known}; your own must start with "x-".`)}`,
+          message: `${stranger}, so the file does not load. ${didYouMean(meant, own ? `${known}; your own must start with "x-".` : `${known}.`)}`,
           fixes: meant
             ? [renameTo(node, meant, owner)]
             : [
-                !node.sibling(own).exists && fix(`Rename to ${quote(own)}`, false, rename(node, own)),
+                own !== undefined &&
+                  !node.sibling(own).exists &&
+                  fix(`Rename to ${quote(own)}`, false, rename(node, own)),
                 fix(`Remove ${quote(node.name)}`, false, remove(node)),
               ],
         };
@@ -54,7 +60,7 @@ taint_policy:
           at: node,
           part: "key",
           severity: "warning",
-          message: `${stranger}, so hosts ignore it. ${known}.`,
+          message: `${stranger}, so ${ignoredBy(problem)}. ${known}.`,
           fixes: [fix(`Remove ${quote(node.name)}`, false, remove(node))],
         };
       }

@@ -1,4 +1,5 @@
 import { set } from "../edit/operations";
+import { refOf } from "../flow/call";
 import { missOf } from "../flow/suggest-ref";
 import { parseRef } from "../flow/tool-ref";
 import { escapeGlob } from "../glob";
@@ -29,13 +30,9 @@ steps:
   },
   checks: {
     *session({ node, policy }) {
-      for (const at of node
-        .get("steps")
-        .items()
-        .map((step) => step.get("call"))) {
+      for (const at of node.get("steps").items().map(refOf)) {
         const ref = at.string ?? "";
-        const miss =
-          policy && parseRef(ref) && policy.target(ref).definitions.length === 0 && missOf(escapeGlob(ref), policy);
+        const miss = parseRef(ref) && policy.target(ref).definitions.length === 0 && missOf(escapeGlob(ref), policy);
         if (!miss) continue;
         const message = `${quote(ref)} is unknown, because ${miss.why}, so it is simulated with the strictest defaults. ${didYouMean(miss.meant, "Correct the name, or update the manifest.")}`;
         yield {

@@ -1,12 +1,15 @@
+import { intendedGlob } from "../agents/globs";
+import { PRIVILEGED } from "../agents/manifest";
+import { misspeltNames } from "../assay/served-tools";
 import type { Node, StringNode } from "../document/node";
-import { remove, set } from "../edit/operations";
+import { remove, rename, set } from "../edit/operations";
+import { globsOf, PLACEHOLDER } from "../flow/arguments";
 import type { Policy } from "../flow/policy";
 import { missOf } from "../flow/suggest-ref";
 import { REF_PREFIX, toRef } from "../flow/tool-ref";
 import { matchesGlob } from "../glob";
-import { resolvePath } from "../json-schema/members";
 import { asList, child } from "../json";
-import { globsOf, PLACEHOLDER } from "../flow/arguments";
+import { resolvePath } from "../json-schema/members";
 import { fix, type Report, type Rule } from "../lint/rule";
 import { suggestionFor } from "../spelling";
 import { choices, didYouMean, quote } from "../wording";
@@ -86,7 +89,10 @@ export const unmatchedPattern: Rule = {
   severity: "warning",
   summary: "A pattern in a policy matches nothing.",
   doc: `A misspelt pattern protects nothing, and nothing else says so. Covers \`match\`, the three lists of \`taint_policy\`, and
-\`when\` values that the argument's \`enum\` rules out. A server without a manifest could have any tool, so its patterns pass.`,
+\`when\` values that the argument's \`enum\` rules out. A server without a manifest could have any tool, so its patterns pass.
+
+In an agent manifest, it covers a misspelt \`privileged\`, and a glob that misses the agent's own tools, agents and classes by a slip.
+In an Assay policy, it covers a near miss of a tool in a workspace manifest that has most of the policy's other names.`,
   example: {
     bad: `
 labelwright: policy/v1
@@ -104,6 +110,38 @@ servers:
 taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
   },
   checks: {
+    assay: (policy, { files }) =>
+      misspeltNames(policy, files).map(({ name, meant }) => {
+        const problem = `is not a tool of ${meant.node.document.name}, so this does not apply to ${meant.name}`;
+        const found = report(name, problem, meant.name, false);
+        return name.part === "value"
+          ? found
+          : {
+              ...found,
+              part: "key",
+              fixes: [
+                !name.node.sibling(meant.subject).exists &&
+                  fix(`Rename to ${quote(meant.name)}`, false, rename(name.node, meant.subject)),
+              ],
+            };
+      }),
+
+    *agent(manifest) {
+      for (const list of ["trusted_sources", "block_tainted_into"] as const) {
+        const blocks = list === "block_tainted_into";
+        for (const glob of manifest.taintList(list).strings()) {
+          const meant = intendedGlob(glob.text, manifest, blocks);
+          if (meant)
+            yield report(
+              glob,
+              `matches nothing that this agent declares, so it ${blocks ? "protects" : "trusts"} nothing`,
+              meant,
+              blocks && meant === PRIVILEGED,
+            );
+        }
+      }
+    },
+
     *policy(policy) {
       for (const entry of policy.entries) {
         for (const glob of entry.get("match").strings())

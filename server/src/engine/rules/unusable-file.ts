@@ -1,4 +1,3 @@
-import { unreadableManifests } from "../flow/session";
 import type { Rule } from "../lint/rule";
 
 export const unusableFile: Rule = {
@@ -19,7 +18,7 @@ steps: []`,
   },
   checks: {
     policy: (policy) =>
-      unreadableManifests(policy).flatMap(({ at, text, missing }) =>
+      policy.unreadableManifests.flatMap(({ at, text, missing }) =>
         missing ? [] : [{ at, message: `${text}, so this server's tools are unknown.` }],
       ),
     session: ({ blockers }) =>

@@ -44,8 +44,15 @@ export function coerced(value: Json, schema: Schema): Json | undefined {
   if (typeof value === "object") return undefined;
   const text = String(value).trim();
   if (allowsType(schema, "boolean")) return BOOLEAN_WORDS.get(text.toLowerCase());
+  if (allowsType(schema, "integer")) return /^\d+$/.test(text) ? Number(text) : undefined;
   if (allowsType(schema, "number")) return /^\d+(\.\d+)?$/.test(text) ? Number(text) : undefined;
-  return schema.type === "string" && knownWords(schema).length === 0 ? text : undefined;
+  const words = knownWords(schema);
+  // YAML makes a number of the version 2.0.
+  return schema.type === "string"
+    ? words.length === 0
+      ? text
+      : (words.find((word) => Number(word) === value) ?? (words.some(Number) ? text : undefined))
+    : undefined;
 }
 
 /** The allowed value that a wrong one is closest to. */

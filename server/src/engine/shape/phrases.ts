@@ -14,12 +14,15 @@ const TYPE_NAMES: Record<string, string> = {
   boolean: "true or false",
   string: "a string",
   number: "a number",
+  integer: "a whole number",
   null: "null",
 };
 
 export function typeNames(types: string | string[] | undefined): string {
   return series(
-    asList(types).map((type) => TYPE_NAMES[type] ?? type),
+    asList(types)
+      .filter((type, _, all) => type !== "null" || all.length === 1)
+      .map((type) => TYPE_NAMES[type] ?? type),
     "or",
   );
 }
@@ -28,6 +31,10 @@ export function typeNames(types: string | string[] | undefined): string {
 export function subjectOf({ node, schema }: Pick<ShapeProblem, "node" | "schema">): string {
   if (typeof node.key === "string" && node.parent) return quote(node.name);
   return node.parent && !schema.title ? `This item of ${quote(node.parent.name)}` : `This ${schema.title ?? "value"}`;
+}
+
+export function ignoredBy({ reader }: ShapeProblem): string {
+  return reader ? `${reader} drops it` : "hosts ignore it";
 }
 
 export function sentences(...parts: (string | false | undefined)[]): string {

@@ -13,7 +13,11 @@ export type SchemaName =
   | "result"
   | "policy"
   | "session"
-  | "config";
+  | "config"
+  | "assayPolicy"
+  | "assayMatch"
+  | "agentManifest"
+  | "decisionEvent";
 
 /** The keywords of schemas/ that messages and fixes draw on. docs/development.md explains our own. */
 export interface Schema {
@@ -24,6 +28,10 @@ export interface Schema {
   examples?: Json[];
   default?: Json;
   minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  maxItems?: number;
+  patternProperties?: Record<string, unknown>;
   required?: string[];
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | false;

@@ -18,10 +18,13 @@ export interface ShapeProblem {
   proven?: Json;
   /** No fix is safe: an edit would change a digest, or let a lax claim beside this one count. */
   pinned?: boolean;
+  /** The one system that reads the file, if it is not for MCP hosts at large. */
+  reader?: string;
 }
 
 const KINDS: Record<string, ShapeProblem["kind"]> = {
   required: "missing",
+  dependentRequired: "missing",
   type: "type",
   additionalProperties: "unknown",
 };

@@ -1,17 +1,21 @@
+import { isAgentManifest } from "../agents/manifest";
+import { isAssayPolicy, isDecisionEvent } from "../assay/recognise";
 import { groupBy, memoize } from "../collections";
 import type { Document } from "../document/document";
 import type { Node } from "../document/node";
 import type { Files } from "../files";
+import { refOf } from "../flow/call";
 import { parseRef } from "../flow/tool-ref";
 import { type Path, toPointer } from "../json";
 import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsIn } from "./containers";
-import { labelAt, type LabelSite, labelsIn, NOT_DATA } from "./labels";
+import { labelAt, labelsIn, type LabelSite, NOT_DATA } from "./labels";
 import { type OwnFormat, ownFormatOf } from "./marker";
 import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "./results";
 import type { Tool } from "./tool";
 import { revisionNamedIn, Traffic } from "./traffic";
 
-export type Kind = OwnFormat | "tools" | "result" | "labels" | "record";
+export type Kind =
+  OwnFormat | "tools" | "result" | "labels" | "record" | "assay-policy" | "agent-manifest" | "decisions";
 
 /** These settle a file whose syntax broke before the telling member. */
 const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
@@ -31,6 +35,9 @@ export class Survey {
   readonly policies: Node[] = [];
   readonly sessions: Node[] = [];
   readonly configs: Node[] = [];
+  readonly assayPolicies: Node[] = [];
+  readonly agents: Node[] = [];
+  readonly decisions: Node[] = [];
   private toolsByName?: Map<string | undefined, Tool[]>;
   private namesByPlace?: Map<string, string | undefined>;
   private readonly traffic = new Traffic();
@@ -51,6 +58,9 @@ export class Survey {
     if (this.sessions.length > 0) return "session";
     if (this.policies.length > 0) return "policy";
     if (this.configs.length > 0) return "config";
+    if (this.assayPolicies.length > 0) return "assay-policy";
+    if (this.agents.length > 0) return "agent-manifest";
+    if (this.decisions.length > 0) return "decisions";
     if (this.toolLists.length > 0) return "tools";
     if (this.results.some(({ fragment }) => !fragment)) return "result";
     if (this.labels.length > 0) return "labels";
@@ -91,6 +101,7 @@ export class Survey {
     else if (kind === "config") this.configs.push(root);
     else if (kind === "result" && root.object) this.addResult(resultAt(root));
     else if (kind === "record" || isDataClassRecord(root)) this.records.push(root);
+    else if (kind === "assay-policy" || (!kind && isAssayPolicy(root))) this.assayPolicies.push(root);
     else this.walk(root);
   }
 
@@ -106,7 +117,7 @@ export class Survey {
     for (const policy of session.get("policy").oneOrMany()) if (policy.object) this.addPolicy(policy);
     this.records.push(...session.get("records").members().filter(isDataClassRecord));
     for (const step of session.get("steps").items()) {
-      const ref = parseRef(step.get("call").string ?? "");
+      const ref = parseRef(refOf(step).string ?? "");
       const result = step.get("result");
       // A session's result may be cut down to what matters, such as its label.
       if (result.object)
@@ -133,6 +144,8 @@ export class Survey {
   private walk(node: Node, claimed: ReadonlySet<unknown> = new Set()): void {
     if (typeof node.value !== "object" || node.value === null || claimed.has(node.value)) return;
     if (node.has("jsonrpc") && this.addAnswer(node)) return;
+    if (isDecisionEvent(node)) return void this.decisions.push(node);
+    if ((node.has("apiVersion") || node.has("kind")) && isAgentManifest(node)) return void this.agents.push(node);
 
     const lists = this.listsIn(node);
     this.toolLists.push(...lists);

@@ -1,5 +1,6 @@
 import type { Node } from "../../document/node";
 import { append } from "../../edit/operations";
+import { refOf } from "../../flow/call";
 import type { Policy, Target } from "../../flow/policy";
 import { parseRef } from "../../flow/tool-ref";
 import { escapeGlob } from "../../glob";
@@ -31,7 +32,8 @@ export function addEntries(node: Node, around: Surroundings, policies: () => rea
   const tool = around.toolAt(node);
   if (tool) return usesOf(tool, policies()).flatMap(({ policy, target }) => cover(policy, [target]));
   const policy = around.policyAt(node);
-  const ref = around.stepAt(node)?.get("call").string;
+  const step = around.stepAt(node);
+  const ref = step && refOf(step).string;
   if (!policy) return [];
   if (ref !== undefined) return parseRef(ref) ? cover(policy, [policy.target(ref)]) : [];
   const server = [...policy.servers.values()].find(

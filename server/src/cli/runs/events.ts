@@ -1,0 +1,26 @@
+import { randomUUID } from "node:crypto";
+import { eventDataOf } from "../../engine/assay/events";
+import { DECISION_EVENT } from "../../engine/assay/recognise";
+import type { Run } from "./json";
+
+/** A decision log: one CloudEvent on each line. */
+export function runsAsEvents(runs: Run[]): string {
+  const time = new Date().toISOString();
+  return runs
+    .flatMap(({ session, trace }) =>
+      trace.calls.flatMap((call) =>
+        eventDataOf(call, session).map((data) => {
+          const event = {
+            specversion: "1.0",
+            id: `evt_decision_${randomUUID()}`,
+            type: DECISION_EVENT,
+            source: `labelwright://simulated/${encodeURIComponent(session.node.document.name)}`,
+            time,
+            data,
+          };
+          return `${JSON.stringify(event)}\n`;
+        }),
+      ),
+    )
+    .join("");
+}

@@ -1,0 +1,142 @@
+import type { Node } from "../document/node";
+import { type Because, because } from "../flow/because";
+import type { Call } from "../flow/call";
+import type { Context } from "../flow/context";
+import type { Enforcer, Ruling } from "../flow/enforcer";
+import type { Integrity } from "../flow/label";
+import { AGENT_PREFIX } from "../flow/tool-ref";
+import { quote } from "../wording";
+import type { AgentManifest } from "./manifest";
+
+export type AgentReason =
+  "AGENT_REVOKED" | "EDGE_NOT_IN_DAG" | "OUT_OF_SCOPE" | "SCOPE_NOT_CONSENTED" | "HOP_BUDGET_EXCEEDED";
+
+function denial(reason: NonNullable<Ruling["denial"]>, text: string, at?: Node, causes?: number[]): Ruling {
+  return { by: "agents", denial: reason, text, at, causes };
+}
+
+/** agentic-auth's policy decision point, over one session: its checks in their order, and who is revoked. */
+export class DecisionPoint implements Enforcer {
+  readonly revoked = new Map<string, { step: number; at: Node }>();
+
+  constructor(
+    private readonly manifests: ReadonlyMap<string, AgentManifest>,
+    private readonly root: string,
+    private readonly consented: Node,
+  ) {}
+
+  revoke(at: Node, step: number): void {
+    const agent = at.string?.slice(AGENT_PREFIX.length);
+    if (agent !== undefined && !this.revoked.has(agent)) this.revoked.set(agent, { step, at });
+  }
+
+  rule(call: Call, context: Context): Ruling {
+    const { target, delegate } = call;
+    const path = context.path.map(({ agent = "" }) => agent);
+    const whole = delegate === undefined ? path : [...path, delegate];
+    const name = path.at(-1) ?? "";
+    for (const agent of whole) {
+      const revoked = this.revoked.get(agent);
+      if (revoked)
+        return denial(
+          "AGENT_REVOKED",
+          `Step ${revoked.step} revoked ${agent}${agent === whole.at(-1) || agent === name ? "" : `, through which ${name} acts`}.`,
+          revoked.at,
+          [revoked.step],
+        );
+    }
+
+    const caller = this.manifests.get(name);
+    if (path[0] !== this.root || !caller)
+      return denial("EDGE_NOT_IN_DAG", `No delegation from ${this.root} to ${name} has run.`, call.step.get("as"));
+    const acting = delegate === undefined ? caller : this.manifests.get(delegate);
+    const declared =
+      delegate === undefined
+        ? caller.entriesFor(target.ref)[0]
+        : caller.edges.find((edge) => edge.delegate === delegate)?.node;
+    if (!declared && delegate === undefined)
+      return denial(
+        "OUT_OF_SCOPE",
+        `The manifest of ${name} does not declare ${target.ref}.`,
+        caller.spec.get("tools"),
+      );
+    if (!declared)
+      return denial(
+        "EDGE_NOT_IN_DAG",
+        `${delegate} is not a downstream agent of ${name}.`,
+        caller.spec.get("downstream_agents"),
+      );
+    if (!acting)
+      return denial("EDGE_NOT_IN_DAG", `${delegate} has no manifest, so the edge to it is dropped.`, declared);
+
+    const dataClass =
+      call.step.get("data_class").string ??
+      (delegate === undefined ? declared.get("data_classes").get(0).string : acting.classes[0]?.text) ??
+      "";
+    const budget = this.budgetOf(whole);
+    const hop = path.length;
+    const allowed = `${name} ${delegate === undefined ? `declares ${target.name}` : `may delegate to ${delegate}`} for ${dataClass}, and this is hop ${hop} of ${quote(budget?.value)}.`;
+    return (
+      this.scope(acting, dataClass) ??
+      (hop > Number(budget?.value)
+        ? denial(
+            "HOP_BUDGET_EXCEEDED",
+            `This is hop ${hop} from ${this.root}, and a ${budget?.name} on the path is ${quote(budget?.value)}.`,
+            budget,
+          )
+        : undefined) ??
+      this.taint(caller, call, dataClass, context) ?? { by: "agents", text: allowed, at: declared }
+    );
+  }
+
+  /** Whether the caller's manifest takes what a call brings for trusted. */
+  integrityOf({ target }: Call, { agent = "" }: Context): [Integrity, Because] {
+    const caller = this.manifests.get(agent);
+    const trust = caller?.trustOf(target.ref);
+    if (trust) return ["trusted", because("policy", `The manifest of ${agent} trusts ${target.ref}.`, trust)];
+    const list = caller?.taintList("trusted_sources");
+    return [
+      "untrusted",
+      list?.isList
+        ? because("policy", `The trusted_sources of ${agent} do not match ${target.ref}.`, list)
+        : because("default", `${agent} has no trusted_sources, so it trusts only its downstream agents.`, caller?.spec),
+    ];
+  }
+
+  private scope(acting: AgentManifest, dataClass: string): Ruling | undefined {
+    const { consented } = this;
+    if (!acting.declares(dataClass))
+      return denial(
+        consented.isList ? "OUT_OF_SCOPE" : "SCOPE_NOT_CONSENTED",
+        `${acting.name} neither reads nor writes ${quote(dataClass)}.`,
+        acting.spec.get("data_classes"),
+      );
+    return consented.isList && !consented.strings().some(({ text }) => text === dataClass)
+      ? denial("SCOPE_NOT_CONSENTED", `The user has not consented to ${quote(dataClass)}, but can be asked.`, consented)
+      : undefined;
+  }
+
+  /** The line with the lowest limit on a path. The last agent's own budget counts only if it is alone. */
+  private budgetOf(path: string[]): Node | undefined {
+    const limits = (path.length > 1 ? path.slice(0, -1) : path).flatMap((name, index) => {
+      const manifest = this.manifests.get(name);
+      const edges = manifest?.edges.filter(({ delegate }) => delegate === path[index + 1]) ?? [];
+      return manifest ? [...edges.map(({ node }) => node.get("max_hop_depth")), manifest.spec.get("hop_budget")] : [];
+    });
+    return limits.sort((a, b) => Number(a.value) - Number(b.value))[0];
+  }
+
+  private taint(caller: AgentManifest, { target }: Call, dataClass: string, context: Context): Ruling | undefined {
+    const { taintedBy } = context;
+    const protection = taintedBy && caller.protectionOf(target.ref, dataClass);
+    if (!taintedBy || !protection) return undefined;
+    const why = protection.name === "privileged" ? "is privileged" : `is protected by ${quote(protection.value)}`;
+    const whose = taintedBy.agent === caller.name ? "" : `, called by ${taintedBy.agent}`;
+    return denial(
+      "TAINTED_INTO_PRIVILEGED",
+      `Step ${taintedBy.step} (${taintedBy.name}${whose}) tainted ${caller.name}, and ${target.name} ${why}.`,
+      protection,
+      [taintedBy.step],
+    );
+  }
+}

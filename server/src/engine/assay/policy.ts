@@ -1,0 +1,158 @@
+import { memoize, once, unique } from "../collections";
+import { childAt, lineOf, type Part } from "../document/locate";
+import { Node, type StringNode } from "../document/node";
+import { digestOf, JCS } from "../evidence/digest";
+import { type Blocker, flawIn, type PolicyFile, type Snapshot } from "../flow/policy-file";
+import type { ShapeProblem } from "../shape/validate";
+import { quote } from "../wording";
+import { byCodePoint, type Constraint, constraintsOf, normalize } from "./normalize";
+import { danglingTriggers, malformedHashes, type Refusal, refusalsOfText, shapeProblemsOf } from "./refusals";
+import { readAsAssay, type Reading } from "./yaml";
+
+export const ASSAY_CANONICALIZATION = "jcs:mcp_policy";
+export const ASSAY_SNAPSHOT_SCHEMA = "assay.mcp.policy.snapshot.v1";
+export const OBLIGATIONS = ["approval_required", "restrict_scope", "redact_args"] as const;
+export const TOOL_LISTS = ["allow", "deny", ...OBLIGATIONS] as const;
+export type ToolListName = (typeof TOOL_LISTS)[number];
+
+/** How one of the five lists applies to a tool. */
+export interface Listing {
+  byName?: StringNode;
+  byClass: StringNode[];
+}
+
+/** A star counts only at either end. Anywhere else it is a star. */
+export function matchesName(pattern: string, name: string): boolean {
+  const core = pattern.replace(/^\*+/, "").replace(/(?<!\*)\*+$/, "");
+  if (pattern.startsWith("*")) return pattern.endsWith("*") ? name.includes(core) : name.endsWith(core);
+  return pattern.endsWith("*") ? name.startsWith(core) : name === pattern;
+}
+
+/** An Assay MCP policy. It reads whatever is there, so that rules can work on one that is half typed. */
+export class AssayPolicy implements PolicyFile {
+  readonly format = "assay";
+  /** With the values that Assay sees. */
+  readonly node: Node;
+  readonly merges: Reading["merges"];
+  readonly refusals: Refusal[];
+  readonly shapeProblems: ShapeProblem[];
+  readonly constraints: Constraint[];
+
+  constructor({ document, rootIndex }: Node) {
+    const { value, oddities, merges, anchored } = readAsAssay(document, rootIndex);
+    this.node = new Node(document, rootIndex, value);
+    this.merges = merges;
+    this.refusals = refusalsOfText(this.node, oddities);
+    this.constraints = constraintsOf(this.node);
+    const isDeliberate = ({ kind, node }: ShapeProblem): boolean => {
+      if (kind !== "unknown") return false;
+      const { start, end } = childAt(node).syntax;
+      return (
+        /^(<<$|x-|\$schema$)/.test(node.name) ||
+        (node.path.length === 1 && anchored.some((span) => start <= span.start && span.end <= end))
+      );
+    };
+    this.shapeProblems = shapeProblemsOf(this.node).filter((problem) => !isDeliberate(problem));
+  }
+
+  readonly flaw = once((): Blocker | undefined => {
+    const { node } = this;
+    const { name, lines } = node.document;
+    const [refusal] = this.refusals;
+    const [invalid] = [...malformedHashes(node), ...(node.get("runtime_monitor").object ? danglingTriggers(node) : [])];
+    return (
+      flawIn(
+        node,
+        this.shapeProblems.filter(({ kind }) => kind !== "unknown"),
+      ) ??
+      (refusal && {
+        text: `Assay refuses line ${lines.positionAt(refusal.span.start).line + 1} of ${name}. ${refusal.why}`,
+        at: refusal.at,
+      }) ??
+      (invalid && {
+        text: `Assay refuses the ${quote(invalid.name)} on line ${lineOf(invalid)} of ${name}`,
+        at: invalid,
+      })
+    );
+  });
+
+  readonly snapshot = once((): Snapshot | undefined =>
+    this.flaw()
+      ? undefined
+      : {
+          digest: digestOf(normalize(this.node), JCS),
+          canonicalization: ASSAY_CANONICALIZATION,
+          schema: ASSAY_SNAPSHOT_SCHEMA,
+        },
+  );
+
+  /** The places where a list of names can stand: under `tools` and, for two of them, at the root. */
+  nameLists(list: ToolListName): Node[] {
+    return [this.node.at(["tools", list]), ...(list === "allow" || list === "deny" ? [this.node.get(list)] : [])];
+  }
+
+  classList(list: ToolListName): Node {
+    return this.node.at(["tools", `${list}_classes`]);
+  }
+
+  patterns(list: ToolListName): StringNode[] {
+    return this.nameLists(list).flatMap((names) => (names.isList ? names.strings() : []));
+  }
+
+  /** Once there is one, even an empty one, a tool has to be on one of them. */
+  get allowLists(): Node[] {
+    return [...this.nameLists("allow"), this.classList("allow")].filter(({ isList }) => isList);
+  }
+
+  /** The places that name one tool, and are never read as a pattern. */
+  get exactNames(): (StringNode & { part: Part })[] {
+    const keys = ["schemas", "tool_pins", "tool_classes", "constraints"]
+      .flatMap((key) => this.node.get(key).members())
+      .filter(({ name }) => name !== "$defs" && name !== "<<");
+    const values = this.node
+      .get("constraints")
+      .items()
+      .flatMap((constraint) => constraint.get("tool").strings());
+    return [
+      ...keys.map((node) => ({ node, text: node.name, part: "key" as const })),
+      ...values.map((name) => ({ ...name, part: "value" as const })),
+    ];
+  }
+
+  /** Every place that names a tool, or a pattern of them. */
+  get toolMentions(): (StringNode & { part: Part })[] {
+    return [
+      ...TOOL_LISTS.flatMap((list) => this.patterns(list)).map((pattern) => ({ ...pattern, part: "value" as const })),
+      ...this.exactNames,
+    ];
+  }
+
+  /** Each class, where a tool is given it. */
+  get classes(): StringNode[] {
+    return this.node
+      .get("tool_classes")
+      .members()
+      .flatMap((tool) => tool.strings());
+  }
+
+  classesOf(tool: string): string[] {
+    return unique(
+      this.node
+        .at(["tool_classes", tool])
+        .strings()
+        .map(({ text }) => text),
+    ).sort(byCodePoint);
+  }
+
+  listing(list: ToolListName, tool: string): Listing | undefined {
+    const classes = this.classesOf(tool);
+    const byName = this.patterns(list).find(({ text }) => matchesName(text, tool));
+    const byClass = this.classList(list)
+      .strings()
+      .filter(({ text }) => classes.includes(text));
+    return byName || byClass.length > 0 ? { byName, byClass } : undefined;
+  }
+}
+
+/** Give it a document's own root, which lives as long as the document does. */
+export const assayPolicyAt = memoize((root: Node) => new AssayPolicy(root));

@@ -1,0 +1,184 @@
+import type { Node } from "../document/node";
+import { type Because, because } from "../flow/because";
+import type { Call } from "../flow/call";
+import type { Enforcer, Ruling } from "../flow/enforcer";
+import { isObject } from "../json";
+import { conformanceOf } from "../json-schema/conformance";
+import { count, quote } from "../wording";
+import { driftOf } from "./identity";
+import { type AssayPolicy, type Listing, OBLIGATIONS } from "./policy";
+import { rustRegExp } from "./regex";
+import { toolSchemasOf } from "./schemas";
+
+export type AssayReason =
+  | "E_TOOL_DRIFT"
+  | "E_RATE_LIMIT"
+  | "E_TOOL_DENIED"
+  | "E_TOOL_NOT_ALLOWED"
+  | "E_SCHEMA_COMPILE"
+  | "E_ARG_SCHEMA"
+  | "E_TOOL_UNCONSTRAINED";
+
+/** What a decision event says beyond the decision. */
+export interface AssayDetail {
+  matched?: { list: "allow" | "deny" } & Listing;
+  obligations: string[];
+  /** Allowed with a warning, for want of a schema. */
+  warned?: boolean;
+}
+
+const DRIFTS: Record<string, string> = { tool_name: "name", schema_hash: "input schema", meta_hash: "description" };
+const DUTIES = {
+  approval_required: "an approval",
+  restrict_scope: "a restricted scope",
+  redact_args: "redacted arguments",
+};
+
+function denial(reason: AssayReason, text: string, at?: Node, detail?: AssayDetail): Ruling {
+  return { by: "assay", denial: reason, text, at, assay: detail };
+}
+
+const lineOf = ({ byName, byClass }: Listing): Node | undefined => (byName ?? byClass[0])?.node;
+
+function asListed({ byName, byClass }: Listing, tool: string): string {
+  if (!byName) return `${tool} by its class ${byClass[0]?.text}`;
+  return byName.text === tool ? tool : `${tool} by the pattern ${byName.text}`;
+}
+
+/** One run of `assay mcp wrap`: its checks in their order, and its two counters, which always rise together. */
+export class AssayProxy implements Enforcer {
+  private counted = 0;
+
+  constructor(private readonly policy: AssayPolicy) {}
+
+  rule(call: Call): Ruling | undefined {
+    if (call.delegate !== undefined) return undefined;
+    const { name, definitions } = call.target;
+    const ruling =
+      this.drift(call) ?? this.limit(!call.onlyAuthorizes) ?? this.decide(name, call.step.get("arguments"));
+    const pin = this.policy.node.at(["tool_pins", name]);
+    if (!pin.exists || definitions.length > 0 || ruling.denial) return ruling;
+    const skipped = because(
+      "policy",
+      "Its pin is skipped, because no flow policy of this session names a manifest that defines it.",
+      pin,
+    );
+    return { ...ruling, notes: [skipped, ...(ruling.notes ?? [])] };
+  }
+
+  /** A request that is not a tool call is decided as a call to the tool with no name. */
+  request(step: Node): Ruling {
+    return this.limit(true) ?? this.decide("", step.get("arguments"));
+  }
+
+  private drift({ target: { name, serverName, definitions } }: Call): Ruling | undefined {
+    const pin = this.policy.node.at(["tool_pins", name]);
+    const [at] = pin.exists ? definitions.flatMap((tool) => driftOf(pin, tool, serverName)) : [];
+    if (!at) return undefined;
+    return denial(
+      "E_TOOL_DRIFT",
+      at.name === "server_id"
+        ? `${name} is pinned to the server ${quote(at.value)}, and this call goes to ${quote(serverName)}.`
+        : `The ${DRIFTS[at.name]} of ${name} differs from its pin.`,
+      at,
+    );
+  }
+
+  private limit(counts: boolean): Ruling | undefined {
+    const place = this.counted + 1;
+    if (counts) this.counted = place;
+    const at = ["max_requests_total", "max_tool_calls_total"]
+      .map((key) => this.policy.node.at(["limits", key]))
+      .find(({ value }) => typeof value === "number" && place > value);
+    return (
+      at &&
+      denial(
+        "E_RATE_LIMIT",
+        `Assay allows ${count(Number(at.value), "request")} under ${at.name}, denied ones included, and this is number ${place}.`,
+        at,
+      )
+    );
+  }
+
+  private decide(tool: string, given: Node): Ruling {
+    const { policy } = this;
+    const name = tool || "a request that names no tool";
+    const denied = policy.listing("deny", tool);
+    if (denied)
+      return denial("E_TOOL_DENIED", `Assay denies ${asListed(denied, name)}.`, lineOf(denied), {
+        matched: { list: "deny", ...denied },
+        obligations: [],
+      });
+    const allowed = policy.listing("allow", tool);
+    const [list] = policy.allowLists;
+    if (list && !allowed)
+      return denial("E_TOOL_NOT_ALLOWED", `Assay has an allow list, and ${name} is not on it.`, list);
+
+    const detail: AssayDetail = { matched: allowed && { list: "allow", ...allowed }, obligations: [] };
+    const schema = toolSchemasOf(policy).get(tool);
+    const mode = policy.node.at(["enforcement", "unconstrained_tools"]);
+    if (!schema && mode.value === "deny")
+      return denial("E_TOOL_UNCONSTRAINED", `Assay has no schema for ${name}, and denies such tools.`, mode, detail);
+    const refused = this.checkArguments(tool, given);
+    if (refused) return { ...refused, assay: detail };
+
+    const notes: Because[] = [];
+    for (const obligation of OBLIGATIONS) {
+      const listing = policy.listing(obligation, tool);
+      if (!listing) continue;
+      detail.obligations.push(obligation);
+      notes.push(
+        because(
+          "policy",
+          `Assay records an obligation, ${DUTIES[obligation]}, and its proxy forwards the call unchanged.`,
+          lineOf(listing),
+        ),
+      );
+    }
+    const warned = !schema && mode.value !== "allow";
+    const ending = schema
+      ? ", and the arguments fit its schema"
+      : warned
+        ? ", with a warning that it has no schema"
+        : "";
+    const text = `Assay ${allowed ? `allows ${asListed(allowed, name)}` : `has no allow list, so it allows ${name}`}${ending}.`;
+    return { by: "assay", text, at: allowed ? lineOf(allowed) : schema?.at, notes, assay: { ...detail, warned } };
+  }
+
+  private checkArguments(tool: string, given: Node): Ruling | undefined {
+    const schema = toolSchemasOf(this.policy).get(tool);
+    if (!schema) return undefined;
+    const {
+      at,
+      value,
+      faults: [fault],
+    } = schema;
+    if (fault)
+      return denial("E_SCHEMA_COMPILE", `Assay's schema for ${tool} does not compile, because ${fault.why}.`, fault.at);
+    if (!isObject(value))
+      return value ? undefined : denial("E_ARG_SCHEMA", `Assay's schema for ${tool} is false, which nothing fits.`, at);
+
+    const {
+      violations: [violation],
+      undecided,
+    } = conformanceOf(given, value, given.value ?? null, rustRegExp);
+    if (undecided)
+      return {
+        ...denial(
+          "E_ARG_SCHEMA",
+          `The arguments count as breaking Assay's schema for ${tool}, because ${undecided}.`,
+          at,
+        ),
+        undecided: true,
+      };
+    if (!violation) return undefined;
+    const path = violation.node.path.slice(given.path.length);
+    const what =
+      path.length > 0
+        ? `${quote(path.join("/"))} ${violation.what}`
+        : given.exists
+          ? `the object ${violation.what}`
+          : "there are none, which Assay validates as null";
+    return denial("E_ARG_SCHEMA", `The arguments break Assay's schema for ${tool}: ${what}.`, at);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Node } from "../document/node";
+import { parsePointer } from "../json";
+import knowledge from "../knowledge/assay.json";
+import { intendedKey } from "../shape/intent";
+import { schemaNamed } from "../shape/validate";
+
+/** An Assay policy has no marker, and Assay's other YAML loads as one that allows everything. */
+
+const hasAny = (root: Node, places: string[]): boolean =>
+  places.some((place) => (place.startsWith("/") ? root.at(parsePointer(place)).exists : root.has(place)));
+
+/** For a file that is known to be some policy: whether it could be Assay's. */
+export function mayBeAssayPolicy(root: Node): boolean {
+  const known = Object.keys(schemaNamed("assayPolicy").properties ?? {});
+  return hasAny(root, known) && !root.get("tools").isList && !hasAny(root, knowledge.otherFormats);
+}
+
+function holdsToolSchemas(schemas: Node): boolean {
+  // The parts of an OpenAPI document are named like types.
+  const tools = schemas.members().filter(({ name }) => name !== "$defs");
+  return schemas.has("$defs") && tools.length > 0 && tools.every(({ name }) => /^[a-z]/.test(name));
+}
+
+export function isAssayPolicy(root: Node): boolean {
+  if (!root.object || !mayBeAssayPolicy(root)) return false;
+  if (hasAny(root, knowledge.telltales)) return true;
+
+  // What is left is common elsewhere too, so everything else about the file has to fit.
+  const schema = schemaNamed("assayPolicy");
+  const strangers = root.keys.filter(
+    (key) => !key.startsWith("x-") && !schema.properties?.[key] && !intendedKey(key, schema),
+  );
+  const version = root.get("version");
+  const versioned = version.value === "1.0" || version.value === "2.0";
+  if (strangers.length > (version.value === "2.0" ? 2 : versioned ? 1 : 0)) return false;
+
+  const tools = root.get("tools");
+  const lists = ["allow", "deny", "approval_required"];
+  const listsTools = tools
+    .members()
+    .some(({ name }) => lists.includes(intendedKey(name, schema.properties?.tools ?? {}) ?? name));
+  const hasSchemas = root
+    .get("schemas")
+    .members()
+    .some((tool) => tool.object && !/^[A-Z]/.test(tool.name));
+  const constrains = root
+    .get("constraints")
+    .members()
+    .some((tool) => tool.object);
+  // Name lists under a bare number are a valid trace policy.
+  if (listsTools) return typeof version.value !== "number" || hasSchemas || constrains;
+  const oldLists = root.get("allow").isList || root.get("deny").isList;
+  return (
+    (versioned && (oldLists || hasSchemas || constrains)) ||
+    (oldLists && constrains) ||
+    holdsToolSchemas(root.get("schemas"))
+  );
+}
+
+export const DECISION_EVENT = "assay.tool.decision";
+
+export function isDecisionEvent(node: Node): boolean {
+  return node.object?.type === DECISION_EVENT && (node.has("data") || node.has("specversion"));
+}

@@ -1,0 +1,104 @@
+import type { Node } from "../document/node";
+import type { Span } from "../document/syntax";
+import { allowsType, schemaAt } from "../shape/schema";
+import { schemaNamed, type ShapeProblem, validate } from "../shape/validate";
+import { PIN_HASH } from "./identity";
+import { breaksOnByteOrderMark, type Oddity } from "./yaml";
+
+/** What makes Assay refuse to load a policy. */
+
+export interface Refusal {
+  kind: Oddity["kind"] | "byte-order mark" | "comment" | "documents";
+  at: Node;
+  span: Span;
+  /** A sentence without its full stop. */
+  why: string;
+  wayOut: string;
+}
+
+const WORDS: Record<Refusal["kind"], [why: string, wayOut: string]> = {
+  tag: ["This value has a custom tag", "Remove the tag, or quote the text."],
+  key: ["This key is not a string", "Quote it."],
+  fraction: ["This is written as a fraction where a whole number is needed", "Write only digits."],
+  huge: ["This integer does not fit 64 bits", "Write a smaller one."],
+  surrogate: ["This string escapes half of a surrogate pair, which YAML forbids", "Write the character itself."],
+  "byte-order mark": [
+    "The file starts with a byte-order mark, which shifts its first line",
+    "Save it as UTF-8 without one.",
+  ],
+  comment: ["Policies are read as YAML, which has no such comments", "Remove the comment."],
+  documents: ["The file holds more than one document", "Keep one policy in each file."],
+};
+
+function isRefused({ kind, path }: Oddity, policy: Node): boolean {
+  const root = schemaNamed("assayPolicy");
+  const [section] = path;
+  const typed = schemaAt(root, path);
+  // Elsewhere, a tag is looked through and an unknown key's value is never read.
+  if (kind === "tag")
+    return (
+      section !== undefined &&
+      (!schemaAt(root, [section]) || ["schemas", "constraints", "tool_classes"].includes(String(section)))
+    );
+  if (kind === "key") return typed !== undefined || section === "schemas";
+  if (kind === "fraction")
+    return typed !== undefined && allowsType(typed, "integer") && Number.isInteger(policy.at(path).value);
+  return true;
+}
+
+export function refusalsOfText(policy: Node, oddities: readonly Oddity[]): Refusal[] {
+  const { document } = policy;
+  const second = document.syntax[1];
+  const refusal = (kind: Refusal["kind"], { start, end }: Span, at = policy): Refusal => {
+    const [why, wayOut] = WORDS[kind];
+    return { kind, at, span: { start, end: Math.min(end, document.lines.lineEndAt(start)) }, why, wayOut };
+  };
+  return [
+    ...(breaksOnByteOrderMark(document) && document.problems.length === 0
+      ? [refusal("byte-order mark", { start: 0, end: 1 })]
+      : []),
+    ...(second ? [refusal("documents", second)] : []),
+    ...(document.format === "yaml" ? [] : document.comments.map((span) => refusal("comment", span))),
+    ...oddities
+      .filter((oddity) => isRefused(oddity, policy))
+      .map(({ kind, span, path }) => refusal(kind, span, policy.at(path))),
+  ];
+}
+
+/** Includes unknown keys, which Assay drops and does not refuse. */
+export function shapeProblemsOf(policy: Node): ShapeProblem[] {
+  const negations = policy
+    .at(["runtime_monitor", "rules"])
+    .items()
+    .map((rule) => rule.at(["match", "not"]));
+  for (const negation of negations) if (negation.object) negations.push(negation.get("not"));
+  return [
+    ...validate(policy, "assayPolicy"),
+    ...negations.filter(({ object }) => object).flatMap((match) => validate(match, "assayMatch")),
+  ].map((problem) => ({ ...problem, reader: "Assay" }));
+}
+
+export function malformedHashes(policy: Node): Node[] {
+  return policy
+    .get("tool_pins")
+    .members()
+    .flatMap((pin) => [pin.get("schema_hash"), pin.get("meta_hash")])
+    .filter(({ string }) => string !== undefined && !PIN_HASH.test(string));
+}
+
+export function monitorRuleIds(policy: Node): string[] {
+  return policy
+    .at(["runtime_monitor", "rules"])
+    .items()
+    .flatMap((rule) => rule.get("id").string ?? []);
+}
+
+/** Assay refuses these only if there is a `runtime_monitor`. */
+export function danglingTriggers(policy: Node): Node[] {
+  const ids = monitorRuleIds(policy);
+  return policy
+    .at(["kill_switch", "triggers"])
+    .items()
+    .map((trigger) => trigger.get("on_rule"))
+    .filter(({ string }) => string !== undefined && !ids.includes(string));
+}

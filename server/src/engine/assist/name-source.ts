@@ -1,0 +1,45 @@
+import { unique } from "../collections";
+import type { Node, StringNode } from "../document/node";
+import type { Files } from "../files";
+import { toRef } from "../flow/tool-ref";
+import { type Json, toPointer } from "../json";
+import { serverNamesOf } from "../survey/neighbours";
+import type { Tool } from "../survey/tool";
+import type { Slot } from "./slot";
+import type { Surroundings } from "./surroundings";
+
+/** Something from the workspace that can be written in a slot. */
+export interface Name {
+  value: Json;
+  about?: string;
+}
+
+export type Source = (slot: Slot, around: Surroundings) => Name[];
+
+/** By a glob over the slot's keys, without list indexes. For a key, those are the keys of its object. */
+export type Sources = Record<Slot["role"], [glob: string, Source][]>;
+
+export const named = (values: Iterable<string>): Name[] => unique(values).map((value) => ({ value }));
+export const describeTool = ({ name = "", description }: Tool): Name => ({ value: name, about: description });
+export const textsOf = (strings: readonly StringNode[] = []): Name[] => named(strings.map(({ text }) => text));
+
+export function argumentsOf(tools: readonly Tool[], write = (name: string): string => name): Name[] {
+  return tools
+    .flatMap((tool) => tool.arguments)
+    .map(({ name, schema }) => ({ value: write(name), about: schema.get("description").string }));
+}
+
+export const argumentNames: Source = ({ node }, around) => argumentsOf(around.definitionsAt(node));
+export const pointers: Source = ({ node }, around) =>
+  argumentsOf(around.definitionsAt(node), (name) => toPointer([name]));
+
+/** Every tool in the workspace, under the name that its manifest suggests for its server. */
+export function refsAround({ document }: Node, files: Files): Name[] {
+  return files
+    .around(document, "tools")
+    .flatMap((manifest) =>
+      manifest.toolLists
+        .flatMap(({ tools }) => tools)
+        .map((tool) => ({ value: toRef(serverNamesOf(manifest)[0] ?? "", tool.subject), about: tool.description })),
+    );
+}

@@ -1,0 +1,60 @@
+import type { Node } from "../document/node";
+import { canonicalText, sha256 } from "../evidence/digest";
+import { child, type Json, parsePointer, toPointer } from "../json";
+import { isRounded } from "./arguments";
+
+/** What a transaction token commits a call to. */
+export interface Binding {
+  /** The `binding_params` that choose the arguments. Absent if all are bound. */
+  pointers?: Node;
+  /** Unpadded base64url. Absent if the arguments have no canonical form that every verifier would agree on. */
+  hash?: string;
+  /** Pointers to the arguments that cannot change without spoiling the token. */
+  covered: string[];
+  /** Pointers to those that can. */
+  uncovered: string[];
+  /** The pointers that find nothing, and so are left out of the hash. */
+  unresolved: string[];
+}
+
+const MOST_BYTES = 2 ** 20;
+const MOST_DEPTH = 64;
+
+/** agentic-auth takes `01` for an index, which RFC 6901 does not. */
+function resolve(args: Json, pointer: string): Json | undefined {
+  return parsePointer(pointer).reduce<Json | undefined>(
+    (value, key) => child(value, Array.isArray(value) && /^\d+$/.test(key) ? Number(key) : key),
+    args,
+  );
+}
+
+function isBindable(value: Json, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return !isRounded(value);
+  return depth < MOST_DEPTH && Object.values(value).every((inner) => isBindable(inner, depth + 1));
+}
+
+function outside(value: Json, pointers: string[], at: string): string[] {
+  if (pointers.includes(at)) return [];
+  const partly = at === "" || pointers.some((pointer) => pointer.startsWith(`${at}/`));
+  return partly && typeof value === "object" && value !== null
+    ? Object.entries(value).flatMap(([key, inner]) => outside(inner, pointers, at + toPointer([key])))
+    : [at];
+}
+
+export function bind(target: string, args: Json, pointers: Node | undefined): Binding {
+  const chosen = pointers?.isList ? pointers.strings().map(({ text }) => text) : undefined;
+  const found = (chosen ?? []).flatMap((pointer) => {
+    const value = resolve(args, pointer);
+    return value === undefined ? [] : [[pointer, value] as const];
+  });
+  const params = chosen ? Object.fromEntries(found) : args;
+  const text = isBindable(params) ? canonicalText({ target, params }) : undefined;
+  const covered = chosen ? found.map(([pointer]) => pointer) : outside(args, [], "");
+  return {
+    pointers: chosen && pointers,
+    hash: text === undefined || Buffer.byteLength(text) > MOST_BYTES ? undefined : sha256(text).toString("base64url"),
+    covered,
+    uncovered: outside(args, covered, ""),
+    unresolved: (chosen ?? []).filter((pointer) => !covered.includes(pointer)),
+  };
+}

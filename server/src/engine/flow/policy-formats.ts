@@ -1,0 +1,31 @@
+import { AgentManifest } from "../agents/manifest";
+import { assayPolicyAt } from "../assay/policy";
+import { mayBeAssayPolicy } from "../assay/recognise";
+import type { Document } from "../document/document";
+import type { Files, Unreadable } from "../files";
+import { settingsFor } from "../settings";
+import { type Survey, survey } from "../survey/survey";
+import { Policy } from "./policy";
+import type { PolicyFile } from "./policy-file";
+
+/** Every policy that a document holds, in whichever format. */
+export function policiesIn({ policies, assayPolicies, agents }: Survey, files: Files): PolicyFile[] {
+  return [
+    ...policies.map((node) => new Policy(node, files)),
+    ...assayPolicies.map(assayPolicyAt),
+    ...agents.map((node) => new AgentManifest(node)),
+  ];
+}
+
+/** The policies of a file that is named as one, and so need not look like one. */
+export function openPolicies(document: Document, files: Files): PolicyFile[] | Unreadable {
+  const found = survey(document, settingsFor(document.path, files).kind);
+  const policies = policiesIn(found, files).filter(({ format, node }) => format !== "flow" || !node.parent);
+  const root = document.roots.find(({ value }) => value !== null);
+  if (policies.length > 0) return policies;
+  if (root && document.problems.length > 0) return [new Policy(root, files)];
+  if (root && !found.kind && mayBeAssayPolicy(root)) return [assayPolicyAt(root)];
+  return {
+    problem: 'is not a flow policy, which has "labelwright: policy/v1", nor an Assay policy or an agent manifest',
+  };
+}

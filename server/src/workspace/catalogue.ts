@@ -1,0 +1,46 @@
+import { isUnreadable } from "../engine/files";
+import { settingsFor } from "../engine/settings";
+import { type Kind, type Survey, survey } from "../engine/survey/survey";
+import { discover, isDiscoverable } from "./discover";
+import { isWithin } from "./paths";
+import type { Store } from "./store";
+import type { WorkspaceFiles } from "./workspace-files";
+
+/** Which files under a folder are of which kind. A folder is walked when it is first asked about, and only then. */
+export class Catalogue {
+  private readonly roots = new Map<string, { kinds: Map<string, Kind>; unread: Set<string> }>();
+
+  constructor(private readonly store: Store) {}
+
+  changed(path: string): void {
+    for (const [root, { unread }] of this.roots)
+      if (isWithin(root, path) && isDiscoverable(root, path)) unread.add(path);
+  }
+
+  clear(): void {
+    this.roots.clear();
+  }
+
+  surveysUnder(root: string, kind: Kind, files: WorkspaceFiles): Survey[] {
+    const known = this.roots.get(root) ?? { kinds: new Map<string, Kind>(), unread: new Set(discover(root)) };
+    this.roots.set(root, known);
+    for (const path of known.unread) {
+      const found = this.read(path, files)?.kind;
+      if (found) known.kinds.set(path, found);
+      else {
+        known.kinds.delete(path);
+        this.store.forget(path);
+      }
+    }
+    known.unread.clear();
+    const paths = [...known.kinds].flatMap(([path, found]) => (found === kind ? [path] : []));
+    return paths.sort().flatMap((path) => this.read(path, files) ?? []);
+  }
+
+  private read(path: string, files: WorkspaceFiles): Survey | undefined {
+    const document = this.store.get(path, (text) => files.mayMatter(path, text));
+    if (!document || isUnreadable(document)) return undefined;
+    const { ignored, kind } = settingsFor(path, files);
+    return ignored ? undefined : survey(document, kind);
+  }
+}
