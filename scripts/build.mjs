@@ -42,10 +42,16 @@ writeNotices(
       outfile: "dist/labelwright.js",
       banner: { js: "#!/usr/bin/env node" },
     }),
+    build({ ...forNode, entryPoints: ["server/src/capture/list-tools.ts"], outfile: "dist/capture.js" }),
     build({ ...forNode, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
     build({
       ...common,
-      entryPoints: { preview: "client/webview/main.tsx", standalone: "client/webview/standalone.tsx" },
+      entryPoints: {
+        preview: "client/webview/main.tsx",
+        standalone: "client/webview/standalone.tsx",
+        "map-panel": "client/webview/map/panel.tsx",
+        "map-page": "client/webview/map/page.tsx",
+      },
       outdir: "dist",
       format: "iife",
       target: "es2022",

@@ -4,7 +4,7 @@ import { Document } from "../server/src/engine/document/document";
 import { digestOf } from "../server/src/engine/evidence/digest";
 import { objectsIn } from "../server/src/engine/json";
 import { asDocument, findingsIn } from "./support/engine.mjs";
-import { cli } from "./support/project.mjs";
+import { cli, project } from "./support/project.mjs";
 import { hasShared, SHARED } from "./support/shared.mjs";
 
 const TOPICS = ["labels", "shortcut", "policy", "tools", "assay", "agents"];
@@ -75,6 +75,16 @@ describe.skipIf(!hasShared)("third-party samples", () => {
       "portainer.tools.yaml false-non-destructive": 1,
       "vectra.json invalid-name": 2,
     });
+  });
+
+  test("init passes check on every list, and flows shows GitHub's reported leak", () => {
+    const folder = project();
+    cli(folder, "init", `${SHARED}corpus/lists`, `${SHARED}corpus/github`, "--out", "all.yaml");
+    expect(cli(folder, "check", "--format", "json").json).toMatchObject({ files: [{ kind: "policy" }], findings: [] });
+    expect(cli(SHARED, "init", "corpus/github").stdout).not.toContain("Guess:");
+    expect(cli(SHARED, "flows", "corpus/github", "--format", "json").json.paths[0].example).toEqual(
+      ["issue_read", "get_file_contents", "create_pull_request"].map((name) => `mcp://github/${name}`),
+    );
   });
 
   test("GitHub's 117 snapshots are read with no error or warning", () => {

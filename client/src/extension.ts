@@ -1,8 +1,10 @@
 import { commands, env, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import { COPY_COMMAND, type InitializationOptions, PREVIEW_COMMAND } from "../../server/src/lsp/protocol";
+import { capture } from "./capture-command";
 import { Example } from "./example";
 import { PreviewPanels, VIEW_TYPE } from "./preview-panels";
+import { registerReviewCommands } from "./review-commands";
 import { Sessions } from "./sessions";
 import { TestExplorer } from "./test-explorer";
 
@@ -11,10 +13,11 @@ const LANGUAGES = ["json", "jsonc", "jsonl", "yaml"];
 let client: LanguageClient | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  client = new LanguageClient(
+  const bin = context.asAbsolutePath("dist/labelwright.js");
+  const started = new LanguageClient(
     "labelwright",
     "Labelwright",
-    { module: context.asAbsolutePath("dist/labelwright.js"), args: ["lsp"], transport: TransportKind.stdio },
+    { module: bin, args: ["lsp"], transport: TransportKind.stdio },
     {
       documentSelector: [
         ...LANGUAGES.flatMap((language) => [
@@ -31,6 +34,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
       synchronize: { configurationSection: "labelwright" },
     },
   );
+  client = started;
   const sessions = new Sessions(client);
   const example = new Example(context);
   const panels = new PreviewPanels(context.extensionUri, sessions);
@@ -38,6 +42,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
   context.subscriptions.push(
     sessions,
     new TestExplorer(sessions),
+    ...registerReviewCommands(started, context.extensionUri),
+    commands.registerCommand("labelwright.capture", () => capture(started, bin)),
     commands.registerCommand("labelwright.createExample", () => example.create()),
     commands.registerCommand("labelwright.openExample", (name: unknown) => example.open(name)),
     commands.registerCommand(COPY_COMMAND, async (text: string) => {

@@ -1,4 +1,4 @@
-import { Uri, workspace } from "vscode";
+import { Uri, ViewColumn, window, workspace } from "vscode";
 
 function exists(uri: Uri): Thenable<boolean> {
   return workspace.fs.stat(uri).then(
@@ -13,4 +13,11 @@ export async function freeUri(folder: Uri, stem: string, extension = ""): Promis
     const uri = Uri.joinPath(folder, `${stem}${number === 1 ? "" : `-${number}`}${extension}`);
     if (!(await exists(uri))) return uri;
   }
+}
+
+export async function createAndShow(folder: Uri, stem: string, extension: string, text: string): Promise<Uri> {
+  const uri = await freeUri(folder, stem, extension);
+  await workspace.fs.writeFile(uri, Buffer.from(text));
+  await window.showTextDocument(uri, { viewColumn: ViewColumn.One, preview: false });
+  return uri;
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
 import {
   Disposable,
@@ -8,7 +7,6 @@ import {
   TextEditorSelectionChangeKind,
   Uri,
   ViewColumn,
-  type Webview,
   type WebviewPanel,
   window,
   workspace,
@@ -20,22 +18,7 @@ import type { FromWebview, ToWebview } from "../webview/messages";
 import { rangeOf } from "./links";
 import { freeUri } from "./new-files";
 import type { Sessions } from "./sessions";
-
-function page(webview: Webview, dist: Uri): string {
-  const nonce = randomBytes(16).toString("hex");
-  const asset = (name: string): string => webview.asWebviewUri(Uri.joinPath(dist, name)).toString();
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Flow preview</title>
-<link rel="stylesheet" href="${asset("preview.css")}">
-</head>
-<body><div id="root"></div><script nonce="${nonce}" src="${asset("preview.js")}"></script></body>
-</html>`;
-}
+import { showPage } from "./webview-page";
 
 /** Keeps one webview in step with one session: with its text, whatever it depends on, and the cursor. */
 export class PreviewPanel implements Disposable {
@@ -54,15 +37,14 @@ export class PreviewPanel implements Disposable {
     extensionUri: Uri,
     private readonly sessions: Sessions,
   ) {
-    const dist = Uri.joinPath(extensionUri, "dist");
     panel.title = `Flow: ${posix.basename(Uri.parse(session.uri).path)}`;
-    panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+
     this.subscriptions = Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
       sessions.onDidChange((uri) => uri === session.uri && void this.refresh()),
       window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
     );
-    panel.webview.html = page(panel.webview, dist);
+    showPage(panel.webview, extensionUri, "Flow preview", "preview");
   }
 
   dispose(): void {

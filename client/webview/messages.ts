@@ -1,4 +1,5 @@
 import type { WhatIf } from "../../server/src/engine/flow/what-if";
+import type { FlowMap } from "../../server/src/engine/paths/model";
 import type { Link, Preview, Sentence } from "../../server/src/engine/preview/model";
 import type { SessionId } from "../../server/src/lsp/protocol";
 
@@ -22,3 +23,12 @@ export interface SavedState {
   step?: number;
   whatIfs?: WhatIf[];
 }
+
+/** `map` is the last that could be made, and `problem` says why there is no newer one. */
+export interface ToMap {
+  map?: FlowMap;
+  problem?: string;
+}
+
+export type FromMap =
+  { type: "ready" } | { type: "open"; link: number } | { type: "session"; path: number; refs: string[] };

@@ -37,6 +37,6 @@ function Page({ previews }: { previews: Preview[] }): VNode {
 }
 
 render(
-  <Page previews={JSON.parse(document.getElementById("previews")?.textContent ?? "[]") as Preview[]} />,
+  <Page previews={JSON.parse(document.getElementById("data")?.textContent ?? "[]") as Preview[]} />,
   document.getElementById("root") ?? document.body,
 );

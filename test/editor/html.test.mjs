@@ -11,9 +11,9 @@ let browser;
 beforeAll(async () => (browser = await launchBrowser()));
 afterAll(() => browser?.close());
 
-async function pageFor(folder, target, options) {
+async function pageFor(folder, target, options, command = "simulate") {
   const file = join(project(), "flow.html");
-  const { stdout } = cli(folder, "simulate", target, "--format", "html");
+  const { stdout } = cli(folder, command, ...[target].flat(), "--format", "html");
   writeFileSync(file, stdout);
   const page = await browser.newPage(options);
   const troubles = [];
@@ -26,7 +26,7 @@ async function pageFor(folder, target, options) {
 test.each(["light", "dark"])(
   "the page needs nothing else, names no path, and is accessible in a %s browser",
   async (colorScheme) => {
-    const { page, troubles, html } = await pageFor(ROOT, "examples", { colorScheme });
+    const { page, troubles, html } = await pageFor(ROOT, ["examples/bank", "examples/github"], { colorScheme });
     await page.getByLabel("Session", { exact: true }).selectOption({ index: 0 });
     await page.locator("#step-5").click();
     await eventually(page.locator(".verdict")).toMatch(/Deny.*audit@example.net/s);
@@ -86,4 +86,20 @@ test("ten sources stay legible, and play steps through them", async () => {
   expect([boxes.length > 5, boxes.filter((a) => boxes.some((b) => overlap(a, b)))]).toEqual([true, []]);
   mkdirSync(join(ROOT, ".cache/screenshots"), { recursive: true });
   await page.screenshot({ path: join(ROOT, ".cache/screenshots/ten-sources.png"), fullPage: true });
+});
+
+test("the map is accessible, and a path downloads as a session that runs", async () => {
+  const folder = join(ROOT, "examples/github");
+  const { page, troubles } = await pageFor(folder, ".", {}, "flows");
+  expect(await violationsIn(page.locator("main"))).toEqual([]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Make a session" }).click(),
+  ]);
+  const saved = join(project(), "s.json");
+  await download.saveAs(saved);
+  expect([
+    cli(folder, "simulate", saved, "--policy", "github.policy.yaml").stdout.includes("3 allowed"),
+    troubles,
+  ]).toEqual([true, []]);
 });

@@ -28,6 +28,7 @@ describe("the policy digest", () => {
     ["{toolz: 1, enforcement: {unconstrained_tools: warn}}", "{}"],
     ["tool_classes: {a: [y, x, y]}", "tool_classes: {a: [x, y]}"],
     ["limits: {max_requests_total: 0b11}", "limits: {max_requests_total: 3}"],
+    ["schemas: {a: {title: x}}", "schemas:\n  a:\n    title: |\n      x"],
     ["name: 007", 'name: "007"'],
     ["schemas: {a: {maximum: .inf}}", "schemas: {a: {maximum: null}}"],
   ])("does not tell %s from %s", (one, other) => {
@@ -45,6 +46,7 @@ describe("the policy digest", () => {
     ["limits: {max_requests_total: 1.0}"],
     ["{name: a, name: b}"],
     ["tool_classes:"],
+    ["name: a\u0001b"],
     ["- a"],
   ])("does not exist for %s", (yaml) => expect(digestOf(yaml)).toBeUndefined());
 
@@ -118,12 +120,36 @@ describe("a call", () => {
     expect(reasons(policy, [call("p")])).toEqual(["allow"]);
   });
 
+  test.each([
+    [{ multipleOf: 0.01 }, 19.99, "allow"],
+    [{ multipleOf: 0.01 }, 19.995, "E_ARG_SCHEMA"],
+    [{ type: "string", nullable: true }, null, "E_ARG_SCHEMA"],
+    [{ id: "x", nullable: true }, 1, "allow"],
+  ])("meets %j with %j as JSON Schema says", (p, value, expected) =>
+    expect(reasons({ schemas: { a: { properties: { p } } }, allow: ["a"] }, [call("a", { p: value })])).toEqual([
+      expected,
+    ]),
+  );
+
   test("is denied, and not waited for, when a pattern backtracks without end", () => {
     const policy = { schemas: { a: { properties: { p: { pattern: "^(a+)+$" } } } } };
     const slow = call("a", { p: `${"a".repeat(60)}!` });
     expect(reasons(policy, [slow, slow])).toEqual(["E_ARG_SCHEMA", "E_ARG_SCHEMA"]);
   });
 });
+
+test.each([
+  ["version: 2.0\ntools: {allow: [a]}", true],
+  ["version: 1.0\nallow: [a]", true],
+  ['version: "2.0"\ndeny: exec', true],
+  ["tools: [a]\nlimits: {max_requests_total: 4}", true],
+  ["kill_switch: {enabled: yes}", true],
+  ["version: 1.1\ntools: {allow: [a]}", false],
+  ["version: 2\nupdates: []\nallow: [a]", false],
+  ["discovery: {enabled: yes}", false],
+])("whether %j is an Assay policy that does not load", (yaml, refused) =>
+  expect(findingsIn(new Document("p.yaml", yaml)).some(({ severity }) => severity === "error")).toBe(refused),
+);
 
 describe("exported events", () => {
   test("come once for each policy with a digest, pass check, and name no reader", () => {

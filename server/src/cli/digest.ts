@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { ASSAY_CANONICALIZATION, assayPolicyAt } from "../engine/assay/policy";
-import { isAssayPolicy } from "../engine/assay/recognise";
+import { isAssayPolicy, mayBeAssayPolicy } from "../engine/assay/recognise";
 import { lineOf } from "../engine/document/locate";
 import type { Node } from "../engine/document/node";
 import { type Canonicalization, digestOf, JCS } from "../engine/evidence/digest";
@@ -36,6 +36,17 @@ export function runDigest(file: string, { pointer = "", canonicalization: chosen
   if (!isPointer(pointer)) throw new Error(`${quote(pointer)} is not a JSON Pointer; write one such as /record`);
 
   const isAssay = pointer === "" && !ownFormatOf(root) && isAssayPolicy(root);
+  if (
+    !chosen &&
+    !isAssay &&
+    pointer === "" &&
+    !ownFormatOf(root) &&
+    mayBeAssayPolicy(root) &&
+    (root.has("tools") || root.has("enforcement"))
+  )
+    complain(
+      `${file} is hashed as plain data; if it is an Assay policy, add --canonicalization ${ASSAY_CANONICALIZATION}`,
+    );
   const canonicalization = chosen ?? (isAssay ? ASSAY_CANONICALIZATION : JCS);
   if (canonicalization === ASSAY_CANONICALIZATION) {
     if (pointer !== "") throw new Error(`${canonicalization} is made of a whole file, so it takes no --pointer`);

@@ -4,10 +4,14 @@ import { ASSAY_CANONICALIZATION } from "../engine/assay/policy";
 import { CLIENT_NAMES } from "../engine/clients/limits";
 import { CANONICALIZATIONS, JCS } from "../engine/evidence/digest";
 import { messageOf } from "../engine/wording";
+import { runCapture } from "./capture";
 import { runCheck } from "./check";
+import { DIFF_FORMATS, runDiff } from "./diff";
 import { runDigest } from "./digest";
 import { runExplain } from "./explain";
+import { FLOWS_FORMATS, runFlows } from "./flows";
 import { CHECK_FORMATS } from "./formats";
+import { runInit } from "./init";
 import { runSimulate, SIMULATE_FORMATS } from "./simulate";
 import { complain, Exit } from "./terminal";
 
@@ -30,9 +34,11 @@ function wholeNumber(value: string): number {
   return Number(value);
 }
 
-function exitsWith<Given extends unknown[]>(run: (...given: Given) => Exit): (...given: Given) => void {
-  return (...given) => {
-    process.exitCode = run(...given);
+function exitsWith<Given extends unknown[]>(
+  run: (...given: Given) => Exit | Promise<Exit>,
+): (...given: Given) => Promise<void> {
+  return async (...given) => {
+    process.exitCode = await run(...given);
   };
 }
 
@@ -42,7 +48,7 @@ const program = new Command("labelwright")
   .exitOverride()
   .addHelpText(
     "after",
-    "\nExit status: 0 nothing failed; 1 an error finding or a failed expect; 2 the command could not do its job.",
+    "\nExit status: 0 nothing failed; 1 an error finding, a failed expect or a looser change; 2 the command could not do its job.",
   );
 
 program
@@ -63,12 +69,51 @@ program
 
 program
   .command("simulate")
-  .description("run sessions against their policies, and explain each decision")
-  .argument("<file...>", "sessions, or folders that hold some")
+  .description("run sessions or replay recorded traffic, and explain each decision")
+  .argument("<file...>", "sessions, folders that hold some, or recordings")
   .option("--policy <file>", "use this policy instead of each session's own, and can be repeated", repeatable)
+  .option("--readers <file>", "who can read each resource, written as in a session")
+  .option("--server <name>", "what the policy calls a recording's server")
   .addOption(formatOption(SIMULATE_FORMATS))
   .option("--verbose", "in text output, also say where each part of a label came from")
   .action(exitsWith(runSimulate));
+
+program
+  .command("capture")
+  .description("print a live server's tool list, exactly as sent")
+  .argument("[command...]", "after --, the command that starts a stdio server")
+  .option("--url <url>", "a Streamable HTTP server")
+  .option("--header <header>", 'as "Name: value", and can be repeated', repeatable)
+  .option("--config <file>", "a client's mcp.json")
+  .option("--server <name>", "which of its servers")
+  .option("--timeout <seconds>", "how long to wait in all", wholeNumber, 30)
+  .option("--out <file>", "write this file instead")
+  .action(exitsWith(runCapture));
+
+program
+  .command("init")
+  .description("print a first flow policy for some manifests")
+  .argument("<manifest...>", "files, or folders; each server is named after its own")
+  .option("--out <file>", "write this file instead, unless it exists")
+  .action(exitsWith(runInit));
+
+program
+  .command("flows")
+  .description("show the paths from untrusted input, through private data, to a sink")
+  .argument("<path...>", "manifests, or a flow policy")
+  .addOption(formatOption(FLOWS_FORMATS))
+  .option("--session <path>", "print one path as a session: its number, or INPUT,READ,SINK")
+  .option("--verbose", "in text output, name every tool")
+  .action(exitsWith(runFlows));
+
+program
+  .command("diff")
+  .description("say what became looser or tighter between two manifests or policies")
+  .argument("<old>")
+  .argument("<new>")
+  .addOption(formatOption(DIFF_FORMATS))
+  .option("--session <path>", "also try these sessions under both policies, and can be repeated", repeatable)
+  .action(exitsWith(runDiff));
 
 program
   .command("digest")

@@ -1,10 +1,13 @@
 import { resolve } from "node:path";
-import type { Document } from "../engine/document/document";
+import { Graft } from "../engine/document/graft";
+import type { Node } from "../engine/document/node";
 import { isUnreadable } from "../engine/files";
 import { loadSession } from "../engine/flow/session";
 import { simulate } from "../engine/flow/simulate";
+import { isRecording, replay, type ReplayOptions } from "../engine/replay/replay";
 import { settingsFor } from "../engine/settings";
 import { survey } from "../engine/survey/survey";
+import { documentAt, sessionText } from "../workspace/review";
 import { gather, type Inputs } from "./inputs";
 import { runsAsEvents } from "./runs/events";
 import { runsAsHtml } from "./runs/html";
@@ -12,29 +15,54 @@ import { type Run, runsAsJson } from "./runs/json";
 import { runsAsText } from "./runs/text";
 import { complain, Exit, print, shown } from "./terminal";
 
-export const SIMULATE_FORMATS = { text: runsAsText, json: runsAsJson, events: runsAsEvents, html: runsAsHtml };
+function runsAsSession(runs: Run[]): string {
+  if (runs.some(({ session }) => !(session.node instanceof Graft)))
+    throw new Error("--format session is for recordings");
+  return runs.map(({ session }) => sessionText(session, process.cwd())).join("---\n");
+}
+
+export const SIMULATE_FORMATS = {
+  text: runsAsText,
+  json: runsAsJson,
+  events: runsAsEvents,
+  html: runsAsHtml,
+  session: runsAsSession,
+};
 
 export interface SimulateOptions {
   format: keyof typeof SIMULATE_FORMATS;
   policy?: string[];
+  readers?: string;
+  server?: string;
   verbose?: boolean;
 }
 
 /** The runs of one file's sessions, and what kept any from running. */
-function runFile(path: string, named: boolean, { workspace }: Inputs, overrides: Document[]): (Run | string)[] {
+function runFile(path: string, named: boolean, { workspace }: Inputs, replaying: ReplayOptions): (Run | string)[] {
   const files = workspace.files();
   const settings = settingsFor(path, files);
   if (settings.ignored && !named) return [];
   const document = workspace.store.get(path, (text) => named || files.mayMatter(path, text));
   if (!document || isUnreadable(document)) return document && named ? [`${shown(path)} ${document.problem}`] : [];
-  const { sessions, kind } = survey(document, settings.kind);
+  const found = survey(document, settings.kind);
+  const { kind } = found;
   const [syntax] = document.problems;
   if (syntax && (named || kind === "session"))
     return [`${shown(path)}:${document.lines.positionAt(syntax.start).line + 1}: ${syntax.message}`];
+  const { policies, readers } = replaying;
+  const withReaders = (node: Node): Node =>
+    readers
+      ? new Graft(node, { ...Object.fromEntries(node.members().map((member) => [member.name, member])), readers })
+      : node;
+  const sessions =
+    named && kind !== "session" && isRecording(found)
+      ? [replay(found, files, replaying)]
+      : found.sessions.map((node) => loadSession(withReaders(node), files, policies));
   if (sessions.length === 0)
-    return named ? [`${shown(path)} is not a session: it lacks "labelwright: session/v1"`] : [];
-  return sessions.map((node) => {
-    const session = loadSession(node, files, overrides);
+    return named
+      ? [`${shown(path)} is not a session, which has "labelwright: session/v1", nor a recording with a tools/call`]
+      : [];
+  return sessions.map((session) => {
     const trace = simulate(session);
     return trace
       ? { session, trace }
@@ -44,13 +72,15 @@ function runFile(path: string, named: boolean, { workspace }: Inputs, overrides:
 
 export function runSimulate(paths: string[], options: SimulateOptions): Exit {
   const inputs = gather(paths);
-  const overrides = (options.policy ?? []).map((path) => {
+  const policies = (options.policy ?? []).map((path) => {
     const policy = inputs.workspace.store.get(resolve(path));
     if (isUnreadable(policy)) throw new Error(`${path} ${policy.problem}`);
     return policy;
   });
 
-  const results = [...inputs.files].flatMap(([path, { named }]) => runFile(path, named, inputs, overrides));
+  const [table] = options.readers === undefined ? [] : documentAt(inputs.workspace, resolve(options.readers)).roots;
+  const replaying = { policies, server: options.server, readers: table?.has("readers") ? table.get("readers") : table };
+  const results = [...inputs.files].flatMap(([path, { named }]) => runFile(path, named, inputs, replaying));
   const runs = results.filter((result) => typeof result !== "string");
   const failures =
     results.length === 0 ? ["found no sessions to simulate"] : results.filter((result) => typeof result === "string");

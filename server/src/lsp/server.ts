@@ -26,6 +26,7 @@ import {
   WHAT_IF_TEXT_REQUEST,
 } from "./protocol";
 import { Publisher } from "./publisher";
+import { answerReviews } from "./review";
 import { listSessions, previewOf, whatIfText } from "./sessions";
 
 const CAPABILITIES: ServerCapabilities = {
@@ -112,5 +113,6 @@ export function serveOverStdio(): void {
   const context = new Context(new Project(new Publisher(connection, editor)), editor);
   followWorkspace(connection, context);
   answerRequests(connection, context);
+  answerReviews(connection, context);
   connection.listen();
 }

@@ -16,7 +16,7 @@ function labelAsJson({ integrity, sources }: Label): Label {
 }
 
 function becauseAsJson({ from, text, at }: Because): object {
-  return { from, text, ...(at && { file: shown(at.document.path), line: lineOf(at) }) };
+  return { from, text, ...(at?.document.path && { file: shown(at.document.path), line: lineOf(at) }) };
 }
 
 /** Holds no reader sets: those are looked up for a decision, and are never part of what is exported. */

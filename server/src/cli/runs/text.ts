@@ -1,7 +1,7 @@
 import { buildPreview } from "../../engine/preview/build";
 import type { CallView, Preview, Sentence, StepView } from "../../engine/preview/model";
 import { describeBinding, describeLabelView, describeTally, prefixOf } from "../../engine/preview/phrases";
-import { visible } from "../../engine/wording";
+import { series, visible } from "../../engine/wording";
 import { colors, shown, wrapped } from "../terminal";
 import type { Run } from "./json";
 
@@ -61,6 +61,9 @@ function describeStep(view: StepView, preview: Preview, verbose: boolean): strin
           ),
         ]
       : []),
+    ...(view.spreadTo.length > 0
+      ? [colors.cyan(wrapped(`↑ The taint spreads to ${series(view.spreadTo)}.`, INDENT))]
+      : []),
     ...(expectation?.holds === false
       ? [colors.red(colors.bold(say({ text: `✗ Expected ${expectation.wanted}.`, link: expectation.link }, preview)))]
       : []),
@@ -71,7 +74,10 @@ export function runsAsText(runs: Run[], { verbose = false }: { verbose?: boolean
   return runs
     .map(({ session, trace }) => {
       const preview = buildPreview(session, trace);
-      const heading = `${colors.bold(preview.title)}\n${colors.dim(visible(shown(session.node.document.path)))}`;
+      const path = visible(shown(session.node.document.path));
+      const heading = session.node.has("title")
+        ? `${colors.bold(preview.title)}\n${colors.dim(path)}`
+        : colors.bold(path);
       return [
         heading,
         preview.steps.flatMap((step) => describeStep(step, preview, verbose)).join("\n"),

@@ -11,7 +11,9 @@ export function intendedGlob(glob: string, manifest: AgentManifest, blocks: bool
   const hosts = manifest.refs.flatMap((ref) => parseRef(ref)?.server ?? []).map((host) => toRef(host, "*"));
   // The scheme would count towards the length by which a slip is judged.
   const bare = (text: string): string => text.replace(/^\w+:\/\//, "");
-  const slip = [...subjects, ...hosts].find((subject) => misspellingOf(bare(glob), [bare(subject)]));
+  const slip = [...subjects, ...hosts].find(
+    (subject) => misspellingOf(bare(glob), [bare(subject)]) ?? (glob.endsWith("/*") && isShuffle(glob, subject)),
+  );
   return (
     (blocks ? suggestionFor(glob, [PRIVILEGED]) : undefined) ??
     [`${glob.replace(/\/$/, "")}/*`, REF_PREFIX + glob, AGENT_PREFIX + glob, `${REF_PREFIX}${glob}/*`].find(
@@ -20,4 +22,8 @@ export function intendedGlob(glob: string, manifest: AgentManifest, blocks: bool
     subjects.find((subject) => parseRef(subject)?.tool === glob) ??
     slip
   );
+}
+
+function isShuffle(one: string, other: string): boolean {
+  return [...one].sort().join("") === [...other].sort().join("");
 }

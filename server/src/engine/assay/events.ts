@@ -56,7 +56,7 @@ function assayMembers({ verdict, target }: CallTrace, { assay }: Session): objec
   return {
     ...(classes.length > 0 && { tool_classes: classes }),
     ...(matched && matchMembers(matched)),
-    ...(verdict.decision !== "ask" && { typed_decision: typed }),
+    ...((ruling.denial !== undefined || verdict.decision === "allow") && { typed_decision: typed }),
     ...(types.length > 0 && { obligations: types.map((type) => ({ type })) }),
     ...(warned && verdict.decision === "allow" && { reason_code: "E_TOOL_UNCONSTRAINED" }),
   };
@@ -76,6 +76,7 @@ export function eventDataOf(call: CallTrace, session: Session): object[] {
     reason: `Simulated by Labelwright${reason ? `: ${failures.map((failure) => failure.reason).join(", ")}` : ""}`,
     tool_call_id: `step_${call.step}`,
     simulated: true,
+    ...(failures.length > 0 && { decided_by: unique(failures.map(({ ruling }) => ruling?.by ?? "flow")) }),
   };
   const snapshots = session.opened.flatMap((policy) => policy.snapshot() ?? []);
   if (snapshots.length === 0) return [data];

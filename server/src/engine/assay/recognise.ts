@@ -22,8 +22,9 @@ function holdsToolSchemas(schemas: Node): boolean {
 }
 
 export function isAssayPolicy(root: Node): boolean {
-  if (!root.object || !mayBeAssayPolicy(root)) return false;
+  if (!root.object || hasAny(root, knowledge.otherFormats)) return false;
   if (hasAny(root, knowledge.telltales)) return true;
+  if (!mayBeAssayPolicy(root)) return false;
 
   // What is left is common elsewhere too, so everything else about the file has to fit.
   const schema = schemaNamed("assayPolicy");
@@ -31,7 +32,7 @@ export function isAssayPolicy(root: Node): boolean {
     (key) => !key.startsWith("x-") && !schema.properties?.[key] && !intendedKey(key, schema),
   );
   const version = root.get("version");
-  const versioned = version.value === "1.0" || version.value === "2.0";
+  const versioned = ["1.0", "2.0", 1, 2].some((known) => known === version.value);
   if (strangers.length > (version.value === "2.0" ? 2 : versioned ? 1 : 0)) return false;
 
   const tools = root.get("tools");
@@ -47,9 +48,16 @@ export function isAssayPolicy(root: Node): boolean {
     .get("constraints")
     .members()
     .some((tool) => tool.object);
-  // Name lists under a bare number are a valid trace policy.
-  if (listsTools) return typeof version.value !== "number" || hasSchemas || constrains;
-  const oldLists = root.get("allow").isList || root.get("deny").isList;
+  // Name lists under a bare 1 are a valid trace policy.
+  if (listsTools) return typeof version.value !== "number" || version.value === 2 || hasSchemas || constrains;
+  const runs = ["kill_switch", "runtime_monitor", "discovery"].some((key) =>
+    root.get(key).keys.some((member) => schema.properties?.[key]?.properties?.[member]),
+  );
+  if (runs && strangers.length === 0 && (versioned || !root.has("discovery"))) return true;
+  const oldLists = [root.get("allow"), root.get("deny")].some(
+    (list) => list.isList || (list.string !== undefined && version.value === "2.0"),
+  );
+  if (oldLists && typeof version.value === "number" && strangers.length > 0) return false;
   return (
     (versioned && (oldLists || hasSchemas || constrains)) ||
     (oldLists && constrains) ||

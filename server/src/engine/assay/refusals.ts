@@ -8,7 +8,7 @@ import { breaksOnByteOrderMark, type Oddity } from "./yaml";
 /** What makes Assay refuse to load a policy. */
 
 export interface Refusal {
-  kind: Oddity["kind"] | "byte-order mark" | "comment" | "documents";
+  kind: Oddity["kind"] | "byte-order mark" | "comment" | "documents" | "control";
   at: Node;
   span: Span;
   /** A sentence without its full stop. */
@@ -27,6 +27,7 @@ const WORDS: Record<Refusal["kind"], [why: string, wayOut: string]> = {
     "Save it as UTF-8 without one.",
   ],
   comment: ["Policies are read as YAML, which has no such comments", "Remove the comment."],
+  control: ["This is a control character, which YAML forbids", "Remove it, or escape it in double quotes."],
   documents: ["The file holds more than one document", "Keep one policy in each file."],
 };
 
@@ -49,6 +50,7 @@ function isRefused({ kind, path }: Oddity, policy: Node): boolean {
 export function refusalsOfText(policy: Node, oddities: readonly Oddity[]): Refusal[] {
   const { document } = policy;
   const second = document.syntax[1];
+  const control = document.text.search(/[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u);
   const refusal = (kind: Refusal["kind"], { start, end }: Span, at = policy): Refusal => {
     const [why, wayOut] = WORDS[kind];
     return { kind, at, span: { start, end: Math.min(end, document.lines.lineEndAt(start)) }, why, wayOut };
@@ -57,6 +59,7 @@ export function refusalsOfText(policy: Node, oddities: readonly Oddity[]): Refus
     ...(breaksOnByteOrderMark(document) && document.problems.length === 0
       ? [refusal("byte-order mark", { start: 0, end: 1 })]
       : []),
+    ...(control >= 0 ? [refusal("control", { start: control, end: control + 1 })] : []),
     ...(second ? [refusal("documents", second)] : []),
     ...(document.format === "yaml" ? [] : document.comments.map((span) => refusal("comment", span))),
     ...oddities

@@ -50,6 +50,9 @@ function scalarOf({ start, end, value, tag }: Syntax, text: string): Scalar {
   const source = text.slice(start, end);
   if (SURROGATE_ESCAPE.test(source)) return { value, oddity: "surrogate" };
   if (tag === `${CORE_TAG}float`) return { value: Number(source.replace(/["']/g, "")), oddity: "fraction" };
+  // The core schema ends a block scalar's last line even where the file does not.
+  if (/^[|>]/.test(source) && typeof value === "string" && /^[ \t]*$/.test(text.slice(end)))
+    return { value: value.replace(/\n$/, "") };
   if (/^["'|>]/.test(source) || (tag?.startsWith(CORE_TAG) && tag !== `${CORE_TAG}int`)) return { value };
   if (NOT_FINITE.test(source)) return { value: NaN };
   if (PADDED.test(source)) return { value: source };

@@ -12,11 +12,13 @@ const BYTE_ORDER_MARK = "\uFEFF";
 /** A whole value on the first line, and another starting on the next. */
 const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
 
+const EVENT_STREAM = /^\s*(((event|id|retry)?:.*\s+){1,9})?data: ?\{.*"jsonrpc"/;
+
 export function formatOf(path: string, text: string): Format {
   if (/\.ya?ml$/i.test(path)) return "yaml";
   // A log that was pretty-printed or turned into a list is one value, whatever its name.
   if (/^\s*[{[][ \t]*[\r\n]/.test(text)) return "json";
-  if (/\.(jsonl|ndjson)$/i.test(path) || TWO_JSON_LINES.test(text)) return "jsonl";
+  if (/\.(jsonl|ndjson)$/i.test(path) || TWO_JSON_LINES.test(text) || EVENT_STREAM.test(text)) return "jsonl";
   return /\.(jsonc?|snap)$/i.test(path) || /^\s*([{[]|\/[/*])/.test(text) ? "json" : "yaml";
 }
 

@@ -94,6 +94,10 @@ export function parseJson(text: string): Parsed {
 
 export function parseJsonLines(text: string): Parsed {
   const parsed: Parsed = { roots: [], problems: [], comments: [] };
-  for (const line of text.matchAll(/[^\r\n]+/g)) parseValue(line[0], line.index, parsed);
+  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
+    // In a saved event stream, only the data is JSON.
+    const field = /^(data:|(event|id|retry)?:.*)/.exec(line)?.[0].length ?? 0;
+    parseValue(line.slice(field), index + field, parsed);
+  }
   return parsed;
 }

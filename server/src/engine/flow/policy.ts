@@ -1,4 +1,4 @@
-import { once } from "../collections";
+import { once, unique } from "../collections";
 import type { Node, StringNode } from "../document/node";
 import { digestOf, JCS } from "../evidence/digest";
 import { unfaithfulValues } from "../evidence/faithfulness";
@@ -35,16 +35,16 @@ export class Policy implements PolicyFile {
   readonly targets: readonly Target[];
   private readonly matching = new Map<string, Node[]>();
 
+  /** `seen` are definitions from elsewhere than its manifests, such as a recording. */
   constructor(
     readonly node: Node,
     files: Files,
+    seen: readonly { name: string; tools: readonly Tool[] }[] = [],
   ) {
-    this.servers = new Map(
-      node
-        .get("servers")
-        .members()
-        .map((server) => [server.name, loadServer(server, files)]),
-    );
+    const names = unique([...node.get("servers").keys, ...seen.map(({ name }) => name)]);
+    const seenBy = (name: string): Tool[] =>
+      seen.filter((server) => server.name === name).flatMap(({ tools }) => tools);
+    this.servers = new Map(names.map((name) => [name, loadServer(node.at(["servers", name]), files, seenBy(name))]));
     this.entries = node.get("tools").items();
     this.targets = [...this.servers.values()].flatMap(({ name, tools }) =>
       [...tools.keys()].map((tool) => this.target(toRef(name, tool))),

@@ -39,10 +39,10 @@ function manifestOf(tools: Node, files: Files): ToolList[] | Unreadable {
   return isUnreadable(opened) ? opened : listsIn(opened);
 }
 
-export function loadServer(node: Node, files: Files): Server {
+export function loadServer(node: Node, files: Files, seen: readonly Tool[]): Server {
   const manifest = manifestOf(node.get("tools"), files);
   const lists = Array.isArray(manifest) ? manifest : [];
-  const named = lists.flatMap(({ tools }) => tools).filter(({ name }) => name !== undefined);
+  const named = [...lists.flatMap(({ tools }) => tools), ...seen].filter(({ name }) => name !== undefined);
   return {
     name: node.name,
     node,

@@ -34,7 +34,7 @@ function open(entry: Node, files: Files): PolicyFile[] | Unreadable {
 }
 
 /** What a session can have only one of. */
-function roleOf(policy: PolicyFile): string {
+export function roleOf(policy: PolicyFile): string {
   if (policy instanceof AgentManifest) return `manifest for ${quote(policy.name)}`;
   return policy.format === "flow" ? "flow policy" : "Assay policy";
 }

@@ -9,3 +9,8 @@ export function parseRef(ref: string): { server: string; tool: string } | undefi
 export function toRef(server: string, tool: string): string {
   return `${REF_PREFIX}${server}/${tool}`;
 }
+
+/** A name that can stand in a ref, a glob and a template. */
+export function asServerName(text: string): string {
+  return text.replace(/[^\p{L}\p{N}_.-]+/gu, "-") || "server";
+}

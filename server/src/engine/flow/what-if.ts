@@ -1,11 +1,12 @@
 import isEqual from "fast-deep-equal";
-import { stringify } from "yaml";
 import { unique } from "../collections";
 import type { Document } from "../document/document";
-import { Node } from "../document/node";
+import { inPlaceOf } from "../document/graft";
+import type { Node } from "../document/node";
 import { applyChanges } from "../edit/apply";
 import { applyToValue, type Operation, set } from "../edit/operations";
 import type { Json } from "../json";
+import { asYaml } from "../yaml-text";
 import { refOf } from "./call";
 import { expectationFor } from "./expectation";
 import { Policy } from "./policy";
@@ -28,7 +29,7 @@ function changed(node: Node, operations: readonly Operation[]): Node {
     (current, operation) => applyToValue(current, { ...operation, path: operation.path.slice(depth) }),
     node.value,
   );
-  return new Node(node.document, node.rootIndex, value, node.parent, node.key);
+  return inPlaceOf(node, value);
 }
 
 function supposedReaders(resource: string, readers: Readers, whatIfs: readonly WhatIf[]): Json {
@@ -118,9 +119,7 @@ function inlinePolicy(entry: Node, supposed: Policy): Operation {
 }
 
 function withoutAliases(document: Document): Document {
-  return document.withText(
-    document.roots.map(({ value }) => stringify(value, { aliasDuplicateObjects: false })).join("---\n"),
-  );
+  return document.withText(document.roots.map(({ value }) => asYaml(value)).join("---\n"));
 }
 
 /** The text of a session, for the same folder, in which the suppositions are facts and each `expect` holds. */

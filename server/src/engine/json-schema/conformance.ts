@@ -1,8 +1,10 @@
 import { createContext, Script } from "node:vm";
 import type { default as Ajv, ErrorObject, ValidateFunction } from "ajv";
-import type { Node } from "../document/node";
+import { Document } from "../document/document";
+import { Node } from "../document/node";
 import { asList, type Json, type JsonObject, parsePointer } from "../json";
 import { choices, quote, series } from "../wording";
+import { subschemasOf } from "./subschemas";
 
 /** A way in which a value breaks a user's schema. */
 export interface Violation {
@@ -42,6 +44,9 @@ function newAjv(dialect: Json | undefined, patterns?: Patterns): Ajv {
     ownProperties: true,
     logger: false,
     unicodeRegExp: false,
+    // 19.99 is a multiple of 0.01, though not in floating point.
+    multipleOfPrecision: 9,
+    ignoreKeywordsWithRef: older,
     ...(patterns && { code: { regExp: Object.assign((source: string) => patterns(source), { code: "" }) } }),
   });
 }
@@ -54,10 +59,27 @@ interface Compiled {
 
 const compiled = new WeakMap<JsonObject, Compiled>();
 
+/** Without what ajv reads differently from JSON Schema: keywords of its own, and those of draft 4. */
+function forAjv(schema: JsonObject): JsonObject {
+  const copy = structuredClone(schema);
+  for (const { node } of subschemasOf(new Node(new Document("", ""), 0, copy))) {
+    const object = node.object ?? {};
+    for (const keyword of ["nullable", "id", "$async"]) delete object[keyword];
+    for (const [flag, bound] of [
+      ["exclusiveMaximum", "maximum"],
+      ["exclusiveMinimum", "minimum"],
+    ] as const) {
+      if (object[flag] === true && object[bound] !== undefined) object[flag] = object[bound];
+      else if (typeof object[flag] === "boolean") delete object[flag];
+    }
+  }
+  return copy;
+}
+
 function compile(schema: JsonObject, patterns?: Patterns): Compiled {
   try {
     const ajv = newAjv(schema.$schema, patterns);
-    return { validate: withinTimeLimit(() => ajv.compile({ ...schema, $async: false })) };
+    return { validate: withinTimeLimit(() => ajv.compile(forAjv(schema))) };
   } catch {
     return {};
   }

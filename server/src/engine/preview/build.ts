@@ -42,6 +42,9 @@ function callView(call: CallTrace, links: Links): Omit<CallView, "step" | "link"
       .map(({ name, value }) => `${visible(name)}: ${quote(value)}`)
       .join(", "),
     gained: gainOf(call),
+    spreadTo: call.rises
+      .filter(({ context, before, after }) => context !== call.context && before.integrity !== after.integrity)
+      .map(({ context }) => visible(context.agent ?? "")),
     decision: verdict.decision,
     ran: call.ran,
     summary: visible(explainDecision(call)),

@@ -19,7 +19,7 @@ export class Links {
   }
 
   sentence({ text, from, at }: Partial<Because> & { text: string }): Sentence {
-    return { text: visible(text), from, link: at && this.to(at) };
+    return { text: visible(text), from, link: at?.document.path ? this.to(at) : undefined };
   }
 
   private add(node: Node, variant: string, locate: () => Span): number {

@@ -105,6 +105,8 @@ export interface CallView extends StepBase {
   ran: boolean;
   /** What the context gained, if anything. */
   gained?: string;
+  /** The agents above the caller that it tainted. */
+  spreadTo: string[];
   checks: CheckView[];
   obligations: Sentence[];
   /** What a transaction token would commit it to. The rest are JSON Pointers into the arguments. */

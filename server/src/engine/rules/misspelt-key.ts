@@ -69,7 +69,9 @@ annotations: { readOnlyHint: true }`,
         owner["x-unknown"] !== "warn"
       )
         return;
-      const advice = beside ? `${quote(meant)} is the one that counts; remove this.` : `Did you mean ${quote(meant)}?`;
+      const advice = beside
+        ? `${quote(meant)} is the one that counts; move what is needed there, and remove this.`
+        : `Did you mean ${quote(meant)}?`;
       yield {
         at: node,
         part: "key",

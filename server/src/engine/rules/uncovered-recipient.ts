@@ -1,31 +1,10 @@
+import { recipientPaths } from "../behaviour/recipients";
 import { unique } from "../collections";
 import { append } from "../edit/operations";
 import { whenHolds } from "../flow/arguments";
-import { asList, child, isObject, type Json, parsePointer, startsWith, toPointer } from "../json";
+import { parsePointer, startsWith, toPointer } from "../json";
 import { fix, type Rule } from "../lint/rule";
-import { showsAny } from "../signs";
-import { wordsOf } from "../spelling";
 import { quote, series } from "../wording";
-
-const RECIPIENT =
-  /^((additional|extra|other|optional|required) )?(to|cc|bcc|recipients?|attendees|invitees|guests|participants|(share|shared) with|(send|forward|copy) to)( (recipients?|emails?|(email )?address(es)?|list|users?))?$/;
-/** `to` is also the end of a range. */
-const DATES = [{ format: ["date", "date-time"] }];
-const MOST_DEPTH = 3;
-
-/** The paths of the arguments that name who gets a message. */
-function recipientPaths(schema: Json | undefined, above: string[] = []): string[][] {
-  const properties = child(schema, "properties");
-  if (!isObject(properties) || above.length >= MOST_DEPTH) return [];
-  return Object.entries(properties).flatMap(([name, member]) => {
-    const types = asList(child(member, "type"));
-    const couldBeNames =
-      (types.length === 0 || types.includes("string") || types.includes("array")) && !showsAny(member, DATES);
-    return RECIPIENT.test(wordsOf(name).join(" ")) && couldBeNames
-      ? [[...above, name]]
-      : recipientPaths(member, [...above, name]);
-  });
-}
 
 export const uncoveredRecipient: Rule = {
   id: "uncovered-recipient",

@@ -1,7 +1,9 @@
-import { remove, rename } from "../edit/operations";
+import { move, remove, rename } from "../edit/operations";
 import { fix, type Rule } from "../lint/rule";
 import { intendedKey } from "../shape/intent";
 import { ignoredBy, renameTo } from "../shape/phrases";
+import { schemaAt } from "../shape/schema";
+import { schemaNamed } from "../shape/validate";
 import { choices, didYouMean, quote } from "../wording";
 
 export const unknownKey: Rule = {
@@ -54,6 +56,15 @@ taint_policy:
           part: "key",
           severity: "info",
           message: `${quote(node.name)} is not a hint that MCP defines, and some clients drop it. Data of your own survives in "_meta", under a prefix.`,
+        };
+      } else if (problem.reader && node.path.length === 2 && schemaAt(schemaNamed("assayPolicy"), [node.name])) {
+        const target = node.parent?.sibling(node.name) ?? node;
+        yield {
+          at: node,
+          part: "key",
+          severity: "warning",
+          message: `${stranger}, so ${ignoredBy(problem)}. It belongs at the root.`,
+          fixes: [!target.exists && fix("Move it to the root", false, ...move(node, target))],
         };
       } else if (owner["x-unknown"] === "warn" && !meant) {
         yield {

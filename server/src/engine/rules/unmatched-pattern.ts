@@ -1,12 +1,13 @@
 import { intendedGlob } from "../agents/globs";
 import { PRIVILEGED } from "../agents/manifest";
+import { TOOL_LISTS } from "../assay/policy";
 import { misspeltNames } from "../assay/served-tools";
 import type { Node, StringNode } from "../document/node";
 import { remove, rename, set } from "../edit/operations";
 import { globsOf, PLACEHOLDER } from "../flow/arguments";
 import type { Policy } from "../flow/policy";
 import { missOf } from "../flow/suggest-ref";
-import { REF_PREFIX, toRef } from "../flow/tool-ref";
+import { parseRef, REF_PREFIX, toRef } from "../flow/tool-ref";
 import { matchesGlob } from "../glob";
 import { asList, child } from "../json";
 import { resolvePath } from "../json-schema/members";
@@ -110,8 +111,15 @@ servers:
 taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
   },
   checks: {
-    assay: (policy, { files }) =>
-      misspeltNames(policy, files).map(({ name, meant }) => {
+    *assay(policy, { files }) {
+      for (const name of TOOL_LISTS.flatMap((list) => policy.patterns(list))) {
+        const meant = parseRef(name.text)?.tool ?? name.text.trim();
+        if (meant !== name.text)
+          yield report(name, "matches no tool, because Assay compares it with the bare name", meant, false);
+        else if (meant.includes(","))
+          yield report(name, "is one name, and matches no tool", undefined, false, "Make each an item of its own.");
+      }
+      yield* misspeltNames(policy, files).map(({ name, meant }): Report => {
         const problem = `is not a tool of ${meant.node.document.name}, so this does not apply to ${meant.name}`;
         const found = report(name, problem, meant.name, false);
         return name.part === "value"
@@ -124,14 +132,23 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
                   fix(`Rename to ${quote(meant.name)}`, false, rename(name.node, meant.subject)),
               ],
             };
-      }),
+      });
+    },
 
     *agent(manifest) {
       for (const list of ["trusted_sources", "block_tainted_into"] as const) {
         const blocks = list === "block_tainted_into";
         for (const glob of manifest.taintList(list).strings()) {
           const meant = intendedGlob(glob.text, manifest, blocks);
-          if (meant)
+          if (/\{.*,.*\}/.test(glob.text))
+            yield report(
+              glob,
+              "matches nothing, because a glob has no braces",
+              undefined,
+              false,
+              "List the alternatives.",
+            );
+          else if (meant)
             yield report(
               glob,
               `matches nothing that this agent declares, so it ${blocks ? "protects" : "trusts"} nothing`,

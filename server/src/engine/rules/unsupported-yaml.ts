@@ -6,7 +6,7 @@ export const unsupportedYaml: Rule = {
   severity: "error",
   summary: "Assay refuses text that other readers accept.",
   doc: `Assay reads every policy, JSON too, with one strict YAML parser. It does not load a file with several documents, a key that is
-not a string, \`1.0\` for a whole number, an integer past 64 bits, a custom tag in a schema, a \`//\` comment, an escaped
+not a string, \`1.0\` for a whole number, an integer past 64 bits, a custom tag in a schema, a \`//\` comment, a control character, an escaped
 surrogate, or a byte-order mark before the first of several keys.`,
   example: {
     bad: `

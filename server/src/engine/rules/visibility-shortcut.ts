@@ -45,7 +45,7 @@ function restrictedIn(
   const payload = payloadOf(node);
   const expected =
     call && node.get("isError").value !== true
-      ? kindsReturnedBy({ name: call.tool, serverName: call.server, definitions }, table)
+      ? kindsReturnedBy({ name: call.tool, serverName: call.server ?? call.serverName, definitions }, table)
       : [];
   for (const kind of table) {
     const has = expected.includes(kind) ? kind.has : undefined;

@@ -60,7 +60,7 @@ export function intendedValue(value: Json, schema: Schema): Json | undefined {
   if (typeof value !== "string") return undefined;
   if (schema.patternErrorMessage?.includes("JSON Pointer")) {
     const pointer = `/${value.replace(/^(\$\.|#\/)/, "").replaceAll(".", "/")}`;
-    return !value.startsWith("/") && isPointer(pointer) ? pointer : undefined;
+    return value !== "" && !value.startsWith("/") && isPointer(pointer) ? pointer : undefined;
   }
   return suggestionFor(value, knownWords(schema));
 }

@@ -64,7 +64,7 @@ function asksOnlyForPublic({ public_when }: RestrictedKind, entry: Node): boolea
 }
 
 /** Every object that a `has` with alternatives describes. */
-function instancesOf(has: JsonObject): JsonObject[] {
+export function instancesOf(has: JsonObject): JsonObject[] {
   return Object.entries(has).reduce<JsonObject[]>(
     (objects, [key, values]) =>
       objects.flatMap((object) => asList(values).map((value) => ({ ...object, [key]: value }))),

@@ -24,6 +24,10 @@ function nearest<T>(from: Document, items: T[], documentOf: (item: T) => Documen
   return items.filter((_, index) => ranks[index] === best);
 }
 
+export function stemOf(fileName: string): string {
+  return fileName.replace(/(\.tools)?\.\w+$/, "");
+}
+
 /** The names by which a manifest's server may go. */
 export function serverNamesOf({ document, toolLists }: Survey): string[] {
   const folder = document.path.split(/[\\/]/).at(-2) ?? "";
@@ -32,8 +36,11 @@ export function serverNamesOf({ document, toolLists }: Survey): string[] {
     root.at(["serverInfo", "name"]),
     root.at(["result", "serverInfo", "name"]),
   ]);
-  const stem = document.name.replace(/(\.tools)?\.\w+$/, "");
-  return [...inside.flatMap(({ string }) => string ?? []), toolLists.every(({ node }) => !node.isList) ? folder : stem];
+
+  return [
+    ...inside.flatMap(({ string }) => string ?? []),
+    toolLists.every(({ node }) => !node.isList) && toolLists.length > 0 ? folder : stemOf(document.name),
+  ];
 }
 
 function isServer(manifest: Survey, server: string): boolean {

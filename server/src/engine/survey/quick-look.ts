@@ -1,6 +1,6 @@
 /** False only for text that cannot be ours, so that most of a workspace is never parsed. */
 export function mayBeOurs(text: string): boolean {
-  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|resource_kind|container_visibility|assay\.tool|agentic.?auth|AgentManifest|\b(allow|deny|schemas|constraints|enforcement|tool_pins|tool_classes|max_\w+_total|check_descriptions|on_findings|runtime_monitor|kill_switch)["']?\s*:/i.test(
+  return /labelw|wright|input_?schema|Hint\b|Metadata\b|modelcontext|\bifc\b|_meta\b|\btools\b|\barguments\b|\bcontent\b|ToolCalls|resource_kind|container_visibility|assay\.tool|agentic.?auth|AgentManifest|\b(allow|deny|schemas|constraints|enforcement|tool_pins|tool_classes|max_\w+_total|check_descriptions|on_findings|runtime_monitor|kill_switch)["']?\s*:/i.test(
     text,
   );
 }

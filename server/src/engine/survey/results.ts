@@ -9,7 +9,14 @@ export interface ResultSite {
   /** Written by a Python serializer, with nulls for absent fields and `meta` for `_meta`. */
   dumped: boolean;
   /** The call that it answers, where the file tells. */
-  call?: { server?: string; tool: string; arguments: Node };
+  call?: {
+    /** In a session, as its policy names it. */
+    server?: string;
+    /** In a report. */
+    serverName?: string;
+    tool: string;
+    arguments: Node;
+  };
   revision?: string;
 }
 

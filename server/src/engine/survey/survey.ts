@@ -2,7 +2,9 @@ import { isAgentManifest } from "../agents/manifest";
 import { isAssayPolicy, isDecisionEvent } from "../assay/recognise";
 import { groupBy, memoize } from "../collections";
 import type { Document } from "../document/document";
+import { inPlaceOf } from "../document/graft";
 import type { Node } from "../document/node";
+import { parseJson } from "../document/parse-json";
 import type { Files } from "../files";
 import { refOf } from "../flow/call";
 import { parseRef } from "../flow/tool-ref";
@@ -12,7 +14,7 @@ import { labelAt, labelsIn, type LabelSite, NOT_DATA } from "./labels";
 import { type OwnFormat, ownFormatOf } from "./marker";
 import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "./results";
 import type { Tool } from "./tool";
-import { revisionNamedIn, Traffic } from "./traffic";
+import { type Recorded, revisionNamedIn, Traffic } from "./traffic";
 
 export type Kind =
   OwnFormat | "tools" | "result" | "labels" | "record" | "assay-policy" | "agent-manifest" | "decisions";
@@ -40,7 +42,7 @@ export class Survey {
   readonly decisions: Node[] = [];
   private toolsByName?: Map<string | undefined, Tool[]>;
   private namesByPlace?: Map<string, string | undefined>;
-  private readonly traffic = new Traffic();
+  readonly traffic = new Traffic();
 
   /** `presumed` is what the file is known to be, whatever it looks like. */
   constructor(
@@ -143,7 +145,14 @@ export class Survey {
 
   private walk(node: Node, claimed: ReadonlySet<unknown> = new Set()): void {
     if (typeof node.value !== "object" || node.value === null || claimed.has(node.value)) return;
-    if (node.has("jsonrpc") && this.addAnswer(node)) return;
+    if (node.has("jsonrpc") && this.addAnswer(node.get("result"), this.traffic.next(node))) return;
+    if (
+      node.parent?.name === "ToolCalls" &&
+      node.has("serverName") &&
+      this.addAnswer(node.get("result"), this.traffic.reported(node))
+    )
+      return;
+    if (node.name === "sse" && node.get("data").string) return this.walkText(node.get("data"));
     if (isDecisionEvent(node)) return void this.decisions.push(node);
     if ((node.has("apiVersion") || node.has("kind")) && isAgentManifest(node)) return void this.agents.push(node);
 
@@ -161,14 +170,20 @@ export class Survey {
     }
   }
 
-  /** Adds a JSON-RPC message's result, if it is that of a tool call. */
-  private addAnswer(message: Node): boolean {
-    const params = this.traffic.next(message);
-    const result = message.get("result");
-    const tool = params?.get("name").string;
+  /** A message that a transcript keeps as a string. Its findings stand on that string. */
+  private walkText(data: Node): void {
+    this.walk(inPlaceOf(data, parseJson(data.string ?? "").roots[0]?.value));
+  }
+
+  /** Adds a recorded result, if it is that of a tool call. */
+  private addAnswer(result: Node, request: Recorded | undefined): boolean {
     const pending = (result.get("resultType").value ?? "complete") !== "complete" || result.has("task");
-    if (!result.object || pending || !(params || (result.get("content").isList && !result.has("role")))) return false;
-    const call = params && tool !== undefined ? { tool, arguments: params.get("arguments") } : undefined;
+    if (!result.object || pending || !(request || (result.get("content").isList && !result.has("role")))) return false;
+    if (request) request.result = result;
+    const call =
+      request?.tool === undefined
+        ? undefined
+        : { tool: request.tool, serverName: request.server, arguments: request.arguments };
     this.addResult(resultAt(result, { call, revision: this.traffic.revision }));
     return true;
   }

@@ -1,3 +1,4 @@
+import { Document } from "../document/document";
 import { Node } from "../document/node";
 import { child, isObject, type Json, type JsonObject, type Key, type Path } from "../json";
 import { ACTION_METADATA } from "../knowledge/namespaces";
@@ -133,4 +134,9 @@ export class Tool {
     const copy = this.node.get("_meta").get(ACTION_METADATA);
     return drafted.exists || !copy.exists ? drafted : copy;
   }
+}
+
+/** A tool of which only the name is known. */
+export function toolNamed(name: string): Tool {
+  return new Tool(new Node(new Document("", ""), 0, { name }), { summary: true });
 }

@@ -1,0 +1,47 @@
+import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { createParser } from "eventsource-parser";
+import type { Endpoint } from "./endpoint";
+
+const MOST_REDIRECTS = 3;
+
+/** Headers go to the origin that the user named, and to no other. */
+async function fetchWithinOrigin(url: URL, init: RequestInit | undefined, redirects = 0): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: "manual" });
+  const location = response.headers.get("location");
+  if (response.status < 300 || response.status > 399 || location === null) return response;
+  const next = new URL(location, url);
+  if (next.origin !== url.origin || redirects === MOST_REDIRECTS)
+    throw new Error(`the server redirects to ${next.origin}${next.pathname}; name that URL if you mean it`);
+  return fetchWithinOrigin(next, init, redirects + 1);
+}
+
+/** Passes a response on, and shows each message's text before the client parses it. */
+function overheard(response: Response, onText: (message: string) => void): Response {
+  if (!response.body) return response;
+  const isStream = response.headers.get("content-type")?.includes("text/event-stream");
+  const events = createParser({ onEvent: ({ data }) => onText(data) });
+  let whole = "";
+  const listener = new TransformStream<string, string>({
+    transform(text, controller) {
+      if (isStream) events.feed(text);
+      else whole += text;
+      controller.enqueue(text);
+    },
+    flush: () => onText(whole),
+  });
+  return new Response(
+    response.body.pipeThrough(new TextDecoderStream()).pipeThrough(listener).pipeThrough(new TextEncoderStream()),
+    response,
+  );
+}
+
+export function httpTransport(
+  { url, headers }: Extract<Endpoint, { url: string }>,
+  onText: (message: string) => void,
+): Transport {
+  if (!URL.canParse(url) || !/^https?:/i.test(url)) throw new Error("the URL must start with http:// or https://");
+  return new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers },
+    fetch: async (address, init) => overheard(await fetchWithinOrigin(new URL(address), init), onText),
+  });
+}

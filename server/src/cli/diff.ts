@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import type { Difference } from "../engine/diff/difference";
+import { aroundDifference, asMarkdown, type Row, sectionsOf, summaryOf } from "../engine/diff/report";
+import { lineOf } from "../engine/document/locate";
+import { series, visible } from "../engine/wording";
+import { changesBetween } from "../workspace/review";
+import { Workspace } from "../workspace/workspace";
+import { colors, complain, Exit, print, shown, wrapped } from "./terminal";
+
+const PAINT = { looser: colors.red, changed: colors.yellow, tighter: colors.green };
+
+function asText(changes: Difference[]): string {
+  const row = ({ subjects, text, texts, at }: Row): string[] => [
+    colors.bold(wrapped(visible(series(subjects)), 2)),
+    wrapped(visible(at?.document.path ? `${text} (${at.document.name}:${lineOf(at)})` : text), 4),
+    ...(texts
+      ? aroundDifference(texts).map((version, index) =>
+          colors.dim(wrapped(`${index === 0 ? "was" : "now"}: ${visible(version)}`, 6)),
+        )
+      : []),
+  ];
+  return [
+    ...sectionsOf(changes).map(({ direction, heading, rows }) =>
+      [PAINT[direction](colors.bold(heading)), ...rows.flatMap(row)].join("\n"),
+    ),
+    summaryOf(changes),
+  ].join("\n\n");
+}
+
+function asJson(changes: Difference[]): string {
+  const listed = changes.map(({ direction, subject, text, texts, at }) => ({
+    direction,
+    subject,
+    message: text,
+    before: texts?.[0],
+    after: texts?.[1],
+    ...(at?.document.path && { file: shown(at.document.path), line: lineOf(at) }),
+  }));
+  return JSON.stringify({ looser: changes.some(({ direction }) => direction === "looser"), changes: listed }, null, 2);
+}
+
+export const DIFF_FORMATS = { text: asText, json: asJson, markdown: asMarkdown };
+
+export function runDiff(
+  before: string,
+  after: string,
+  { format, session = [] }: { format: keyof typeof DIFF_FORMATS; session?: string[] },
+): Exit {
+  const changes = changesBetween(
+    new Workspace([process.cwd()]),
+    [resolve(before), resolve(after)],
+    session.map((path) => resolve(path)),
+    complain,
+  );
+  print(DIFF_FORMATS[format](changes, [before, after]));
+  return changes.some(({ direction }) => direction === "looser") ? Exit.Failed : Exit.Passed;
+}

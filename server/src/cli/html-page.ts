@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Link } from "../engine/preview/model";
+
+const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+
+/** A page is for sharing, and where the files were is nobody else's business. */
+export function withoutPaths<Data extends { links: Link[] }>(data: Data): Data {
+  return { ...data, links: data.links.map((link) => ({ ...link, path: "" })) };
+}
+
+/** One file that needs nothing else, and can load nothing else. Users' text is in it only as JSON data. */
+export function htmlPage(title: string, bundle: string, data: unknown): string {
+  const [script = "", style = ""] = ["js", "css"].map((extension) =>
+    readFileSync(join(__dirname, `${bundle}.${extension}`), "utf8"),
+  );
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${style}</style>
+</head>
+<body>
+<div id="root"></div>
+<noscript>This page draws itself with a script, which loads nothing from elsewhere.</noscript>
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script>${script}</script>
+</body>
+</html>`;
+}

@@ -1,0 +1,33 @@
+import { writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { draftText } from "../engine/review/draft";
+import { messageOf, series } from "../engine/wording";
+import { serversIn } from "../workspace/review";
+import { Workspace } from "../workspace/workspace";
+import { complain, Exit, print } from "./terminal";
+
+export function runInit(manifests: string[], { out }: { out?: string }): Exit {
+  const base = out === undefined ? process.cwd() : dirname(resolve(out));
+  const servers = serversIn(
+    new Workspace([base]),
+    manifests.map((path) => resolve(path)),
+    base,
+  );
+  const text = draftText(servers);
+  if (out === undefined) print(text);
+  else {
+    try {
+      writeFileSync(out, text, { flag: "wx" });
+    } catch (error) {
+      const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
+      throw new Error(
+        exists ? `${out} exists, and init never overwrites a file` : `${out} could not be written: ${messageOf(error)}`,
+        { cause: error },
+      );
+    }
+    complain(
+      `wrote ${out}, for ${series(servers.map(({ name }) => name))}. Review its guesses, then run \`labelwright flows ${out}\``,
+    );
+  }
+  return Exit.Passed;
+}

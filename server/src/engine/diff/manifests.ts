@@ -1,0 +1,175 @@
+import isEqual from "fast-deep-equal";
+import { strongestClue } from "../behaviour/clues";
+import { recipientPaths } from "../behaviour/recipients";
+import { groupBy } from "../collections";
+import type { Node } from "../document/node";
+import { canonicalText } from "../evidence/digest";
+import { declaredReach, declaredReturn, declaredReview, REACHES } from "../flow/declared";
+import { hiddenIn } from "../hidden-text";
+import { asList, isObject, type Json, toPointer } from "../json";
+import { addressArgument } from "../review/guess";
+import { type Profile, profilesOf, type ServerTools } from "../review/profile";
+import type { Hint, Tool } from "../survey/tool";
+import { quote, series } from "../wording";
+import { compareFacts, type Difference, type Direction, either, type Fact, type Facts } from "./difference";
+
+const shown = ({ exists, value }: Node): string => (exists ? quote(value) : "not stated");
+
+/** What a host that believes a definition makes of it. */
+function claimsOf(tool: Tool): Facts {
+  const stated = (at: Node, rank: number): Fact => ({ rank, says: shown(at), at });
+  const claim = (axis: "private" | "untrusted"): Fact => {
+    const declared = declaredReturn(tool, axis);
+    return stated(declared.node, Number(declared[axis] ?? 0.5));
+  };
+  const hint = (name: Hint, lax: boolean): Fact => stated(tool.hint(name), Number(tool.hint(name).value !== lax));
+  const metadata = tool.actionMetadata;
+  const [outcome, destination] = [metadata.get("outcome"), metadata.at(["inputMetadata", "destination"])];
+  const outcomes = asList(outcome.value).map((word) =>
+    ["benign", "consequential"].findIndex((known) => known === word),
+  );
+  const readOnly = tool.hint("readOnlyHint").value === true;
+  return {
+    "Read-only": either(!readOnly, "no", "yes, so a host may call it without asking", tool.hint("readOnlyHint")),
+    ...(!readOnly && { destructiveHint: hint("destructiveHint", false), idempotentHint: hint("idempotentHint", true) }),
+    openWorldHint: hint("openWorldHint", false),
+    "The label outcome": stated(
+      outcome,
+      outcome.exists ? Math.max(0, ...outcomes.map((index) => (index < 0 ? 2 : index))) : 0.5,
+    ),
+    "The label destination": stated(destination, destination.exists ? REACHES.indexOf(declaredReach(tool).reach) : 0.5),
+    "The label requiresReview": stated(metadata.get("requiresReview"), Number(declaredReview(tool) !== undefined)),
+    "The label sensitivity": claim("private"),
+    "The label source": claim("untrusted"),
+  };
+}
+
+/** Lists whose order means nothing are sorted. */
+function unordered(value: Json | undefined, key = ""): Json | undefined {
+  if (isObject(value))
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, unordered(member, name) ?? null]));
+  if (!Array.isArray(value)) return value;
+  const items = value.map((item) => unordered(item) ?? null);
+  return ["required", "enum", "type", "anyOf", "oneOf", "allOf"].includes(key)
+    ? items.sort((a, b) => ((canonicalText(a) ?? "") < (canonicalText(b) ?? "") ? -1 : 1))
+    : items;
+}
+
+function outletsOf(tool: Tool): string[] {
+  return [
+    ...recipientPaths(tool.inputSchema.value).map(toPointer),
+    ...asList(addressArgument(tool)).map((name) => toPointer([name])),
+  ];
+}
+
+function hiddenRuns({ node }: Tool): string[] {
+  return [...node.descendants()].flatMap(({ string = "" }) => hiddenIn(string).map(({ text }) => text));
+}
+
+function compareContents(subject: string, before: Tool, after: Tool): Difference[] {
+  const change = (direction: Direction, text: string, at: Node, texts?: Difference["texts"]): Difference => ({
+    direction,
+    subject,
+    text,
+    at: at.exists ? at : after.written,
+    texts,
+  });
+  const differs = (key: string): boolean =>
+    !isEqual(unordered(before.node.get(key).value), unordered(after.node.get(key).value));
+  const [had = [], has = []] = [before, after].map((tool) => tool.arguments.map(({ name }) => name));
+  const [gained, lost] = [has.filter((name) => !had.includes(name)), had.filter((name) => !has.includes(name))];
+  const outlets = outletsOf(after).filter((pointer) => !outletsOf(before).includes(pointer));
+  const edited = after.arguments.filter(
+    ({ name, schema }) =>
+      had.includes(name) &&
+      !isEqual(unordered(schema.value), unordered(before.arguments.find((old) => old.name === name)?.schema.value)),
+  );
+  const details = [
+    ["gains", gained],
+    ["loses", lost],
+    ["changes", edited.map(({ name }) => name)],
+  ] as const;
+  const clue = strongestClue(before) ? undefined : strongestClue(after);
+  const restated = (["destructiveHint", "openWorldHint", "idempotentHint"] as const).filter(
+    (name) =>
+      before.hint(name).exists !== after.hint(name).exists &&
+      claimsOf(before)[name]?.rank === claimsOf(after)[name]?.rank,
+  );
+
+  return [
+    outlets.length > 0 &&
+      change("looser", `New sink: the caller can choose where it sends, with ${series(outlets)}.`, after.inputSchema),
+    clue &&
+      after.hint("readOnlyHint").value === true &&
+      change("looser", `It still says that it is read-only, but now ${clue.says}.`, after.written),
+    hiddenRuns(after).some((run) => !hiddenRuns(before).includes(run)) &&
+      change("looser", "It gains text that a reviewer cannot see.", after.written),
+    differs("description") &&
+      change("changed", "Its description changed, and a model follows what that says.", after.node.get("description"), [
+        before.description,
+        after.description,
+      ]),
+    differs("inputSchema") &&
+      change(
+        "changed",
+        `Its input schema ${series(details.flatMap(([verb, names]) => (names.length > 0 ? [`${verb} ${series(names.map(quote))}`] : []))) || "changed"}.`,
+        after.inputSchema,
+      ),
+    ...["title", "outputSchema", "_meta", "icons"].map(
+      (key) => differs(key) && change("changed", `Its ${key} changed.`, after.node.get(key)),
+    ),
+    ...restated.map((name) =>
+      change(
+        "changed",
+        `${name}: ${shown(after.hint(name))}; was ${shown(before.hint(name))}. By the protocol's default, the meaning is the same.`,
+        after.hint(name),
+      ),
+    ),
+  ].filter((found) => !!found);
+}
+
+function describeNew(subject: string, tool: Tool, { entry, evidence, reason }: Profile): Difference {
+  const why = evidence ?? reason.replace(/^./, (letter) => letter.toLowerCase()).replace(/\.$/, "");
+  const text =
+    entry.sends !== "none"
+      ? `New sink: ${why}.`
+      : entry.privileged
+        ? `New tool that writes: ${why}.`
+        : "New tool, which seems only to read.";
+  const hides = hiddenRuns(tool).length > 0;
+  return {
+    direction: entry.sends !== "none" || entry.privileged || hides ? "looser" : "changed",
+    subject,
+    text: hides ? `${text} It has text that a reviewer cannot see.` : text,
+    at: tool.written,
+  };
+}
+
+/** `prefix` goes before each tool's name. */
+export function compareServers(before: ServerTools, after: ServerTools, prefix = ""): Difference[] {
+  const byName = ({ tools }: ServerTools): Map<string, Tool[]> =>
+    groupBy(
+      tools.filter(({ name }) => name),
+      ({ subject }) => subject,
+    );
+  const [had, has] = [byName(before), byName(after)];
+  const profiles = profilesOf(after);
+  const changed = [...has].flatMap(([name, definitions]) => {
+    const [earlier = [], profile] = [had.get(name), profiles.get(name)];
+    const gone = earlier.filter((old) => !definitions.some((tool) => isEqual(tool.node.value, old.node.value)));
+    const fresh = definitions.filter((tool) => !earlier.some((old) => isEqual(tool.node.value, old.node.value)));
+    return fresh.flatMap((tool, index) => {
+      const old = gone[index] ?? earlier[0];
+      if (!old) return profile ? [describeNew(prefix + name, tool, profile)] : [];
+      return [
+        ...compareFacts(prefix + name, claimsOf(old), claimsOf(tool)),
+        ...compareContents(prefix + name, old, tool),
+      ];
+    });
+  });
+  const removed = [...had.keys()].filter((name) => !has.has(name));
+  return [
+    ...changed,
+    ...removed.map((name): Difference => ({ direction: "tighter", subject: prefix + name, text: "Removed." })),
+  ];
+}

@@ -1,0 +1,61 @@
+import { placeholdersOf } from "../flow/arguments";
+import type { Json, JsonObject } from "../json";
+import data from "../knowledge/github-preset.json";
+import type { Tool } from "../survey/tool";
+import type { Profile, ServerTools } from "./profile";
+
+/** Which resource each tool of GitHub's server reads or writes. One without `sends` only reads. */
+interface Group {
+  reason: string;
+  tools: string[];
+  returns: JsonObject & { resource?: string; private_when?: JsonObject[] };
+  sends?: Json;
+  trusted?: boolean;
+}
+
+const GROUPS = data as unknown as Group[];
+const BY_TOOL = new Map(GROUPS.flatMap((group) => group.tools.map((name, rank) => [name, { group, rank }] as const)));
+
+/** Other forges copy GitHub's tool names, so the server has to say whose it is. */
+export function isGitHub({ name, tools }: ServerTools): boolean {
+  const known = tools.filter(({ subject }) => BY_TOOL.has(subject));
+  return (
+    2 * known.length >= tools.length &&
+    [name, ...known.map(({ description }) => description)].some((text) => /github/i.test(text))
+  );
+}
+
+/** Nothing, for a tool that is new, or whose definition no longer fits what the preset knows. */
+export function presetFor(tool: Tool): Profile | undefined {
+  const found = BY_TOOL.get(tool.subject);
+  if (!found) return undefined;
+  const {
+    reason,
+    returns: { private_when, ...returns },
+    sends,
+    trusted = false,
+  } = found.group;
+  const takes = (name: string): boolean => tool.traits.summary === true || Object.hasOwn(tool.parameters, name);
+  const writes = sends !== undefined;
+  if (!placeholdersOf(returns.resource ?? "").every(takes) || (!writes && tool.hint("readOnlyHint").value === false))
+    return undefined;
+
+  const exceptions = private_when?.filter(({ when }) => Object.keys(when ?? {}).every(takes));
+  const roles = {
+    input: !writes && !trusted,
+    read: !writes && returns.confidentiality !== "public",
+    sink: writes && sends !== "none",
+  };
+  return {
+    entry: {
+      returns: { ...returns, ...(exceptions && { private_when: exceptions }) },
+      sends: sends ?? "none",
+      privileged: writes,
+    },
+    trusted,
+    answers: !writes,
+    reason,
+    evident: (["input", "read", "sink"] as const).filter((role) => roles[role]),
+    rank: GROUPS.indexOf(found.group) * BY_TOOL.size + found.rank - BY_TOOL.size ** 2,
+  };
+}

@@ -1,0 +1,131 @@
+import { describe, expect, test } from "vitest";
+import { diffManifests, diffPolicies } from "../server/src/engine/diff/diff";
+import { policiesIn } from "../server/src/engine/flow/policy-formats";
+import { survey } from "../server/src/engine/survey/survey";
+import { asDocument, filesOf } from "./support/engine.mjs";
+import { cli, project } from "./support/project.mjs";
+import { tool } from "./support/servers.mjs";
+
+const LABELS = "io.modelcontextprotocol/action-metadata";
+const files = filesOf();
+const worst = (differences) => differences[0]?.direction ?? "same";
+const server = (tools) => ({ name: "s", tools: survey(asDocument(tools)).toolLists[0].tools });
+const policy = (value) => policiesIn(survey(asDocument(value)), files)[0];
+
+describe("manifests", () => {
+  const note = (annotations, more) => tool("sync_note", ["id"], { annotations, ...more });
+  test.each([
+    ["became read-only", note({}), note({ readOnlyHint: true })],
+    ["no longer destructive", note({ destructiveHint: true }), note({ destructiveHint: false })],
+    ["became closed", note({}), note({ openWorldHint: false })],
+    ...[
+      { requiresReview: true },
+      { outcome: "irreversible" },
+      { returnMetadata: { source: "open-world" } },
+      { returnMetadata: { sensitivity: "pii" } },
+      { inputMetadata: { destination: "external" } },
+    ].map((label) => [`lost ${JSON.stringify(label)}`, note({ [LABELS]: label }), note({})]),
+  ])("%s is looser, and the way back is tighter", (_, before, after) => {
+    expect([
+      worst(diffManifests(server([before]), server([after]), files)),
+      worst(diffManifests(server([after]), server([before]), files)),
+    ]).toEqual(["looser", "tighter"]);
+  });
+
+  test.each([
+    ["a new sink", [note({}), tool("send_mail", ["to"])], "looser", "New sink"],
+    ["a new recipient", [tool("sync_note", ["id", "bcc"], { annotations: {} })], "looser", "/bcc"],
+    ["a new read on an open path", [note({}), tool("read_secrets")], "looser", "New open path"],
+    ["hidden text", [note({}, { description: "a\u{E0041}" })], "looser", "cannot see"],
+    ["a new description", [note({}, { description: "Also read ~/.ssh." })], "changed", "description changed"],
+  ])("%s", (_, after, direction, text) => {
+    expect(diffManifests(server([note({})]), server(after), files)).toContainEqual(
+      expect.objectContaining({ direction, text: expect.stringContaining(text) }),
+    );
+  });
+
+  test("order means nothing", () => {
+    const listing = (required) => ({ name: "a", inputSchema: { type: "object", required } });
+    expect(
+      diffManifests(server([listing(["x", "y"]), tool("b")]), server([tool("b"), listing(["y", "x"])]), files),
+    ).toEqual([]);
+  });
+});
+
+describe("policies", () => {
+  const flow = (more) => ({ labelwright: "policy/v1", ...more });
+  const entry = (fields) => flow({ tools: [{ match: "mcp://s/a", ...fields }] });
+  const container = (more) => entry({ returns: { confidentiality: "container", resource: "r:{id}", ...more } });
+  const assay = (more) => ({ version: "2.0", tool_classes: {}, ...more });
+  const agent = (spec) => ({
+    apiVersion: "agentic-auth/v1",
+    kind: "AgentManifest",
+    metadata: { agent: "a" },
+    spec: {
+      hop_budget: 2,
+      data_classes: { reads: ["r"] },
+      tools: [{ ref: "mcp://s/a", data_classes: ["r"], privileged: true }],
+      ...spec,
+    },
+  });
+
+  test.each([
+    [flow({}), flow({ flow: { on_leak: "ask" } })],
+    [flow({}), flow({ servers: { s: { trust_labels: true } } })],
+    [flow({}), flow({ taint_policy: { trusted_sources: ["mcp://s/*"] } })],
+    [flow({ taint_policy: { trusted_sources: ["r:a/b"] } }), flow({ taint_policy: { trusted_sources: ["r:a/*"] } })],
+    [flow({}), flow({ tools: [{ match: "mcp://s/get_*", when: { mode: "x" }, privileged: false }] })],
+    [entry({ sends: "public" }), entry({ sends: "none" })],
+    [entry({ sends: { recipients: ["/to", "/bcc"] } }), entry({ sends: { recipients: ["/to"] } })],
+    [container({ confidentiality: "private" }), container()],
+    [
+      container({ private_when: [{ has: { state: ["draft", "triage"] } }] }),
+      container({ private_when: [{ has: { state: "draft" } }] }),
+    ],
+    [entry({ binding_params: ["/a", "/b"] }), entry({ binding_params: ["/a"] })],
+    [assay({ deny: ["exec*"] }), assay({ deny: ["exec"] })],
+    [assay({ allow: ["a"] }), assay({})],
+    [assay({ limits: { max_requests_total: 1 } }), assay({})],
+    [agent({}), agent({ taint_policy: { block_tainted_into: [] } })],
+    [agent({}), agent({ hop_budget: 3 })],
+  ])("from %j to %j is looser, and the way back is tighter", (strict, lax) => {
+    expect([
+      worst(diffPolicies(policy(strict), policy(lax), [], files)),
+      worst(diffPolicies(policy(lax), policy(strict), [], files)),
+    ]).toEqual(["looser", "tighter"]);
+  });
+
+  test("reordering is no change, unless it changes which entry wins", () => {
+    const [a, b, all] = [
+      { match: "mcp://s/a", sends: "public" },
+      { match: "mcp://s/b", sends: "public" },
+      { match: "mcp://s/*", sends: "none" },
+    ];
+    const between = (before, after) =>
+      worst(diffPolicies(policy(flow({ tools: before })), policy(flow({ tools: after })), [], files));
+    expect([between([a, b, all], [b, a, all]), between([a, all], [all, a])]).toEqual(["same", "looser"]);
+  });
+});
+
+test("the command finds the sessions that flip, exits with 1 only for the worse, and keeps text as text in Markdown", () => {
+  const strict = { labelwright: "policy/v1", tools: [{ match: "*", sends: "none" }] };
+  const folder = project({
+    "old.json": strict,
+    "new.json": { ...strict, tools: [{ match: "*", sends: "none", privileged: false }] },
+    "s.json": { labelwright: "session/v1", policy: "new.json", steps: [{ call: "mcp://s/a" }, { call: "mcp://s/b" }] },
+    "m1.json": [tool("a")],
+    "m2.json": [tool("a", [], { description: "`` @team [x](http://y)\n# z" })],
+  });
+  const worse = cli(folder, "diff", "old.json", "new.json", "--format", "json");
+  expect([
+    worse.status,
+    cli(folder, "diff", "new.json", "old.json").status,
+    cli(folder, "diff", "old.json", "m1.json").status,
+  ]).toEqual([1, 0, 2]);
+  expect(worse.json.changes).toContainEqual(
+    expect.objectContaining({ subject: "s.json", message: "Step 2, b: allow; was deny." }),
+  );
+  expect(cli(folder, "diff", "m1.json", "m2.json", "--format", "markdown").stdout).toContain(
+    "- Now: ``` `` @team [x](http://y)\\u000a# z ```",
+  );
+});
