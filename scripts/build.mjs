@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeValidators } from "./validators.mjs";
 
@@ -21,10 +21,14 @@ const forNode = {
   define: { "import.meta.url": "__filename" },
 };
 
+const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm/wasm";
+
 /** The bundles hold other people's code, whose licences must travel with it. */
 function writeNotices(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const folders = new Set(
+    [...inputs, GRAMMARS].flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+  );
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
@@ -59,3 +63,9 @@ writeNotices(
   ]),
 );
 chmodSync("dist/labelwright.js", 0o755);
+for (const file of [
+  "tree-sitter.js",
+  "tree-sitter.wasm",
+  ...["typescript", "tsx", "javascript", "python", "go"].map((language) => `tree-sitter-${language}.wasm`),
+])
+  cpSync(`${GRAMMARS}/${file}`, `dist/grammars/${file}`);

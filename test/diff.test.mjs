@@ -83,6 +83,32 @@ describe("policies", () => {
       container({ private_when: [{ has: { state: "draft" } }] }),
     ],
     [entry({ binding_params: ["/a", "/b"] }), entry({ binding_params: ["/a"] })],
+    [
+      container({ confidentiality: "private", private_when: [{ has: { draft: true }, resource: "x" }] }),
+      container({ confidentiality: "private" }),
+    ],
+    [
+      flow({ flow: { on_leak: "ask" } }),
+      flow({ flow: { on_leak: "ask" }, tools: [{ match: "mcp://s/a", sends: "public" }] }),
+    ],
+    ...[
+      [
+        { match: "mcp://s/*_delete", privileged: true },
+        { match: "mcp://s/get_*", privileged: false },
+      ],
+      [
+        { match: "mcp://s/a", when: { to: "x" }, privileged: true },
+        { match: "mcp://s/a", when: { mode: "y" }, privileged: false },
+      ],
+    ].map((tools) => [flow({ tools }), flow({ tools: tools.toReversed() })]),
+    ["*", "**"].map((k) =>
+      flow({
+        tools: [
+          { match: "*", when: { k }, privileged: true },
+          { match: "*", privileged: false },
+        ],
+      }),
+    ),
     [assay({ deny: ["exec*"] }), assay({ deny: ["exec"] })],
     [assay({ allow: ["a"] }), assay({})],
     [assay({ limits: { max_requests_total: 1 } }), assay({})],

@@ -100,9 +100,38 @@ describe("flows", () => {
     expect(statuses("q.json")[0]).toMatchObject({
       status: "open",
       sinks: ["mcp://mail/send_mail"],
-      because: [{ file: "q.json", text: expect.stringContaining("reaching nobody") }],
+      because: [{ file: "q.json", text: expect.stringContaining("does not check") }],
     });
     expect(cli(folder, "flows", ".").stderr).toContain("several policies");
+  });
+
+  test("a recipient that the policy does not check, and a URL inside an argument, are sinks", () => {
+    const nested = {
+      name: "get_page",
+      inputSchema: { type: "object", properties: { options: tool("", ["url"]).inputSchema } },
+    };
+    const tools = [
+      {
+        match: "*/read_note",
+        privileged: false,
+        sends: "none",
+        returns: { confidentiality: "private", resource: "notes" },
+      },
+      { match: "*/send_mail", privileged: false, sends: { recipients: ["/to"] } },
+    ];
+    const folder = project({
+      "p.json": {
+        labelwright: "policy/v1",
+        servers: { s: { trust_labels: false, tools: [tool("read_note"), tool("send_mail", ["to", "cc"])] } },
+        tools,
+      },
+      "web.json": [nested],
+    });
+    expect(cli(folder, "flows", "p.json", "--format", "json").json.paths[0]).toMatchObject({
+      status: "open",
+      sinks: ["mcp://s/send_mail"],
+    });
+    expect(parse(cli(folder, "init", "web.json").stdout).tools[0].sends).toBe("public");
   });
 
   test("finds the example's draft-release leak, and its session runs", () => {

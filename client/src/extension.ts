@@ -10,6 +10,8 @@ import { TestExplorer } from "./test-explorer";
 
 const LANGUAGES = ["json", "jsonc", "jsonl", "yaml"];
 
+const SOURCE_LANGUAGES = ["typescript", "typescriptreact", "javascript", "javascriptreact", "python", "go"];
+
 let client: LanguageClient | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
@@ -24,6 +26,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
           { scheme: "file", language },
           { scheme: "untitled", language },
         ]),
+        ...SOURCE_LANGUAGES.map((language) => ({ scheme: "file", language })),
         { scheme: "file", pattern: "**/*.{snap,ndjson}" },
       ],
       initializationOptions: {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   Client,
   ProtocolError,
@@ -35,15 +36,22 @@ async function pagesFrom(
   const options = { signal, timeout: NEVER_MS };
   await client.connect(transport, options);
   const pages: string[] = [];
+  let first: unknown;
   const cursors = new Set<unknown>();
-  for (let cursor: unknown, found = 0; pages.length === 0 || (typeof cursor === "string" && cursor !== "");) {
+  for (let cursor: unknown, found = 0; pages.length === 0 || typeof cursor === "string";) {
     if (cursors.has(cursor)) throw new Error("the server repeats a cursor, so its list never ends");
     cursors.add(cursor);
-    const { tools, nextCursor } = await client.request(
+    const asked = client.request(
       { method: "tools/list", params: typeof cursor === "string" ? { cursor } : {} },
       AS_SENT,
       options,
     );
+    const { tools, nextCursor } = await (cursor === ""
+      ? asked.catch((): { tools?: unknown; nextCursor?: unknown } => ({ tools: first }))
+      : asked);
+    // An empty cursor is a cursor to some servers. To others it is the end, and asking again fails or starts over.
+    if (cursor === "" && isDeepStrictEqual(tools, first)) break;
+    first ??= tools;
     const text = heard.splice(0).findLast((message) => message.includes('"tools"') && message.includes('"result"'));
     if (!Array.isArray(tools) || text === undefined) throw new Error('the server\'s answer has no list of "tools"');
     pages.push(text);

@@ -52,12 +52,13 @@ function brokenConfigs({ workspace, files }: Inputs): string[] {
     .map(({ path }) => path);
 }
 
-export function runCheck(paths: string[], options: CheckOptions): Exit {
+export async function runCheck(paths: string[], options: CheckOptions): Promise<Exit> {
   const inputs = gather(paths);
   inputs.workspace.options = { clients: options.client };
   let unable = inputs.incomplete;
   const broken = brokenConfigs(inputs);
   for (const config of broken) inputs.files.set(config, { named: true });
+  for (const path of inputs.files.keys()) await inputs.workspace.prepare(path);
   const first = checkAll(inputs);
   const fixed = options.fix
     ? applyFixes(

@@ -114,7 +114,9 @@ function chosenSession(map: FlowMap, choice: string): JsonObject {
     if (session) return session;
   }
   throw new Error(
-    `there is no path ${quote(choice)}. Give one of the ${map.paths.length} numbers, or three tools as INPUT,READ,SINK`,
+    names.length === 3
+      ? `${series(names.map(quote))} are not an input, a read and a sink of one path; --verbose lists the tools in each role`
+      : `there is no path ${quote(choice)}, of ${map.paths.length}. Give a number, or three tools as INPUT,READ,SINK`,
   );
 }
 

@@ -71,7 +71,7 @@ function quickFixes(document: Document, findings: Finding[], context: Context): 
 }
 
 function authoring(checked: Checked, offset: number, context: Context): CodeAction[] {
-  const node = checked.document.problems.length === 0 && checked.document.nodeNear(offset);
+  const node = checked.kind !== "source" && checked.document.problems.length === 0 && checked.document.nodeNear(offset);
   if (!node) return [];
   const around = context.around(checked);
   const actions = [

@@ -23,13 +23,14 @@ export class Context {
       .filter(({ survey }) => survey.policies.length > 0)
       .flatMap((checked) => this.around(checked).policies());
 
-  /** Makes a handler for requests about a file, which answers null if the file is not ours. */
+  /** Makes a handler for requests about a file, which answers null if the file is not ours. Most are left to a source file's own server. */
   about<Params extends { textDocument: { uri: string } }, Result>(
     answer: (checked: Checked, params: Params, context: Context) => Result,
+    { inSource = false } = {},
   ): (params: Params) => Result | null {
     return (params) => {
       const checked = this.project.current(toPath(params.textDocument.uri));
-      return checked ? answer(checked, params, this) : null;
+      return checked && (inSource || checked.kind !== "source") ? answer(checked, params, this) : null;
     };
   }
 }

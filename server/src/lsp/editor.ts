@@ -1,13 +1,12 @@
 import {
+  type ClientCapabilities,
   type Connection,
   type Location,
   TextDocuments,
   type TextEdit,
   type WorkspaceEdit,
-  type ClientCapabilities,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { once } from "../engine/collections";
 import { Document, type Format } from "../engine/document/document";
 import { type Part, spanOf } from "../engine/document/locate";
 import type { Node } from "../engine/document/node";
@@ -34,9 +33,9 @@ export class Editor {
       const format = hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[document.languageId];
       this.open.set(path, document);
       this.spellings.set(path, document.uri);
-      project.workspace.store.overlay(
-        path,
-        once(() => markFromClient(new Document(path, text, format))),
+      let parsed: Document | undefined;
+      project.workspace.store.overlay(path, () =>
+        parsed && !parsed.lifted?.waiting ? parsed : (parsed = markFromClient(new Document(path, text, format))),
       );
       project.setOpen(path, true);
     });

@@ -43,7 +43,9 @@ function under(checked: Checked, { position }: TextDocumentPositionParams, conte
 
 /** In every file of ours, and in the manifests that policies name, which may be ignored or lie outside the workspace. */
 async function everyOccurrence(context: Context): Promise<Occurrence[]> {
-  const surveys = (await context.project.all()).map((checked) => checked.survey);
+  const surveys = (await context.project.all())
+    .filter(({ kind }) => kind !== "source")
+    .map((checked) => checked.survey);
   const tools = context.policies().flatMap(({ targets }) => targets.flatMap(({ definitions }) => definitions));
   const manifests = uniqueBy(tools, ({ node }) => node.document.path).map(({ node }) => survey(node.document, "tools"));
   return uniqueBy([...surveys, ...manifests], ({ document }) => document.path).flatMap((found) =>

@@ -24,6 +24,7 @@ export class Project {
   private readonly stale = new Set<string>();
   private scans: Iterator<string, unknown>[] = [];
   private scheduled = false;
+  private readonly loading = new Set<Promise<unknown>>();
 
   constructor(private readonly listener: ProjectListener) {}
 
@@ -69,7 +70,8 @@ export class Project {
 
   /** Every file that is ours, once all pending work is done. */
   async all(): Promise<Checked[]> {
-    while (this.scheduled) await new Promise((resolve) => setImmediate(resolve));
+    while (this.scheduled || this.loading.size > 0)
+      await Promise.all([...this.loading, new Promise((resolve) => setImmediate(resolve))]);
     return this.soFar();
   }
 
@@ -89,6 +91,8 @@ export class Project {
     const before = this.known.get(path)?.checked;
     const files = this.workspace.files();
     try {
+      const grammar = inScope ? this.workspace.prepare(path) : undefined;
+      if (grammar) return this.recheckAfter(grammar, path);
       const result = inScope ? this.workspace.check(path, files) : undefined;
       const checked = result && "problem" in result ? undefined : result;
       if (checked || this.open.has(path)) this.known.set(path, { checked, files });
@@ -97,6 +101,16 @@ export class Project {
     } catch (error) {
       this.listener.failed(path, error);
     }
+  }
+
+  private recheckAfter(grammar: Promise<void>, path: string): void {
+    const waiting: Promise<unknown> = grammar
+      .then(
+        () => this.recheck(path),
+        (error: unknown) => this.listener.failed(path, error),
+      )
+      .finally(() => this.loading.delete(waiting));
+    this.loading.add(waiting);
   }
 
   /** Does one piece of work, and returns whether there was any. */

@@ -91,12 +91,12 @@ function followWorkspace(connection: Connection, { project, editor }: Context): 
 }
 
 function answerRequests(connection: Connection, context: Context): void {
-  connection.onCodeAction(context.about(codeActions));
+  connection.onCodeAction(context.about(codeActions, { inSource: true }));
   connection.onCodeLens(context.about(codeLenses));
   connection.onCompletion((params) => completions(params, context));
   connection.onDefinition(context.about(definitions));
   connection.onDocumentSymbol(context.about(symbols));
-  connection.onHover(context.about(hoverAt));
+  connection.onHover(context.about(hoverAt, { inSource: true }));
   connection.onImplementation(context.about(implementations));
   connection.onPrepareRename(context.about(prepareRename));
   connection.onReferences(context.about(references));

@@ -1,7 +1,7 @@
 import { isUnreadable } from "../engine/files";
 import { settingsFor } from "../engine/settings";
 import { type Kind, type Survey, survey } from "../engine/survey/survey";
-import { discover, isDiscoverable } from "./discover";
+import { discover, hasDataExtension, isDiscoverable } from "./discover";
 import { isWithin } from "./paths";
 import type { Store } from "./store";
 import type { WorkspaceFiles } from "./workspace-files";
@@ -14,7 +14,7 @@ export class Catalogue {
 
   changed(path: string): void {
     for (const [root, { unread }] of this.roots)
-      if (isWithin(root, path) && isDiscoverable(root, path)) unread.add(path);
+      if (hasDataExtension(path) && isWithin(root, path) && isDiscoverable(root, path)) unread.add(path);
   }
 
   clear(): void {
@@ -22,7 +22,10 @@ export class Catalogue {
   }
 
   surveysUnder(root: string, kind: Kind, files: WorkspaceFiles): Survey[] {
-    const known = this.roots.get(root) ?? { kinds: new Map<string, Kind>(), unread: new Set(discover(root)) };
+    const known = this.roots.get(root) ?? {
+      kinds: new Map<string, Kind>(),
+      unread: new Set([...discover(root)].filter(hasDataExtension)),
+    };
     this.roots.set(root, known);
     for (const path of known.unread) {
       const found = this.read(path, files)?.kind;

@@ -2,11 +2,12 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Unreadable } from "../engine/files";
+import { languageOf } from "../engine/source/languages";
 import { readText, unreadable } from "./disk";
 import { toSlashes, upwardsFrom } from "./paths";
 
 export const EXTENSIONS = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "snap"];
-const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+const SKIPPED_FOLDERS = new Set([".git", "node_modules", ".venv", "venv", "site-packages", "vendor"]);
 
 interface IgnoreFile {
   folder: string;
@@ -15,6 +16,10 @@ interface IgnoreFile {
 
 export function hasDataExtension(path: string): boolean {
   return EXTENSIONS.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
+}
+
+function isCandidate(path: string): boolean {
+  return hasDataExtension(path) || (languageOf(path) !== undefined && !/\.(d\.[cm]?ts|min\.js)$/.test(path));
 }
 
 function ignoreFileIn(folder: string): IgnoreFile[] {
@@ -46,7 +51,7 @@ export function isDiscoverable(root: string, path: string): boolean {
     .split(/[\\/]/)
     .some((name) => SKIPPED_FOLDERS.has(name));
   return (
-    hasDataExtension(path) &&
+    isCandidate(path) &&
     !skipped &&
     !isIgnored(path, false, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)])
   );
@@ -79,7 +84,7 @@ function* walk(folder: string, above: readonly IgnoreFile[], options: WalkOption
     const path = join(folder, entry.name);
     // A link is not a directory here, so links to folders are never followed and cannot loop.
     if (!entry.isDirectory()) {
-      if (hasDataExtension(entry.name) && !isIgnored(path, false, ignores)) yield path;
+      if (isCandidate(entry.name) && !isIgnored(path, false, ignores)) yield path;
     } else if (!SKIPPED_FOLDERS.has(entry.name) && !isIgnored(path, true, ignores)) yield* walk(path, ignores, options);
   }
 }

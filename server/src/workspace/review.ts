@@ -20,7 +20,7 @@ import { stemOf } from "../engine/survey/neighbours";
 import { type Survey, survey } from "../engine/survey/survey";
 import type { Tool } from "../engine/survey/tool";
 import { series } from "../engine/wording";
-import { discover } from "./discover";
+import { discover, hasDataExtension } from "./discover";
 import { isFolder } from "./disk";
 import { isWithin, toSlashes } from "./paths";
 import type { Workspace } from "./workspace";
@@ -42,7 +42,7 @@ export function documentAt({ store }: Workspace, path: string): Document {
 
 function surveysUnder(workspace: Workspace, folder: string): Survey[] {
   const files = workspace.files();
-  return [...discover(folder)].flatMap((path) => {
+  return [...discover(folder)].filter(hasDataExtension).flatMap((path) => {
     const document = workspace.store.get(path, (text) => files.mayMatter(path, text));
     const { ignored, kind } = settingsFor(path, files);
     const found = document && !isUnreadable(document) && !ignored ? survey(document, kind) : undefined;

@@ -36,7 +36,7 @@ export class Store {
     if (typeof text !== "string") return text;
     if (wanted && !wanted(text)) return undefined;
     const document = new Document(path, text);
-    this.cached.set(path, { stamp, document });
+    if (!document.lifted?.waiting) this.cached.set(path, { stamp, document });
     return document;
   }
 }

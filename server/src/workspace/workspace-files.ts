@@ -5,11 +5,12 @@ import { globSync, isDynamicPattern } from "tinyglobby";
 import type { Document } from "../engine/document/document";
 import { type Files, isUnreadable, type Unreadable } from "../engine/files";
 import { settingsFor } from "../engine/settings";
+import { languageOf, mentionsMcp } from "../engine/source/languages";
 import { CONFIG_NAMES } from "../engine/survey/marker";
 import { mayBeOurs } from "../engine/survey/quick-look";
 import type { Kind, Survey } from "../engine/survey/survey";
 import type { Catalogue } from "./catalogue";
-import { discover } from "./discover";
+import { discover, hasDataExtension } from "./discover";
 import { isFolder } from "./disk";
 import { isWithin, upwardsFrom } from "./paths";
 import type { Store } from "./store";
@@ -55,7 +56,8 @@ export class WorkspaceFiles implements Files {
     const literal = this.open(from, pattern);
     if (!isUnreadable(literal)) return [literal];
     const path = resolve(dirname(from.path), pattern);
-    if (literal !== REMOTE && isFolder(path)) return this.readAll(path, [...discover(path, { everything: true })]);
+    if (literal !== REMOTE && isFolder(path))
+      return this.readAll(path, [...discover(path, { everything: true })].filter(hasDataExtension));
     if (!literal.missing || !isDynamicPattern(pattern)) {
       if (literal.missing) this.folders.add(path);
       return literal;
@@ -139,6 +141,7 @@ export class WorkspaceFiles implements Files {
 
   /** Whether a file is worth parsing. */
   mayMatter(path: string, text: string): boolean {
+    if (languageOf(path)) return mentionsMcp(text);
     return (
       mayBeOurs(text) ||
       CONFIG_NAMES.includes(basename(path)) ||

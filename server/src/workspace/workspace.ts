@@ -3,7 +3,9 @@ import { isUnreadable, type Unreadable } from "../engine/files";
 import { check, type Checked } from "../engine/lint/check";
 import { fixAll } from "../engine/lint/fix-all";
 import type { Options } from "../engine/settings";
+import { languageOf, mentionsMcp, PARSERS } from "../engine/source/languages";
 import { Catalogue } from "./catalogue";
+import { loadGrammar } from "./grammars";
 import { Store } from "./store";
 import { WorkspaceFiles } from "./workspace-files";
 
@@ -18,6 +20,15 @@ export class Workspace {
 
   files(): WorkspaceFiles {
     return new WorkspaceFiles(this.store, this.roots, this.catalogue);
+  }
+
+  /** Returns nothing unless the file needs a grammar that has yet to be loaded. */
+  prepare(path: string): Promise<void> | undefined {
+    const language = languageOf(path);
+    const document = language && !PARSERS.has(language) ? this.store.get(path, mentionsMcp) : undefined;
+    return language && document && !isUnreadable(document) && document.lifted?.waiting
+      ? loadGrammar(language)
+      : undefined;
   }
 
   /** Returns nothing for a file that is not ours. */

@@ -5,7 +5,7 @@ export function asJson(outcome: Outcome): string {
   const report = {
     files: outcome.checked.map(({ document, kind, tools }) => ({ path: shown(document.path), kind, tools })),
     findings: findingsOf(outcome).map(
-      ({ file, rule, severity, message, line, column, endLine, endColumn, pointer, fixes }) => ({
+      ({ file, rule, severity, message, line, column, endLine, endColumn, pointer, fixes, document }) => ({
         file,
         rule,
         severity,
@@ -14,7 +14,7 @@ export function asJson(outcome: Outcome): string {
         column,
         endLine,
         endColumn,
-        pointer,
+        pointer: document.lifted ? undefined : pointer,
         fixes: fixes.map(({ title, safe }) => ({ title, safe })),
       }),
     ),

@@ -14,6 +14,7 @@ import { namesFor } from "./names";
 import { schemaFor } from "./schema-map";
 import { BLANK, type Slot, slotsAt } from "./slot";
 import { escapeSnippet, writeAfterKey, writeLiteral, writeValue } from "./snippets";
+import { completeInSource } from "./source";
 import { Surroundings } from "./surroundings";
 
 export interface Completion {
@@ -153,6 +154,7 @@ function missingComma({ node, span }: Slot): number | undefined {
 
 /** `besideEditor` leaves out what the editor's own JSON support suggests. */
 export function complete(document: Document, offset: number, files: Files, besideEditor = false): Completion[] {
+  if (document.lifted) return completeInSource(document, offset);
   const all = slotsAt(document, offset).flatMap((slot) => {
     const comma =
       document.format !== "yaml" &&

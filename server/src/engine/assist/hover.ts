@@ -18,6 +18,7 @@ import { aboutAssayName, aboutEvent } from "./assay";
 import { bullets, code, paragraphs, place, plain } from "./markdown";
 import { refsIn } from "./occurrences";
 import { schemaFor } from "./schema-map";
+import { hoverInSource } from "./source";
 import type { Surroundings } from "./surroundings";
 import { barePolicyFor, toolCard } from "./tool-card";
 import { usesOf } from "./uses";
@@ -93,6 +94,7 @@ export function hover(
   offset: number,
   policies: () => readonly Policy[],
 ): { span: Span; markdown: string } | undefined {
+  if (around.survey.document.lifted) return hoverInSource(around.survey, offset);
   const found = around.survey.document.nodeAt(offset);
   if (!found || (found.part === "value" && typeof found.node.value === "object" && found.node.value !== null))
     return undefined;

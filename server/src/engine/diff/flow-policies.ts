@@ -4,7 +4,7 @@ import { canonicalText } from "../evidence/digest";
 import type { Files } from "../files";
 import type { Policy } from "../flow/policy";
 import { parseRef, REF_PREFIX, toRef } from "../flow/tool-ref";
-import { coversGlob } from "../glob";
+import { coversGlob, matchesGlob } from "../glob";
 import type { Json, JsonObject } from "../json";
 import { argumentVariants, instanceOf } from "../paths/arguments";
 import { probe } from "../paths/probe";
@@ -36,7 +36,8 @@ function exceptionGuards(returns: Node | undefined): string[] {
   );
 }
 
-function callFacts(policy: Policy, files: Files, ref: string, args: JsonObject): Facts {
+/** Audiences are ranked under the `flow` settings of `latest`, whose changes are told apart. */
+function callFacts(policy: Policy, latest: Policy, files: Files, ref: string, args: JsonObject): Facts {
   const target = policy.target(ref);
   const { effect, result, verdicts } = probe(policy, files, target, args, false);
   const { audience } = probe(policy, files, target, args, true).effect;
@@ -52,6 +53,7 @@ function callFacts(policy: Policy, files: Files, ref: string, args: JsonObject):
       .map(({ text }) => text) ?? [];
   const written = sends?.get("resource").string;
   const bound = binding?.strings().map(({ text }) => text);
+  const reach = sends?.object ? "known" : audience.kind;
   const exceptions = exceptionGuards(returns);
   const blocked = verdicts[1]?.failures.find(({ reason }) => reason === "TAINTED_INTO_PRIVILEGED");
   const rank =
@@ -73,7 +75,7 @@ function callFacts(policy: Policy, files: Files, ref: string, args: JsonObject):
               ? "private to nobody known"
               : level,
     },
-    ...(level !== "private" && {
+    ...((level !== "private" || resource !== undefined) && {
       Exceptions: {
         guards: exceptions,
         says: count(returns?.get("private_when").items().length ?? 0, "exception"),
@@ -81,7 +83,11 @@ function callFacts(policy: Policy, files: Files, ref: string, args: JsonObject):
       },
     }),
     Audience: {
-      rank: AUDIENCE_RANKS.indexOf(sends?.object ? "known" : audience.kind),
+      rank:
+        AUDIENCE_RANKS.indexOf(reach) +
+        (reach !== "none" && latest.flow(reach === "unknown" ? "on_unresolved" : "on_leak").value !== "ask"
+          ? AUDIENCE_RANKS.length
+          : 0),
       guards: recipients,
       exactly: written,
       says: written
@@ -100,11 +106,27 @@ function callFacts(policy: Policy, files: Files, ref: string, args: JsonObject):
   };
 }
 
+/** A ref for each pair of globs that overlap, where the order of their entries decides. */
+function overlapsOf(globs: string[]): string[] {
+  const wild = globs.filter((glob) => glob.includes("*"));
+  return wild.flatMap((one) =>
+    wild
+      .filter((other) => other !== one && !coversGlob(one, other) && !coversGlob(other, one))
+      .flatMap((other) => {
+        const spliced = one.replace(/\*(?=[^*]*$)/, () => other.replace(/^.*\//s, ""));
+        const candidates = [spliced, toRef(parseRef(other)?.server ?? "*", parseRef(one)?.tool ?? "*")];
+        return candidates
+          .filter((glob) => [one, other].every((outer) => matchesGlob(outer, instanceOf(glob))))
+          .slice(0, 1);
+      }),
+  );
+}
+
 function compareCalls(before: Policy, after: Policy, files: Files): Difference[] {
   const known = unique([before, after].flatMap((policy) => toolsOf(policy).map(({ ref }) => ref)));
   // A glob also stands for the tools that no manifest shows yet.
   const globs = unique([before, after].flatMap(globsIn)).filter((glob) => glob === "*" || glob.startsWith(REF_PREFIX));
-  const unseen = globs
+  const unseen = unique([...globs, ...overlapsOf(globs)])
     .map((glob) => [
       glob,
       instanceOf(parseRef(glob) ? glob : `${glob.replace(/^\*$/, "mcp://*").replace(/\*$/, "*/*")}`),
@@ -116,7 +138,7 @@ function compareCalls(before: Policy, after: Policy, files: Files): Difference[]
   return [...known.filter(isOnBothSides).map((ref) => [ref, ref]), ...unseen].flatMap(([subject = "", ref = ""]) => {
     const entries = [...before.entriesFor(ref), ...after.entriesFor(ref)];
     const changes = argumentVariants(after.target(ref), entries, "example").flatMap((args) =>
-      compareFacts(subject, callFacts(before, files, ref, args), callFacts(after, files, ref, args)),
+      compareFacts(subject, callFacts(before, after, files, ref, args), callFacts(after, after, files, ref, args)),
     );
     return uniqueBy(changes, ({ text }) => text);
   });

@@ -7,7 +7,7 @@ import { canonicalText } from "../evidence/digest";
 import { declaredReach, declaredReturn, declaredReview, REACHES } from "../flow/declared";
 import { hiddenIn } from "../hidden-text";
 import { asList, isObject, type Json, toPointer } from "../json";
-import { addressArgument } from "../review/guess";
+import { addressPaths } from "../review/guess";
 import { type Profile, profilesOf, type ServerTools } from "../review/profile";
 import type { Hint, Tool } from "../survey/tool";
 import { quote, series } from "../wording";
@@ -56,10 +56,7 @@ function unordered(value: Json | undefined, key = ""): Json | undefined {
 }
 
 function outletsOf(tool: Tool): string[] {
-  return [
-    ...recipientPaths(tool.inputSchema.value).map(toPointer),
-    ...asList(addressArgument(tool)).map((name) => toPointer([name])),
-  ];
+  return [...recipientPaths(tool.inputSchema.value), ...addressPaths(tool)].map(toPointer);
 }
 
 function hiddenRuns({ node }: Tool): string[] {

@@ -1,3 +1,5 @@
+import { type Language, languageOf } from "../source/languages";
+import { type Lifted, parseSource } from "../source/parse-source";
 import { type DuplicateKey, findDuplicateKeys } from "./duplicates";
 import { Lines } from "./lines";
 import { Node } from "./node";
@@ -5,9 +7,14 @@ import { parseJson, parseJsonLines } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
 import type { Parsed, Span, Syntax, SyntaxProblem } from "./syntax";
 
-export type Format = "json" | "jsonl" | "yaml";
+export type Format = "json" | "jsonl" | "yaml" | Language;
 
-const PARSERS: Record<Format, (text: string) => Parsed> = { json: parseJson, jsonl: parseJsonLines, yaml: parseYaml };
+function parse(text: string, format: Format): Parsed {
+  if (format === "json") return parseJson(text);
+  if (format === "jsonl") return parseJsonLines(text);
+  return format === "yaml" ? parseYaml(text) : parseSource(text, format);
+}
+
 const BYTE_ORDER_MARK = "\uFEFF";
 /** A whole value on the first line, and another starting on the next. */
 const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
@@ -15,6 +22,8 @@ const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
 const EVENT_STREAM = /^\s*(((event|id|retry)?:.*\s+){1,9})?data: ?\{.*"jsonrpc"/;
 
 export function formatOf(path: string, text: string): Format {
+  const language = languageOf(path);
+  if (language) return language;
   if (/\.ya?ml$/i.test(path)) return "yaml";
   // A log that was pretty-printed or turned into a list is one value, whatever its name.
   if (/^\s*[{[][ \t]*[\r\n]/.test(text)) return "json";
@@ -31,17 +40,21 @@ export class Document {
   readonly roots: readonly Node[];
   readonly problems: readonly SyntaxProblem[];
   readonly comments: readonly Span[];
+  /** Present for source code, whose roots are the tools and labels that it declares. */
+  readonly lifted?: Lifted;
   #lines?: Lines;
 
   constructor(
     readonly path: string,
     source: string,
     format?: Format,
+    parsed?: Parsed,
   ) {
     this.byteOrderMark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     this.text = source.slice(this.byteOrderMark.length);
     this.format = format ?? formatOf(path, this.text);
-    const { roots, problems, comments } = PARSERS[this.format](this.text);
+    const { roots, problems, comments, lifted } = parsed ?? parse(this.text, this.format);
+    this.lifted = lifted;
     this.syntax = roots;
     this.problems = problems;
     this.comments = comments;
@@ -87,7 +100,7 @@ export class Document {
   duplicateKeys(rootIndex: number): DuplicateKey[] {
     const root = this.roots[rootIndex];
     const syntax = this.syntax[rootIndex];
-    return root && syntax ? findDuplicateKeys(root, syntax) : [];
+    return root && syntax && !this.lifted ? findDuplicateKeys(root, syntax) : [];
   }
 
   withText(text: string): Document {

@@ -1,4 +1,6 @@
 import type { Json, Key } from "../json";
+import type { Style } from "../source/adapter";
+import type { Lifted } from "../source/parse-source";
 
 /** UTF-16 offsets into the text, without its byte-order mark. */
 export interface Span {
@@ -13,12 +15,22 @@ export interface Syntax extends Span {
   children?: Child[];
   /** An indented YAML collection, as opposed to a bracketed one. */
   block?: boolean;
-  /** What a YAML alias stands for. */
+  /** What a YAML alias, or a name or wrapper in source code, stands for. */
   aliasOf?: Syntax;
   /** A YAML tag that is written out. */
   tag?: string;
   /** The YAML merge keys whose members are among `children`. */
   merges?: Child[];
+  /** In source code: a value that only running it would give. It is left out of its owner's value. */
+  unknown?: boolean;
+  /** In source code: an object that may have more members. */
+  open?: boolean;
+  /** In source code: worked out from the code, and not written there. */
+  implied?: boolean;
+  /** In source code: `aliasOf` is defined elsewhere, under a name. */
+  constant?: boolean;
+  /** In source code: where the children are written. */
+  brackets?: Span & { style: Style };
 }
 
 export interface Child {
@@ -28,8 +40,12 @@ export interface Child {
   /** In YAML, where a key need not be a string. */
   keySyntax?: Syntax;
   syntax: Syntax;
-  /** Brought in by a YAML merge key, so written somewhere else. */
+  /** Written somewhere else, as with a YAML merge key. */
   inherited?: boolean;
+  /** In source code: spread in from a constant. */
+  shared?: boolean;
+  /** In source code: the key is an expression. */
+  fixedKey?: boolean;
 }
 
 export interface SyntaxProblem extends Span {
@@ -41,6 +57,7 @@ export interface Parsed {
   roots: Syntax[];
   problems: SyntaxProblem[];
   comments: Span[];
+  lifted?: Lifted;
 }
 
 /** Deeper than any real file, and well short of where the validators and the YAML composer run out of stack. */

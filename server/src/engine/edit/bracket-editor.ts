@@ -1,5 +1,6 @@
 import type { Child } from "../document/syntax";
 import type { Json } from "../json";
+import { writeMember } from "../source/writing";
 import { CollectionEditor } from "./collection-editor";
 import { gap, indentUnit, renderExpanded, renderInline } from "./render";
 import { deletion, insertion, type TextEdit } from "./text-edit";
@@ -13,18 +14,17 @@ export class BracketEditor extends CollectionEditor {
     const { document } = this;
     const { lines } = document;
     const anchor = next ?? this.children.at(-1);
-    const label = key === undefined ? "" : `${renderInline(document, key)}:${gap(document)}`;
-    if (!anchor) return this.addFirst(label, value);
+    if (!anchor) return this.addFirst(key, value);
 
     const start = this.startOf(anchor);
     const { end } = anchor.syntax;
     if (!lines.leadsLine(start)) {
-      const entry = label + renderInline(document, value);
+      const entry = this.entry(key, value);
       return [next ? insertion(start, `${entry},${gap(document)}`) : insertion(end, `,${gap(document)}${entry}`)];
     }
 
     const indent = lines.indentAt(start);
-    const entry = indent + label + renderExpanded(document, value, indent);
+    const entry = indent + this.entry(key, value, indent);
     if (next) return [insertion(this.startOfLeadingComments(start), `${entry},${lines.eol}`)];
     const comma = this.endOfComma(anchor);
     const after = this.endOfTrailingComments(comma ?? end);
@@ -35,7 +35,8 @@ export class BracketEditor extends CollectionEditor {
   remove(child: Child): TextEdit[] {
     const { lines, text } = this.document;
     const { collection } = this;
-    if (collection.children?.length === 1) return [deletion(collection.start + 1, collection.end - 1)];
+    if (collection.children?.length === 1 && !collection.brackets)
+      return [deletion(collection.start + 1, collection.end - 1)];
 
     const start = this.startOf(child);
     const comma = this.endOfComma(child);
@@ -58,24 +59,31 @@ export class BracketEditor extends CollectionEditor {
     });
   }
 
-  private addFirst(label: string, value: Json): TextEdit[] {
+  /** With an `indent`, the value may take several lines. */
+  private entry(key: string | undefined, value: Json, indent?: string): string {
+    const { document, collection } = this;
+    if (collection.brackets) return writeMember(document, collection.brackets.style, key, value);
+    const label = key === undefined ? "" : `${renderInline(document, key)}:${gap(document)}`;
+    return label + (indent === undefined ? renderInline(document, value) : renderExpanded(document, value, indent));
+  }
+
+  private addFirst(key: string | undefined, value: Json): TextEdit[] {
     const { document, collection } = this;
     const { lines } = document;
     const inside = collection.start + 1;
     // Only a YAML merge key can be here.
-    if (collection.children?.length) return [insertion(inside, `${label}${renderInline(document, value)}, `)];
+    if (collection.children?.length && !collection.brackets) return [insertion(inside, `${this.entry(key, value)}, `)];
 
     const outer = lines.indentAt(collection.start);
     const endsLine = /^,?\s*$/.test(document.text.slice(collection.end, lines.lineEndAt(collection.end)));
-    if (document.format !== "json" || outer === "" || !endsLine)
-      return [insertion(inside, label + renderInline(document, value))];
+    if (document.format !== "json" || outer === "" || !endsLine) return [insertion(inside, this.entry(key, value))];
     const indent = outer + indentUnit(document);
     const closing = lines.leadsLine(collection.end - 1) ? "" : lines.eol + outer;
-    return [insertion(inside, lines.eol + indent + label + renderExpanded(document, value, indent) + closing)];
+    return [insertion(inside, lines.eol + indent + this.entry(key, value, indent) + closing)];
   }
 
   private endOfComma(child: Child): number | undefined {
-    const comma = this.document.format === "yaml" ? YAML_COMMA : JSON_COMMA;
+    const comma = ["yaml", "python"].includes(this.document.format) ? YAML_COMMA : JSON_COMMA;
     comma.lastIndex = child.syntax.end;
     return comma.test(this.document.text) ? comma.lastIndex : undefined;
   }

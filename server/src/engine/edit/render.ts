@@ -14,7 +14,8 @@ export const indentUnit = memoize(({ text, format }: Document): string => {
 
 /** Whether the document puts a space after colons, as all but minified JSON does. */
 const isSpaced = memoize(
-  ({ text, format }: Document): boolean => format === "yaml" || /":(.)/s.exec(text)?.[1] === " ",
+  ({ text, format }: Document): boolean =>
+    (format !== "json" && format !== "jsonl") || /":(.)/s.exec(text)?.[1] === " ",
 );
 
 export function gap(document: Document): string {

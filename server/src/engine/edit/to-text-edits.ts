@@ -7,6 +7,7 @@ import { BracketEditor } from "./bracket-editor";
 import type { CollectionEditor } from "./collection-editor";
 import { applyToValue, nest, type Operation } from "./operations";
 import { renderExpanded, renderInline, renderLike } from "./render";
+import { sourceEdits } from "./source-edits";
 import { insertion, type TextEdit } from "./text-edit";
 
 function editorFor(document: Document, collection: Syntax): CollectionEditor {
@@ -109,6 +110,6 @@ function rescueComments(document: Document, edits: TextEdit[]): TextEdit[] {
 
 /** The smallest text edits that carry out an operation. */
 export function toTextEdits(document: Document, rootIndex: number, operation: Operation): TextEdit[] {
-  const edits = editsFor(document, rootIndex, operation);
+  const edits = (document.lifted ? sourceEdits : editsFor)(document, rootIndex, operation);
   return [...rescueComments(document, edits), ...edits];
 }

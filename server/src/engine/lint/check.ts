@@ -1,8 +1,9 @@
 import type { Document } from "../document/document";
 import type { Files } from "../files";
 import { type Options, readConfig, type Settings, settingsFor, type Suppression } from "../settings";
+import { beyondDoubt } from "../source/doubt";
 import { type Kind, survey, type Survey } from "../survey/survey";
-import { Collector } from "./collector";
+import { Collector, type Raised } from "./collector";
 import { type Finding, toFindings } from "./finding";
 import { inspect } from "./inspection";
 import { applyComments, suppresses, unusedEntries, type UnusedSuppression } from "./suppress";
@@ -22,7 +23,12 @@ function surveyed(document: Document, { ignored, kind }: Settings): Survey | und
 }
 
 function findingsOf(found: Survey, files: Files, settings: Settings): ReturnType<typeof applyComments> {
-  return applyComments(found.document, toFindings(found, inspect(found, { files, settings })), settings);
+  const run = (subject: Survey): Raised[] => inspect(subject, { files, settings });
+  return applyComments(
+    found.document,
+    toFindings(found, found.document.lifted ? beyondDoubt(found, run) : run(found)),
+    settings,
+  );
 }
 
 function* governedBy(config: Document, files: Files, options: Options): Iterable<[Finding[], readonly Suppression[]]> {

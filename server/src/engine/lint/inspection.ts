@@ -32,7 +32,7 @@ class Inspection {
     const { document } = found;
     this.sessions = found.sessions.map((node) => loadSession(node, context.files));
 
-    collector.run("document", document.roots[0] ?? new Node(document, 0, null), found);
+    collector.run("document", document.roots[0] ?? new Node(document, 0, null), found, context);
     for (const list of found.toolLists) this.toolList(list);
     for (const result of found.results)
       this.result({ ...result, revision: result.revision ?? context.settings.revision });

@@ -53,7 +53,7 @@ export interface RecordSite {
 
 /** What each check is given. `tool`, `shape` and `label` see nothing else, so their findings can be cached by tool. */
 export interface Subjects {
-  document: [survey: Survey];
+  document: [survey: Survey, context: Context];
   shape: [problem: ShapeProblem];
   tool: [tool: Tool, settings: Pick<Settings, "clients">];
   /** `served` gives every tool of the same server, if they are all known. */

@@ -14,6 +14,7 @@ const FORMATS: Record<string, string> = {
   "date-time": "2030-01-01T00:00:00Z",
 };
 const MOST_DEPTH = 6;
+const MOST_PAIRED = 30;
 
 /** A small value that a schema is likely to accept. `word` is used for text. */
 export function sampleOf(schema: Json | undefined, word: string, depth = 0): Json {
@@ -43,7 +44,7 @@ export function instanceOf(glob: string): string {
   );
 }
 
-function withValue(args: JsonObject, path: Path, value: Json): JsonObject {
+export function withValue(args: JsonObject, path: Path, value: Json): JsonObject {
   return applyToValue(args, { type: "set", path, value }) as JsonObject;
 }
 
@@ -74,7 +75,11 @@ export function argumentVariants(
   }
 
   const conditions = entries.map((entry) => entry.get("when").members()).filter(({ length }) => length > 0);
-  const meeting = conditions.map((members) =>
+  // Where two conditions hold at once, the order of their entries decides.
+  const pairs = conditions.flatMap((one, index) =>
+    conditions.slice(index + 1, MOST_PAIRED).map((other) => [...one, ...other]),
+  );
+  const meeting = [...conditions, ...pairs].map((members) =>
     members.reduce((args, { name, value }) => {
       const [first = "*"] = asList(value);
       return withValue(
@@ -84,11 +89,11 @@ export function argumentVariants(
       );
     }, base),
   );
-  // The sample may meet a condition by chance, and other values of the same argument would not.
+  // The sample may meet a condition by chance, and other values of the same argument would not. Only "*" matches null.
   const others = conditions
     .flat()
     .flatMap(({ name }) =>
-      asList(valueAt(schema, ["properties", name, "enum"])).map((value) => withValue(base, [name], value)),
+      [...asList(valueAt(schema, ["properties", name, "enum"])), null].map((value) => withValue(base, [name], value)),
     );
   return uniqueBy([base, ...meeting, ...others], (args) =>
     JSON.stringify(entries.map((entry) => whenHolds(entry.get("when"), args))),

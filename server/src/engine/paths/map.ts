@@ -22,7 +22,7 @@ const FAILURES: Record<string, string> = {
 const MISTAKES = {
   input: "The input holds what outsiders wrote, and counts as trusted.",
   read: "The read returns private data, and counts as public.",
-  sink: "The sink can be seen by others, and counts as reaching nobody.",
+  sink: "The sink can reach people whom the policy does not check.",
 };
 
 /** A group, with the one call that stands for all of its members. */
@@ -32,7 +32,8 @@ interface Cast {
 }
 
 function describe({ role, effect: { audience }, step, mistaken, fixedResource, profile }: Actor): string {
-  if (mistaken) return { input: "taken for trusted", read: "taken for public", sink: "taken to reach nobody" }[role];
+  if (mistaken)
+    return { input: "taken for trusted", read: "taken for public", sink: "to people who are not checked" }[role];
   if (role === "input") return profile.evident.includes(role) ? "from outside" : "not vouched for";
   if (role === "read")
     return fixedResource.returns ? `private to ${fixedResource.returns}` : "private, depending on the arguments";

@@ -24,7 +24,7 @@ export interface Probe extends Pick<Member, "step" | "readers"> {
   verdicts: Verdict[];
 }
 
-const USER = "you";
+export const USER = "you";
 const SECRET = "\0secret";
 /** What a context can hold. Kinds of context are sums of these, and join by bitwise or. */
 const UNTRUSTED = 1;

@@ -1,15 +1,17 @@
+import { recipientPaths } from "../behaviour/recipients";
 import { groupBy, uniqueBy } from "../collections";
+import type { Node } from "../document/node";
 import type { Files } from "../files";
-import type { Because } from "../flow/because";
+import { type Because, because } from "../flow/because";
 import type { Policy, Target } from "../flow/policy";
 import { parseRef, toRef } from "../flow/tool-ref";
 import { isWildcard } from "../glob";
-import { asList, type JsonObject } from "../json";
+import { asList, isObject, type JsonObject, parsePointer, startsWith, valueAt } from "../json";
 import { type Profile, profilesOf, type Role } from "../review/profile";
 import { kindsReturnedBy, type RestrictedKind } from "../shortcut/kinds";
 import { toolNamed } from "../survey/tool";
-import { argumentVariants } from "./arguments";
-import { type Probe, probe } from "./probe";
+import { argumentVariants, withValue } from "./arguments";
+import { type Probe, probe, USER } from "./probe";
 
 /** A call in which a tool plays a role. */
 export interface Actor extends Probe {
@@ -46,6 +48,21 @@ function showing({ has }: RestrictedKind): JsonObject | undefined {
   return instance && { content: [{ type: "text", text: JSON.stringify([instance]) }] };
 }
 
+/** Calls that name a reader where the policy looks, and an outsider where it does not. */
+function pastTheCheck({ target, step }: Probe, policy: Policy): { args: JsonObject; at: Node }[] {
+  const given = isObject(step.arguments) ? step.arguments : {};
+  const at = policy.fieldFor("sends", target.ref, given)?.get("recipients");
+  const listed = at?.strings().map(({ text }) => parsePointer(text)) ?? [];
+  const [unchecked] = target.definitions
+    .flatMap(({ inputSchema }) => recipientPaths(inputSchema.value))
+    .filter((path) => !listed.some((pointer) => startsWith(path, pointer)));
+  if (!at?.isList || !unchecked) return [];
+  const innocent = listed
+    .filter((path) => valueAt(given, path) !== undefined)
+    .reduce((args, path) => withValue(args, path, Array.isArray(valueAt(given, path)) ? [USER] : USER), given);
+  return [{ args: withValue(innocent, unchecked, "outsider@example.com"), at }];
+}
+
 /** A tool has the roles that the policy gives it, and those that its definition shows too clearly to be talked away. */
 export function actorsOf(policy: Policy, files: Files, table: readonly RestrictedKind[]): Actor[] {
   const targets = toolsOf(policy);
@@ -79,6 +96,9 @@ export function actorsOf(policy: Policy, files: Files, table: readonly Restricte
       ...tried("public").flatMap((call) => [
         ...cast("input", call, call.result.label.integrity === "untrusted", call.result.integrity[0]),
         ...cast("sink", call, call.effect.audience.kind !== "none", call.effect.audience.why),
+        ...pastTheCheck(call, policy).flatMap(({ args, at }) =>
+          cast("sink", probe(policy, files, target, args, true), false, because("policy", "", at), true),
+        ),
       ]),
       ...tried("private").flatMap((call) => asRead(call)),
       ...kinds.flatMap((kind) =>

@@ -19,6 +19,7 @@ import { serverNamesOf } from "../survey/neighbours";
 import type { Survey } from "../survey/survey";
 import { type Tool, toolNamed } from "../survey/tool";
 import type { Recorded } from "../survey/traffic";
+import { choices, quote } from "../wording";
 import { asYaml } from "../yaml-text";
 
 export interface ReplayOptions {
@@ -61,6 +62,19 @@ export function replay(recording: Survey, files: Files, { policies, server, read
     return "problem" in found ? [] : found;
   });
   const flow = opened.find((policy) => policy instanceof Policy);
+  if (
+    server !== undefined &&
+    flow &&
+    flow.servers.size > 0 &&
+    !flow.servers.has(server) &&
+    !flow.entries.some((entry) =>
+      entry
+        .get("match")
+        .strings()
+        .some(({ text }) => parseRef(text)?.server === server),
+    )
+  )
+    throw new Error(`the policy has no server ${quote(server)}; it has ${choices([...flow.servers.keys()])}`);
   const counted = opened.some(({ format }) => format === "assay");
   const requests = traffic.requests
     .filter(({ tool }) => tool !== undefined || counted)

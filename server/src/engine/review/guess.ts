@@ -3,6 +3,7 @@ import { recipientPaths } from "../behaviour/recipients";
 import { firstSentence, openingVerb, verbInName, verbOf, writes } from "../behaviour/words";
 import { declaredPrivilege, declaredReach, declaredReturn } from "../flow/declared";
 import { type Json, toPointer } from "../json";
+import { schemasOf } from "../json-schema/subschemas";
 import words from "../knowledge/roles.json";
 import { wordsOf } from "../spelling";
 import type { Tool } from "../survey/tool";
@@ -23,6 +24,7 @@ function conductOf(tool: Tool): { reads: boolean; why: string } {
   const { privileged, at } = declaredPrivilege(tool);
   if (at.name === "outcome" || at.name === "readOnlyHint")
     return { reads: !privileged, why: `its ${at.name} is ${quote(at.value)}` };
+  if (tool.arguments.some(({ name }) => /^(sql|statement)$/i.test(name))) return { reads: false, why: "it runs SQL" };
   const [named, described] = [verbInName(tool.subject), openingVerb(tool.description)];
   if (writes(named)) return { reads: false, why: `its name says ${quote(named.word)}` };
   const reading = [named, verbOf(wordsOf(tool.subject)[0])].find((verb) => verb?.class === "reads");
@@ -32,21 +34,31 @@ function conductOf(tool: Tool): { reads: boolean; why: string } {
   return { reads: false, why: "nothing shows that it only reads" };
 }
 
-/** An argument through which the caller chooses where a request goes. */
-export function addressArgument(tool: Tool): string | undefined {
-  return tool.arguments.find(({ name, schema }) => {
-    const parts = wordsOf(name);
-    const last = parts.at(-1) === "string" ? parts.at(-2) : parts.at(-1);
+/** The arguments, at any depth, through which the caller chooses where a request goes. */
+export function addressPaths(tool: Tool): string[][] {
+  const nested = schemasOf(tool)
+    .input.filter(({ keyword }) => keyword === "properties")
+    .map(({ node }) => ({ name: node.name, schema: node }));
+  const isAddress = ({ name, schema }: Tool["arguments"][number]): boolean => {
+    const last =
+      wordsOf(name)
+        .filter((word) => word !== "string")
+        .at(-1) ?? "";
+    const resolves = /dns|whois|ping|resolve/i.test(tool.subject) && ["domain", "host", "name"].includes(last);
     return (
       schema.get("type").value !== "boolean" &&
-      (words.addressWords.includes(last ?? "") || ["uri", "url"].includes(schema.get("format").string ?? ""))
+      (resolves || words.addressWords.includes(last) || ["uri", "url"].includes(schema.get("format").string ?? ""))
     );
-  })?.name;
+  };
+  return (nested.length > 0 ? nested : tool.arguments).filter(isAddress).map(({ name, schema }) => {
+    const path = schema.path.slice(tool.inputSchema.path.length).map(String);
+    return nested.length > 0 ? path.filter((_, index) => path[index - 1] === "properties") : [name];
+  });
 }
 
 /** How it reaches, and brings content from, wherever its caller likes. */
 function worldwide(tool: Tool): string | undefined {
-  const address = addressArgument(tool);
+  const address = addressPaths(tool)[0]?.join(".");
   const code =
     firstIn(words.runsCode, tool.subject) && tool.arguments.find(({ name }) => firstIn(words.codeArguments, name));
   if (code) return `it runs its ${quote(code.name)}`;

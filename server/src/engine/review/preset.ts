@@ -1,6 +1,7 @@
 import { placeholdersOf } from "../flow/arguments";
 import type { Json, JsonObject } from "../json";
 import data from "../knowledge/github-preset.json";
+import { wordsOf } from "../spelling";
 import type { Tool } from "../survey/tool";
 import type { Profile, ServerTools } from "./profile";
 
@@ -58,4 +59,10 @@ export function presetFor(tool: Tool): Profile | undefined {
     evident: (["input", "read", "sink"] as const).filter((role) => roles[role]),
     rank: GROUPS.indexOf(found.group) * BY_TOOL.size + found.rank - BY_TOOL.size ** 2,
   };
+}
+
+/** Whether everything that a tool of this name returns is exactly as visible as its repository. */
+export function followsRepository(name: string): boolean {
+  const { returns } = BY_TOOL.get(wordsOf(name).join("_"))?.group ?? {};
+  return returns?.confidentiality === "container" && !returns.private_when;
 }

@@ -1,15 +1,19 @@
 import { groupBy, unique } from "../collections";
-import type { Node } from "../document/node";
+import type { Document } from "../document/document";
+import { Node } from "../document/node";
 import { set } from "../edit/operations";
 import { claimsIn } from "../flow/claims";
 import { declaredReturn } from "../flow/declared";
 import { findInPayload, hasMembers, payloadOf } from "../flow/payload";
 import { statementsOf } from "../flow/statements";
-import { fix, type Rule } from "../lint/rule";
+import { fix, type Report, type Rule } from "../lint/rule";
+import { followsRepository } from "../review/preset";
 import { closeGaps } from "../shortcut/close-gaps";
 import { findGaps, type Gap } from "../shortcut/gaps";
 import { describeKind, kindOfRecord, kindsReturnedBy, type RestrictedKind } from "../shortcut/kinds";
 import { showsAny } from "../signs";
+import type { Shortcut } from "../source/shortcuts";
+import { writeCode } from "../source/writing";
 import { blocksOf, metaOf, type ResultSite } from "../survey/results";
 import type { Tool } from "../survey/tool";
 import { quote, series } from "../wording";
@@ -59,6 +63,45 @@ function restrictedIn(
   return kind && { kind };
 }
 
+function inCode(
+  document: Document,
+  { kind: mistake, span, strict, tools }: Shortcut,
+  table: readonly RestrictedKind[],
+): Report[] {
+  const at = new Node(document, 0, null);
+  const text =
+    strict === undefined ? undefined : writeCode(document, strict, document.text.slice(span.start, span.end));
+  const fixes = (title: string): Report["fixes"] => [
+    text !== undefined && { ...fix(title, false), edits: [{ ...span, text }] },
+  ];
+  if (mistake === "fallback")
+    return [
+      {
+        at,
+        span,
+        message:
+          "If the look-up of visibility fails, this labels the result public, whatever it holds. Fall back to private.",
+        fixes: fixes("Fall back to private"),
+      },
+    ];
+
+  const [worst] = tools.flatMap((name) =>
+    kindsReturnedBy(
+      {
+        name,
+        serverName: /gitlab/i.test(document.text) && !/github/i.test(document.text) ? "gitlab" : undefined,
+        definitions: [],
+      },
+      table,
+    ).map((kind) => ({ name, kind })),
+  );
+  if (!worst && tools.length > 0 && tools.every(followsRepository)) return [];
+  const message = worst
+    ? `This label depends only on the repository's visibility, but ${worst.name} can return ${describeKind(worst.kind)}, even in a public repository. ${worst.kind.has ? "Look at what the result holds, too." : "Label it private."}`
+    : "This label depends only on the container's visibility. If the result can hold something narrower, such as a draft or an alert, look at that too.";
+  return [{ at, span, severity: worst ? "warning" : "info", message, fixes: fixes("Always label it private") }];
+}
+
 export const visibilityShortcut: Rule = {
   id: "visibility-shortcut",
   severity: "warning",
@@ -71,6 +114,7 @@ collaborators, security alerts, confidential issues. Each resource must be class
 | a policy entry | its \`returns\` is \`container\` or \`public\` for a tool that returns a restricted kind, with no exception for it |
 | a tool definition | its \`returnMetadata.sensitivity\` is public, and the tool returns a restricted kind |
 | a result | it is labelled public, and its payload shows a restricted kind or its tool returns nothing else |
+| source code | a label's only input is its container's visibility, in a tool that returns a restricted kind; an info if the tool is not known. Also a failed look-up that falls back to public |
 | a record | its class is \`public\`, and its \`resource_kind\` is restricted or its container is \`internal\` |
 
 A draft pull request is public, and is not reported. A tool name that other services use too, such as \`list_issues\`, counts
@@ -94,6 +138,9 @@ tools:
         - { has: { draft: true }, resource: "repo:{owner}/{repo}#push" }`,
   },
   checks: {
+    document: ({ document }, { settings }) =>
+      (document.lifted?.shortcuts ?? []).flatMap((shortcut) => inCode(document, shortcut, settings.restrictedKinds)),
+
     *policy(policy, { settings }) {
       for (const [entry, gaps] of findGaps(policy, settings.restrictedKinds)) {
         const { message, title } = describeGaps(entry, gaps);

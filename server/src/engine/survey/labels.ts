@@ -61,6 +61,11 @@ function intendedNamespace(key: string, inCarrier: boolean): string | undefined 
   return name && `io.modelcontextprotocol/${name}`;
 }
 
+/** Whether a key names a label, or is a slip for one that does. */
+export function isLabelKey(key: string, inMeta: boolean): boolean {
+  return NAMESPACED.has(key) || (inMeta && key === "ifc") || intendedNamespace(key, inMeta) !== undefined;
+}
+
 /** The label that a member is, if any. */
 export function labelAt(node: Node, host?: Host): LabelSite | undefined {
   const { name } = node;

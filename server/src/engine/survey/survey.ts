@@ -9,6 +9,8 @@ import type { Files } from "../files";
 import { refOf } from "../flow/call";
 import { parseRef } from "../flow/tool-ref";
 import { type Path, toPointer } from "../json";
+import { ACTION_METADATA } from "../knowledge/namespaces";
+import type { Lifted } from "../source/parse-source";
 import { looksLikeTool, presumedToolLists, type ToolList, toolListAt, toolListsIn } from "./containers";
 import { labelAt, labelsIn, type LabelSite, NOT_DATA } from "./labels";
 import { type OwnFormat, ownFormatOf } from "./marker";
@@ -17,7 +19,7 @@ import type { Tool } from "./tool";
 import { type Recorded, revisionNamedIn, Traffic } from "./traffic";
 
 export type Kind =
-  OwnFormat | "tools" | "result" | "labels" | "record" | "assay-policy" | "agent-manifest" | "decisions";
+  OwnFormat | "tools" | "result" | "labels" | "record" | "assay-policy" | "agent-manifest" | "decisions" | "source";
 
 /** These settle a file whose syntax broke before the telling member. */
 const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
@@ -54,7 +56,8 @@ export class Survey {
 
   /** Absent if the file is not ours. */
   get kind(): Kind | undefined {
-    const { problems, text } = this.document;
+    const { problems, text, lifted } = this.document;
+    if (lifted) return lifted.roles.length > 0 ? "source" : undefined;
     const marked = problems.length > 0 ? MARKER_TEXT.exec(text)?.[1] : undefined;
     if (marked) return marked as OwnFormat;
     if (this.sessions.length > 0) return "session";
@@ -71,7 +74,7 @@ export class Survey {
   }
 
   get toolCount(): number {
-    return this.toolLists.reduce((sum, { tools }) => sum + tools.length, 0);
+    return this.toolLists.reduce((sum, { tools, container }) => sum + (container === "hints" ? 0 : tools.length), 0);
   }
 
   toolsNamed(name: string): readonly Tool[] {
@@ -96,6 +99,8 @@ export class Survey {
   }
 
   private addRoot(root: Node): void {
+    const role = this.document.lifted?.roles[root.rootIndex];
+    if (role) return this.addLifted(root, role);
     if (root.value === null) return;
     const kind = ownFormatOf(root) ?? this.presumed;
     if (kind === "policy") this.addPolicy(root);
@@ -105,6 +110,19 @@ export class Survey {
     else if (kind === "record" || isDataClassRecord(root)) this.records.push(root);
     else if (kind === "assay-policy" || (!kind && isAssayPolicy(root))) this.assayPolicies.push(root);
     else this.walk(root);
+  }
+
+  private addLifted(root: Node, role: Lifted["roles"][number]): void {
+    if (role === "result" || (role === "labels" && root.has("_meta") && !root.get("_meta").has(ACTION_METADATA)))
+      this.addResult(resultAt(root, { fragment: true }));
+    else if (role === "labels")
+      this.labels.push(
+        ...root
+          .members()
+          .flatMap((carrier) => carrier.members())
+          .flatMap((member) => labelAt(member) ?? []),
+      );
+    else this.toolLists.push(toolListAt(root, role, {}));
   }
 
   private addPolicy(policy: Node): void {

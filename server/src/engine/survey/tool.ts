@@ -19,7 +19,7 @@ export interface Traits {
 
 export type Hint = "readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint";
 
-const PYTHON_NAMES = new Map([
+export const PYTHON_NAMES = new Map([
   ["meta", "_meta"],
   ...[
     "input_schema",

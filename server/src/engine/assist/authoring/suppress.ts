@@ -12,7 +12,7 @@ const UNSUPPRESSIBLE = new Set(["syntax-error", "unused-suppression", "missing-f
 
 function byComment(document: Document, { rule, span }: Finding): Action {
   const { lines, format } = document;
-  const comment = `${lines.indentAt(span.start)}${format === "yaml" ? "#" : "//"} ${IGNORE_DIRECTIVE} ${rule}${lines.eol}`;
+  const comment = `${lines.indentAt(span.start)}${format === "yaml" || format === "python" ? "#" : "//"} ${IGNORE_DIRECTIVE} ${rule}${lines.eol}`;
   return {
     title: `Suppress ${rule} here`,
     document,
@@ -44,6 +44,7 @@ export function suppress(
   if (UNSUPPRESSIBLE.has(finding.rule)) return [];
   const holdsComments =
     document.format === "yaml" ||
+    document.lifted !== undefined ||
     (document.format === "json" && (document.comments.length > 0 || document.name.endsWith(".jsonc")));
   return [
     ...(holdsComments ? [byComment(document, finding)] : []),

@@ -1,0 +1,117 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { Child, Span, Syntax } from "../document/syntax";
+import type { Json } from "../json";
+import type { Lifter } from "./lifter";
+
+/** A piece of source code. */
+export type Code = Node;
+
+/** How a collection is written, and so how a member is added to it. */
+export type Style = "object" | "dict" | "keywords" | "map" | "struct" | "list";
+
+export interface Entry {
+  /** An expression, where the key is computed. */
+  key: string | Code;
+  keyCode: Code;
+  value: Code;
+}
+
+/** What an expression is, as far as it can be read without running it. */
+export type Expression =
+  | { scalar: Json }
+  /** `rest` holds what is spread in, and anything else that may add members. */
+  | { entries: Entry[]; rest: Code[]; brackets: Code; style: Style; type?: string }
+  | { items: Code[]; brackets: Code }
+  | { name: string }
+  | { inner: Code }
+  | { parts: Code[] }
+  | { owner: Code; member: string };
+
+/** A place that gives a name a value. */
+export interface Assignment {
+  name: Code;
+  value?: Code;
+  /** The value is only where it comes from, as in destructuring. */
+  partial?: boolean;
+  /** It starts a variable, as opposed to changing one. */
+  declares: boolean;
+}
+
+/** A tool's declaration: some members, and an expression that holds the others. */
+export interface Declaration {
+  /** Covers its handler too, where that is written in place. */
+  whole: Code;
+  config?: Syntax;
+  members: Child[];
+  /** Whether the declaration may have members that cannot be seen. */
+  open?: boolean;
+}
+
+/** All that is particular to one language. */
+export interface Adapter {
+  read(code: Code): Expression | undefined;
+  bindings(root: Code): Assignment[];
+  tools(root: Code, lifter: Lifter): Declaration[];
+  /** Types of node. */
+  collections: string[];
+  scopes: string[];
+  functions: string[];
+  assignments: string[];
+}
+
+export function childrenOf(code: Code | null | undefined): Code[] {
+  return (code?.namedChildren ?? []).filter((child): child is Code => child !== null && child.type !== "comment");
+}
+
+export function field(code: Code | null | undefined, name: string): Code | undefined {
+  return code?.childForFieldName(name) ?? undefined;
+}
+
+export function allOfType(code: Code | undefined, ...types: string[]): Code[] {
+  return (code?.descendantsOfType(types) ?? []).filter((found) => found !== null);
+}
+
+export function spanOfCode({ startIndex, endIndex }: Code): Span {
+  return { start: startIndex, end: endIndex };
+}
+
+/** Nearest first, without the code itself. */
+export function ancestorsOf(code: Code): Code[] {
+  const found = [];
+  for (let parent = code.parent; parent; parent = parent.parent) found.push(parent);
+  return found;
+}
+
+/** `tool` for `server.tool` and for `tool`. */
+export function lastName(code: Code | undefined): string {
+  return /\w*$/.exec(code?.text.slice(-80) ?? "")?.[0] ?? "";
+}
+
+const ESCAPES: Record<string, string> = {
+  n: "\n",
+  t: "\t",
+  r: "\r",
+  b: "\b",
+  f: "\f",
+  v: "\v",
+  "0": "\0",
+  "\n": "",
+  "\r\n": "",
+};
+
+/** The escapes that the three languages share. */
+export function unescaped(text: string): string {
+  return text.replace(
+    /\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|U([\da-fA-F]{8})|x([\da-fA-F]{2})|(\r\n|[ntrbfv0\n\\"'`$]))/g,
+    (escape, ...groups: (string | undefined)[]) => {
+      const [hex, letter = ""] = [groups.slice(0, 4).find(Boolean), groups[4]];
+      if (hex === undefined) return ESCAPES[letter] ?? letter;
+      return parseInt(hex, 16) > 0x10ffff ? escape : String.fromCodePoint(parseInt(hex, 16));
+    },
+  );
+}
+
+export function numberIn({ text }: Code): Expression | undefined {
+  const value = Number(text.replaceAll("_", ""));
+  return Number.isFinite(value) ? { scalar: value } : undefined;
+}

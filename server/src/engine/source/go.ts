@@ -1,0 +1,179 @@
+import type { Child } from "../document/syntax";
+import {
+  type Adapter,
+  allOfType,
+  ancestorsOf,
+  type Assignment,
+  childrenOf,
+  type Code,
+  type Declaration,
+  type Expression,
+  field,
+  lastName,
+  numberIn,
+  unescaped,
+} from "./adapter";
+import { toolLiterals } from "./declarations";
+import { type Lifter, member, objectOf, unknownAt } from "./lifter";
+
+const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
+const POINTER_HELPER = /ptr|^(new|Bool|To|Of|Pointer|Ref)$/i;
+/** The structs whose fields are known to be the wire's. Of any other, only those that name a label are taken. */
+const KNOWN_TYPES = /\.(Tool|ToolAnnotations?|CallToolResult)$/;
+const LABEL_FIELDS = ["sensitive", "untrusted", "integrity", "confidentiality"];
+
+const wireName = (name: string): string => (name === "Meta" ? "_meta" : name.charAt(0).toLowerCase() + name.slice(1));
+const inside = (element: Code | undefined): Code | undefined =>
+  element?.type === "literal_element" ? childrenOf(element)[0] : element;
+
+/** An element of a slice or map may leave its type out. */
+function typeOf(body: Code): string {
+  if (body.parent?.type === "composite_literal") return field(body.parent, "type")?.text ?? "";
+  const outer = ancestorsOf(body).find(({ type }) => type === "literal_value");
+  return outer ? typeOf(outer).replace(/^(map)?\[\w*\]\*?/, "") : "";
+}
+
+function readLiteral(body: Code): Expression {
+  const type = typeOf(body);
+  const elements = childrenOf(body);
+  if (type.startsWith("[")) return { items: elements.flatMap((element) => inside(element) ?? []), brackets: body };
+  const pairs = elements.flatMap((element) => {
+    const [keyCode, value] = childrenOf(element).map(inside);
+    return element.type === "keyed_element" && keyCode && value ? [{ keyCode, value }] : [];
+  });
+  const rest = elements.filter((element) => element.type !== "keyed_element");
+  if (/^map\[|Meta$/.test(type) || pairs.some(({ keyCode }) => keyCode.type !== "identifier"))
+    return {
+      entries: pairs.map((pair) => ({
+        ...pair,
+        key:
+          pair.keyCode.type === "interpreted_string_literal" ? unescaped(pair.keyCode.text.slice(1, -1)) : pair.keyCode,
+      })),
+      rest,
+      brackets: body,
+      style: "map",
+    };
+  const entries = pairs.map((pair) => ({ ...pair, key: wireName(pair.keyCode.text) }));
+  return KNOWN_TYPES.test(type)
+    ? {
+        entries,
+        rest,
+        brackets: body,
+        style: "struct",
+        type: type.replace(/^\w+\./, "").replace(/Annotation$/, "Annotations"),
+      }
+    : {
+        entries: entries.filter(({ key }) => LABEL_FIELDS.includes(key)),
+        rest: [field(body.parent, "type") ?? body.child(0) ?? body],
+        brackets: body,
+        style: "struct",
+      };
+}
+
+function read(code: Code): Expression | undefined {
+  const { type } = code;
+  if (type === "true" || type === "false" || type === "nil") return { scalar: type === "nil" ? null : type === "true" };
+  if (type.endsWith("_string_literal"))
+    return { scalar: type.startsWith("raw") ? code.text.slice(1, -1) : unescaped(code.text.slice(1, -1)) };
+  if (type === "int_literal" || type === "float_literal") return numberIn(code);
+  if (type === "identifier") return { name: code.text };
+  if (type === "literal_value") return readLiteral(code);
+  const operator = field(code, "operator")?.type;
+  if (type === "binary_expression" && operator === "+") return { parts: childrenOf(code) };
+  const [only, second] =
+    type === "call_expression" && POINTER_HELPER.test(lastName(field(code, "function")))
+      ? childrenOf(field(code, "arguments"))
+      : [];
+  const inner =
+    type === "composite_literal"
+      ? field(code, "body")
+      : operator === "&"
+        ? field(code, "operand")
+        : type === "parenthesized_expression"
+          ? childrenOf(code)[0]
+          : second
+            ? undefined
+            : only;
+  return inner && { inner };
+}
+
+function bindings(root: Code): Assignment[] {
+  const types = [
+    "short_var_declaration",
+    "assignment_statement",
+    "range_clause",
+    "const_spec",
+    "var_spec",
+    "parameter_declaration",
+    "function_declaration",
+  ];
+  return allOfType(root, ...types).flatMap((code) => {
+    const names = (field(code, "left") ? childrenOf(field(code, "left")) : code.childrenForFieldName("name")).filter(
+      (name): name is Code => name?.type === "identifier",
+    );
+    const values =
+      code.type === "function_declaration"
+        ? [code]
+        : code.type === "range_clause"
+          ? []
+          : childrenOf(field(code, "right") ?? field(code, "value"));
+    return names.map((name, index) => ({
+      name,
+      value: values[index] ?? values[0],
+      partial: values.length !== names.length,
+      declares: code.type !== "assignment_statement",
+    }));
+  });
+}
+
+/** mark3labs/mcp-go: `mcp.NewTool(name, mcp.WithDescription(…), mcp.WithReadOnlyHintAnnotation(…))`. */
+function fromOptions(whole: Code, lifter: Lifter): Declaration {
+  const [name, ...options] = childrenOf(field(whole, "arguments"));
+  const given = options.map((option) => ({
+    kind: /^\w+\.With(\w+)\(/.exec(option.text)?.[1] ?? "",
+    value: childrenOf(field(option, "arguments"))[0] ?? option,
+  }));
+  const hints = given
+    .filter(({ kind }) => /^(\w+Hint|Title)Annotation$/.test(kind))
+    .map(({ kind, value }) => member(wireName(kind.replace("Annotation", "")), lifter.lift(value)));
+  const open = given.some(({ kind }) => kind === "");
+  const option = (kind: string, key: string): Child[] =>
+    given.filter((other) => other.kind === kind).map(({ value }) => member(key, lifter.lift(value)));
+  return {
+    whole: whole.parent?.type === "argument_list" ? whole.parent : whole,
+    open,
+    members: [
+      member("name", lifter.lift(name ?? whole)),
+      member("inputSchema", unknownAt(whole)),
+      ...option("Description", "description"),
+      ...(hints[0] ? [member("annotations", objectOf(hints[0].syntax, hints, { open }))] : []),
+      ...option("ToolAnnotation", "annotations"),
+    ],
+  };
+}
+
+function tools(root: Code, lifter: Lifter): Declaration[] {
+  const built = allOfType(root, "call_expression").filter((call) =>
+    /^mcp\w*\.NewTool$/.test(field(call, "function")?.text ?? ""),
+  );
+  // The SDK infers a schema from the handler's types, and one that is written is a struct of another library's.
+  const literals = toolLiterals(root, lifter).map(({ whole, config }) => ({
+    whole:
+      ancestorsOf(whole)
+        .slice(0, 3)
+        .find(({ type }) => type === "argument_list") ?? whole,
+    config,
+    members: ["inputSchema", "outputSchema", "icons"].map((key) => member(key, unknownAt(whole))),
+  }));
+  return [...built.map((call) => fromOptions(call, lifter)), ...literals];
+}
+
+export const go: Adapter = {
+  read,
+  bindings,
+  tools,
+  collections: ["literal_value"],
+  scopes: ["source_file", "block", "if_statement", "for_statement", ...FUNCTIONS],
+  functions: FUNCTIONS,
+  assignments: ["assignment_statement"],
+};
