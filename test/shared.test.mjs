@@ -25,6 +25,15 @@ describe.skipIf(!hasShared)("third-party samples", () => {
     }
   });
 
+  test("the source lint cases hold", () => {
+    const cases = read("cases/lint.json").filter(({ topic }) => topic === "source");
+    expect(cases.length).toBeGreaterThan(0);
+    for (const { id, file, text, expect: wanted } of cases) {
+      const findings = serious(cli(project({ [file]: text }), "check", "--format", "json").json.findings);
+      expect(findings, id).toEqual(wanted === "clean" ? [] : [expect.objectContaining(wanted)]);
+    }
+  });
+
   test("every sample session holds, and is clean", () => {
     const { status, json } = cli(SHARED, "simulate", "cases/flows", "--format", "json");
     expect([status, json.sessions.length]).toEqual([

@@ -72,3 +72,19 @@ test("a recording is replayed, and two policies are compared", async () => {
   await eventually(user.preview.locator("body")).toMatch(/Looser[^]*believed/);
   await editor.screenshot("diff");
 });
+
+test("a label in a .ts file is fixed in place", async () => {
+  const result =
+    '{ content: [], _meta: { "io.modelcontextprotocol/trust-annotations": { sensitive: true, untrustd: true } } }';
+  writeFiles(editor.workspace, {
+    "server.ts": `export const result = ${result.replace("{ sensitive", "{\n  sensitive")};\n`,
+  });
+  await user.command("View: Close All Editors");
+  await user.open("server.ts");
+  await page.locator(".squiggly-warning").first().waitFor();
+  await user.quickFix('Rename to "untrusted"');
+  await editor.screenshot("source");
+  await page.keyboard.press("Enter");
+  await eventually(page.locator(".view-lines")).toMatch(/untrusted:\strue/);
+  await expect.poll(() => page.locator(".squiggly-warning").count()).toBe(0);
+});

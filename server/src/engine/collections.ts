@@ -33,3 +33,14 @@ export function once<V>(compute: () => V): () => V {
   let known: { value: V } | undefined;
   return () => (known ??= { value: compute() }).value;
 }
+
+/** In a sorted list, the index of the last item whose key is at most `limit`, or else -1. */
+export function lastAtOrBefore<T>(items: readonly T[], limit: number, keyOf: (item: T) => number): number {
+  let low = -1;
+  for (let high = items.length - 1; low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (keyOf(items[middle] as T) <= limit) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,6 +1,10 @@
 import { Document } from "../engine/document/document";
 import type { Unreadable } from "../engine/files";
+import { languageOf } from "../engine/source/languages";
 import { inspect, readText } from "./disk";
+
+/** Anything larger is a bundle, and takes seconds to parse. */
+const LARGEST_SOURCE_MB = 2;
 
 /** Documents by absolute path: an editor's unsaved text where there is some, and otherwise the disk's. */
 export class Store {
@@ -35,6 +39,8 @@ export class Store {
     const text = readText(path, stats);
     if (typeof text !== "string") return text;
     if (wanted && !wanted(text)) return undefined;
+    if (languageOf(path) && text.length > LARGEST_SOURCE_MB * 2 ** 20)
+      return { problem: `is source code of more than ${LARGEST_SOURCE_MB} MB` };
     const document = new Document(path, text);
     if (!document.lifted?.waiting) this.cached.set(path, { stamp, document });
     return document;

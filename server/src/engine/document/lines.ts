@@ -1,3 +1,5 @@
+import { lastAtOrBefore } from "../collections";
+
 /** Both count from 0; `character` is in UTF-16 units, as in LSP. */
 export interface Position {
   line: number;
@@ -12,13 +14,11 @@ export class Lines {
   }
 
   positionAt(offset: number): Position {
-    let low = 0;
-    for (let high = this.starts.length - 1; low < high;) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.startOf(middle) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - this.startOf(low) };
+    const line = Math.max(
+      lastAtOrBefore(this.starts, offset, (start) => start),
+      0,
+    );
+    return { line, character: offset - this.startOf(line) };
   }
 
   offsetAt({ line, character }: Position): number {

@@ -68,6 +68,8 @@ export function field(code: Code | null | undefined, name: string): Code | undef
 }
 
 export function allOfType(code: Code | undefined, ...types: string[]): Code[] {
+  // The search is slow to start, and most are of a single name.
+  if (code?.childCount === 0) return types.includes(code.type) ? [code] : [];
   return (code?.descendantsOfType(types) ?? []).filter((found) => found !== null);
 }
 

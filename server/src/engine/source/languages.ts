@@ -18,9 +18,12 @@ export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1));
 }
 
+const OF_MCP =
+  /modelcontextprotocol|fastmcp|\bmcp|McpServer|\bregisterTool\b|\bserver\.tool\(|ToolAnnotations|(readOnly|destructive|idempotent|openWorld)_?Hint|\b_meta\b|com\.github\.ifc|inputSchema\W{1,40}type\W{1,6}object/i;
+const DECLARES =
+  /\bregisterTool\b|\.(tool|Tool|NewTool)\b|\binput_?[sS]chema\b|(only|destructive|idempotent|world)_?hint|Annotations?[({]|trust.?annot|action.?meta|\bifc\b|meta\W{1,6}\{/i;
+
 /** False for nearly all code, so that no grammar is loaded for it. */
 export function mentionsMcp(text: string): boolean {
-  return /modelcontextprotocol|fastmcp|\bmcp[\w-]*\.\w|McpServer|\bregisterTool\b|\bserver\.tool\(|ToolAnnotations|(readOnly|destructive|idempotent|openWorld)_?Hint|\b_meta\b|com\.github\.ifc/i.test(
-    text,
-  );
+  return OF_MCP.test(text) && DECLARES.test(text);
 }

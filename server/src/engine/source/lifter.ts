@@ -36,16 +36,19 @@ export function implied(code: Code, value: Json): Syntax {
 
 /** Turns expressions into the document model. Whatever would have to be run is unknown. */
 export class Lifter {
-  readonly variables: Variables;
   /** The collections that have been lifted as a part of something. */
   readonly used = new Set<number>();
   private values = 0;
+  private known?: Variables;
 
   constructor(
-    root: Code,
+    private readonly root: Code,
     readonly adapter: Adapter,
-  ) {
-    this.variables = new Variables(root, adapter);
+  ) {}
+
+  /** Most files that mention MCP declare nothing, and never need these. */
+  get variables(): Variables {
+    return (this.known ??= new Variables(this.root, this.adapter));
   }
 
   /** The expression behind any names and wrappers. */

@@ -22,7 +22,7 @@ const MODELS = /^(Tool|ToolAnnotations|ToolResult|CallToolResult|TextContent|dic
 
 function stringIn(code: Code): Expression | undefined {
   const [, prefix = "", , body = ""] = /^(\w*)("""|'''|"|')([^]*)\2$/.exec(code.text) ?? [];
-  if (/b/i.test(prefix) || allOfType(code, "interpolation").length > 0) return undefined;
+  if (/b/i.test(prefix) || (/f/i.test(prefix) && body.includes("{"))) return undefined;
   return { scalar: /r/i.test(prefix) ? body : unescaped(body) };
 }
 

@@ -42,7 +42,7 @@ function read(code: Code): Expression | undefined {
   const { type } = code;
   if (type === "true" || type === "false" || type === "null")
     return { scalar: type === "null" ? null : type === "true" };
-  if (type === "string" || (type === "template_string" && allOfType(code, "template_substitution").length === 0))
+  if (type === "string" || (type === "template_string" && !code.text.includes("${")))
     return { scalar: unescaped(code.text.slice(1, -1)) };
   if (type === "number" || type === "unary_expression") return numberIn(code);
   if (type === "object") return readObject(code);
@@ -77,12 +77,18 @@ function bindings(root: Code): Assignment[] {
     if (!target || /member|subscript/.test(target.type)) return [];
     const value = code.type === "function_declaration" ? code : (field(code, "value") ?? field(code, "right"));
     const partial = target.type !== "identifier" || /^(augmented|for)/.test(code.type);
-    return allOfType(target, ...PATTERN_NAMES).map((name) => ({
-      name,
-      value,
-      partial,
-      declares: !code.type.includes("assignment"),
-    }));
+    const patterns =
+      code.type === "formal_parameters"
+        ? childrenOf(code).map((parameter) => field(parameter, "pattern") ?? parameter)
+        : [target];
+    return patterns
+      .flatMap((pattern) => allOfType(pattern, ...PATTERN_NAMES))
+      .map((name) => ({
+        name,
+        value,
+        partial,
+        declares: !code.type.includes("assignment"),
+      }));
   });
 }
 

@@ -1,8 +1,8 @@
+import { lastAtOrBefore, unique } from "../collections";
 import type { Span } from "../document/syntax";
 import {
   type Adapter,
   allOfType,
-  ancestorsOf,
   type Assignment,
   childrenOf,
   type Code,
@@ -14,60 +14,60 @@ import {
 export interface Variable {
   /** Every place that gives it a value, in order. */
   bindings: Assignment[];
-  /** Whether something inside it is changed afterwards. */
-  mutated: boolean;
+}
+
+interface Scope extends Span {
+  outer?: Scope;
+  /** Where its own name is, which belongs to the scope around it. */
+  nameAt?: number;
+  variables: Map<string, Variable>;
 }
 
 const MUTATORS = /^(assign|update|setdefault|pop|append|extend|push|set|delete)$/;
-const CALLS = ["call_expression", "call"];
 
-/** The variables of one file, by scope. */
+/** The variables of one file. Scopes are found by offset, because asking the tree for a parent walks down from its root. */
 export class Variables {
-  /** The values of those that are mutated. */
+  /** The values of the variables in which something is changed afterwards. */
   readonly unsettled: Span[];
-  private readonly declared = new Map<string, Variable>();
+  private readonly scopes: Scope[] = [];
 
-  constructor(
-    root: Code,
-    private readonly adapter: Adapter,
-  ) {
+  constructor(root: Code, adapter: Adapter) {
+    for (const code of allOfType(root, ...adapter.scopes)) {
+      const span = spanOfCode(code);
+      this.scopes.push({
+        ...span,
+        outer: this.scopeAt(span.start),
+        nameAt: field(code, "name")?.startIndex,
+        variables: new Map(),
+      });
+    }
     const bindings = adapter.bindings(root);
     for (const { name } of bindings.filter(({ declares }) => declares)) {
-      // A function's name belongs to the scope around it.
-      const scopes = this.scopesOf(name);
-      const scope = scopes[0] && field(scopes[0], "name")?.id === name.id ? scopes[1] : scopes[0];
-      this.declared.set(`${scope?.id} ${name.text}`, { bindings: [], mutated: false });
+      const scope = this.scopeAt(name.startIndex);
+      (scope?.nameAt === name.startIndex ? scope.outer : scope)?.variables.set(name.text, { bindings: [] });
     }
     for (const binding of bindings) this.named(binding.name)?.bindings.push(binding);
 
-    const assigned = allOfType(root, ...adapter.assignments)
-      .flatMap((assignment) => field(assignment, "left") ?? [])
-      .filter(({ text }) => /^\w+[.[]/.test(text));
-    const passed = allOfType(root, ...CALLS)
-      .filter((call) => MUTATORS.test(lastName(field(call, "function"))))
-      .flatMap((call) =>
-        [field(call, "function"), childrenOf(field(call, "arguments"))[0]].slice(
-          0,
-          lastName(field(call, "function")) === "assign" ? 2 : 1,
-        ),
-      );
-    for (const changed of [...assigned, ...passed]) {
-      const [owner] = allOfType(changed, "identifier");
-      const variable = owner && this.named(owner);
-      if (variable) variable.mutated = true;
-    }
-    this.unsettled = [...this.declared.values()]
-      .filter(({ mutated }) => mutated)
-      .flatMap((variable) => variable.bindings.flatMap(({ value }) => (value ? [spanOfCode(value)] : [])));
+    const assigned = allOfType(root, ...adapter.assignments).map((assignment) => field(assignment, "left"));
+    const passed = allOfType(root, "call_expression", "call").flatMap((call) => {
+      const callee = field(call, "function");
+      const method = lastName(callee);
+      return method === "assign"
+        ? childrenOf(field(call, "arguments")).slice(0, 1)
+        : MUTATORS.test(method)
+          ? [callee]
+          : [];
+    });
+    const owners = [...assigned.filter((left) => /^[\w$]+[.[]/.test(left?.text ?? "")), ...passed].map(
+      (code) => code && this.lookUp(/^[\w$]*/.exec(code.text)?.[0] ?? "", code.startIndex),
+    );
+    this.unsettled = unique(owners)
+      .flatMap((variable) => variable?.bindings ?? [])
+      .flatMap(({ value }) => (value && !adapter.functions.includes(value.type) ? [spanOfCode(value)] : []));
   }
 
-  named(name: Code): Variable | undefined {
-    const { text } = name;
-    for (const { id } of this.scopesOf(name)) {
-      const found = this.declared.get(`${id} ${text}`);
-      if (found) return found;
-    }
-    return undefined;
+  named({ text, startIndex }: Code): Variable | undefined {
+    return this.lookUp(text, startIndex);
   }
 
   /** The value of a variable that is given one, once. */
@@ -76,7 +76,15 @@ export class Variables {
     return second || only?.partial ? undefined : only?.value;
   }
 
-  private scopesOf(code: Code): Code[] {
-    return ancestorsOf(code).filter(({ type }) => this.adapter.scopes.includes(type));
+  private lookUp(name: string, offset: number): Variable | undefined {
+    let scope = this.scopeAt(offset);
+    while (scope && !scope.variables.has(name)) scope = scope.outer;
+    return scope?.variables.get(name);
+  }
+
+  private scopeAt(offset: number): Scope | undefined {
+    let scope = this.scopes[lastAtOrBefore(this.scopes, offset, ({ start }) => start)];
+    while (scope && scope.end <= offset) scope = scope.outer;
+    return scope;
   }
 }
