@@ -33,10 +33,7 @@ export class Editor {
       const format = hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[document.languageId];
       this.open.set(path, document);
       this.spellings.set(path, document.uri);
-      let parsed: Document | undefined;
-      project.workspace.store.overlay(path, () =>
-        parsed && !parsed.lifted?.waiting ? parsed : (parsed = markFromClient(new Document(path, text, format))),
-      );
+      project.workspace.store.overlay(path, (earlier) => markFromClient(new Document(path, text, format, earlier)));
       project.setOpen(path, true);
     });
     documents.onDidClose(({ document }) => {

@@ -6,14 +6,17 @@ import { inspect, readText } from "./disk";
 /** Anything larger is a bundle, and takes seconds to parse. */
 const LARGEST_SOURCE_MB = 2;
 
+type Parse = (earlier: Document | undefined) => Document;
+
 /** Documents by absolute path: an editor's unsaved text where there is some, and otherwise the disk's. */
 export class Store {
-  private readonly unsaved = new Map<string, () => Document>();
+  private readonly unsaved = new Map<string, { parse: Parse; latest?: Document; current?: boolean }>();
   private readonly cached = new Map<string, { stamp: string; document: Document }>();
 
-  /** `document` is called only when the text is needed, so that a burst of keystrokes is parsed once. */
-  overlay(path: string, document: () => Document): void {
-    this.unsaved.set(path, document);
+  /** `parse` is called only when the text is needed, so that a burst of keystrokes is parsed once. */
+  overlay(path: string, parse: Parse): void {
+    this.unsaved.set(path, { parse, latest: this.unsaved.get(path)?.latest });
+    this.forget(path);
   }
 
   dropOverlay(path: string): void {
@@ -29,7 +32,10 @@ export class Store {
   get(path: string, wanted: (text: string) => boolean): Document | Unreadable | undefined;
   get(path: string, wanted?: (text: string) => boolean): Document | Unreadable | undefined {
     const unsaved = this.unsaved.get(path);
-    if (unsaved) return unsaved();
+    if (unsaved) {
+      const latest = unsaved.current && unsaved.latest ? unsaved.latest : unsaved.parse(unsaved.latest);
+      return Object.assign(unsaved, { latest, current: !latest.lifted?.waiting }).latest;
+    }
     const stats = inspect(path);
     if ("problem" in stats) return stats;
     const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;

@@ -5,14 +5,18 @@ import { Lines } from "./lines";
 import { Node } from "./node";
 import { parseJson, parseJsonLines } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
+import { reparseJson } from "./reparse-json";
 import type { Parsed, Span, Syntax, SyntaxProblem } from "./syntax";
+import { parseYamlByItem } from "./yaml-items";
 
 export type Format = "json" | "jsonl" | "yaml" | Language;
 
-function parse(text: string, format: Format): Parsed {
-  if (format === "json") return parseJson(text);
+function parse(text: string, format: Format, earlier?: Document): Parsed {
+  if (format === "json") return (earlier && reparseJson(earlier, text)) ?? parseJson(text);
   if (format === "jsonl") return parseJsonLines(text);
-  return format === "yaml" ? parseYaml(text) : parseSource(text, format);
+  return format === "yaml"
+    ? (parseYamlByItem(text, earlier?.parsed.items) ?? parseYaml(text))
+    : parseSource(text, format);
 }
 
 const BYTE_ORDER_MARK = "\uFEFF";
@@ -42,18 +46,24 @@ export class Document {
   readonly comments: readonly Span[];
   /** Present for source code, whose roots are the tools and labels that it declares. */
   readonly lifted?: Lifted;
+  readonly parsed: Parsed;
   #lines?: Lines;
 
+  /** `known` is an earlier version, whose unchanged parts need no parsing, or else the finished parse. */
   constructor(
     readonly path: string,
     source: string,
     format?: Format,
-    parsed?: Parsed,
+    known?: Document | Parsed,
   ) {
     this.byteOrderMark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     this.text = source.slice(this.byteOrderMark.length);
     this.format = format ?? formatOf(path, this.text);
-    const { roots, problems, comments, lifted } = parsed ?? parse(this.text, this.format);
+    this.parsed =
+      known && !(known instanceof Document)
+        ? known
+        : parse(this.text, this.format, known?.format === this.format ? known : undefined);
+    const { roots, problems, comments, lifted } = this.parsed;
     this.lifted = lifted;
     this.syntax = roots;
     this.problems = problems;
@@ -104,6 +114,6 @@ export class Document {
   }
 
   withText(text: string): Document {
-    return new Document(this.path, this.byteOrderMark + text, this.format);
+    return new Document(this.path, this.byteOrderMark + text, this.format, this);
   }
 }

@@ -1,4 +1,6 @@
+import { memoize } from "../collections";
 import type { Node } from "./node";
+import { originalOf } from "./shifted";
 import type { Child, Syntax } from "./syntax";
 
 export interface DuplicateKey {
@@ -6,6 +8,17 @@ export interface DuplicateKey {
   node: Node;
   first: Child;
 }
+
+export function hasDuplicateKeys({ children, value, aliasOf }: Syntax): boolean {
+  if (!children || aliasOf) return false;
+  return (
+    (!Array.isArray(value) && children.length > Object.keys(value ?? {}).length) ||
+    children.some(({ syntax }) => hasDuplicateKeys(syntax))
+  );
+}
+
+/** An edit leaves most items of a list as they were. */
+const itemHasDuplicateKeys = memoize(hasDuplicateKeys);
 
 export function findDuplicateKeys(root: Node, rootSyntax: Syntax): DuplicateKey[] {
   const found: DuplicateKey[] = [];
@@ -21,12 +34,13 @@ export function findDuplicateKeys(root: Node, rootSyntax: Syntax): DuplicateKey[
       own = [...last.values()];
     }
     for (const { key, syntax } of own) {
-      if (!syntax.children) continue;
+      if (typeof syntax.value !== "object" || (typeof key === "number" && !itemHasDuplicateKeys(originalOf(syntax))))
+        continue;
       path.push(key);
       visit(syntax);
       path.pop();
     }
   };
-  visit(rootSyntax);
+  if (!rootSyntax.plain) visit(rootSyntax);
   return found;
 }

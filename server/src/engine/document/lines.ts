@@ -10,7 +10,9 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const lineBreak of text.matchAll(/\r\n?|\n/g)) this.starts.push(lineBreak.index + lineBreak[0].length);
+    const scanned = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+    for (let index = scanned.indexOf("\n"); index >= 0; index = scanned.indexOf("\n", index + 1))
+      this.starts.push(index + 1);
   }
 
   positionAt(offset: number): Position {

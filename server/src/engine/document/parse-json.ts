@@ -1,6 +1,18 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
-import { isObject, setMember } from "../json";
-import { LimitExceeded, MAX_DEPTH, type Parsed, type Span, type Syntax, tooDeep } from "./syntax";
+import { isObject, type Json, setMember } from "../json";
+import { hasDuplicateKeys } from "./duplicates";
+import {
+  type Child,
+  LimitExceeded,
+  MAX_DEPTH,
+  MAX_VALUES,
+  type Parsed,
+  type Span,
+  type Syntax,
+  type SyntaxProblem,
+  tooDeep,
+  tooMany,
+} from "./syntax";
 
 const PROBLEMS: Record<string, string> = {
   InvalidSymbol: "This is not JSON; keys and strings need double quotes",
@@ -20,14 +32,21 @@ const PROBLEMS: Record<string, string> = {
   InvalidCharacter: "This string holds a raw control character, which must be escaped",
 };
 
-/** Adds the value in `text`, which starts at offset `base` of its file, to `parsed`. */
-function parseValue(text: string, base: number, parsed: Parsed): void {
+const MOST_ERRORS = 100_000;
+const MOST_LOGGED_VALUES = 4 * MAX_VALUES;
+
+/** Parses one value, which starts at offset `base` of its file, `depth` levels down. */
+export function parseJsonAt(text: string, base: number, depth: number): Parsed {
+  const errors: SyntaxProblem[] = [];
+  const parsed: Parsed = { roots: [], problems: [], comments: [], errors };
+  let values = 0;
   const open: Syntax[] = [];
-  const problemsBefore = parsed.problems.length;
+
   let pending: { key: string; keySpan: Span } | undefined;
   const span = (offset: number, length: number): Span => ({ start: base + offset, end: base + offset + length });
 
   function add(syntax: Syntax): void {
+    if (++values > MAX_VALUES) throw tooMany(syntax.start);
     const parent = open.at(-1);
     if (!parent) parsed.roots.push(syntax);
     else if (Array.isArray(parent.value)) parent.children?.push({ key: parent.value.push(syntax.value) - 1, syntax });
@@ -39,7 +58,7 @@ function parseValue(text: string, base: number, parsed: Parsed): void {
   }
 
   function begin(value: Syntax["value"], offset: number): void {
-    if (open.length >= MAX_DEPTH) throw tooDeep(base + offset);
+    if (depth + open.length >= MAX_DEPTH) throw tooDeep(base + offset);
     const syntax = { start: base + offset, end: base + text.length, value, children: [] };
     add(syntax);
     open.push(syntax);
@@ -51,10 +70,10 @@ function parseValue(text: string, base: number, parsed: Parsed): void {
   }
 
   function fail(code: ParseErrorCode, offset: number, length: number): void {
-    // Later errors are nearly always echoes of the first.
-    if (parsed.problems.length > problemsBefore) return;
+    if (errors.length > MOST_ERRORS)
+      throw new LimitExceeded(errors[0]?.start ?? 0, `${errors[0]?.message}, and ${MOST_ERRORS} more errors follow`);
     const at = length > 0 ? span(offset, length) : span(Math.max(text.trimEnd().length - 1, 0), 1);
-    parsed.problems.push({ ...at, message: PROBLEMS[printParseErrorCode(code)] ?? "This is not valid JSON" });
+    errors.push({ ...at, message: PROBLEMS[printParseErrorCode(code)] ?? "This is not valid JSON" });
   }
 
   try {
@@ -82,22 +101,50 @@ function parseValue(text: string, base: number, parsed: Parsed): void {
     );
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
-    parsed.problems.push(error.problem);
+    errors.unshift(error.problem);
   }
+  // Later errors are nearly always echoes of the first.
+  return { ...parsed, values, problems: errors.slice(0, 1) };
 }
 
 export function parseJson(text: string): Parsed {
-  const parsed: Parsed = { roots: [], problems: [], comments: [] };
-  parseValue(text, 0, parsed);
-  return parsed;
+  return parseJsonAt(text, 0, 0);
+}
+
+/** A line of a log. Few lines are ever pointed at, so where its members are is worked out again when that is asked. */
+class Line implements Syntax {
+  readonly start: number;
+  readonly end: number;
+  readonly value: Json;
+  readonly plain: boolean;
+  #children?: Child[];
+
+  constructor(
+    syntax: Syntax,
+    private readonly text: string,
+  ) {
+    ({ start: this.start, end: this.end, value: this.value } = syntax);
+    this.plain = !hasDuplicateKeys(syntax);
+  }
+
+  get children(): Child[] | undefined {
+    return (this.#children ??= parseJsonAt(this.text.slice(this.start, this.end), this.start, 0).roots[0]?.children);
+  }
 }
 
 export function parseJsonLines(text: string): Parsed {
-  const parsed: Parsed = { roots: [], problems: [], comments: [] };
+  const whole: Parsed = { roots: [], problems: [], comments: [] };
+  let total = 0;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     // In a saved event stream, only the data is JSON.
     const field = /^(data:|(event|id|retry)?:.*)/.exec(line)?.[0].length ?? 0;
-    parseValue(line.slice(field), index + field, parsed);
+    const { roots, problems, comments, values = 0 } = parseJsonAt(line.slice(field), index + field, 0);
+    whole.roots.push(...roots.map((root) => new Line(root, text)));
+    whole.problems.push(...problems);
+    for (const comment of comments) whole.comments.push(comment);
+    // A line costs as much to keep as several values.
+    if ((total += values + 8) > MOST_LOGGED_VALUES)
+      return { roots: [], problems: [tooMany(index, MOST_LOGGED_VALUES).problem], comments: [] };
   }
-  return parsed;
+  return whole;
 }

@@ -17,15 +17,20 @@ import {
   type Child,
   LimitExceeded,
   MAX_DEPTH,
+  MAX_VALUES,
   type Parsed,
   type Span,
   type Syntax,
   type SyntaxProblem,
   tooDeep,
+  tooMany,
 } from "./syntax";
 
 /** How many values aliases may add to one document. */
 export const MAX_ALIASED_VALUES = 2_000_000;
+
+/** The library needs about 300 bytes for each. */
+const MAX_TOKENS = 1_200_000;
 
 const PROBLEMS: Partial<Record<YAMLError["code"], string>> = {
   BLOCK_AS_IMPLICIT_KEY:
@@ -39,10 +44,17 @@ const PROBLEMS: Partial<Record<YAMLError["code"], string>> = {
 function* tokenize(text: string, comments: Span[]): Generator<CST.Token> {
   const parser = new Parser();
   let previous = "";
+  let tokens = 0;
   for (const lexeme of new Lexer().lex(text)) {
     if (lexeme.startsWith("#") && previous !== CST.SCALAR)
       comments.push({ start: parser.offset, end: parser.offset + lexeme.trimEnd().length });
     previous = lexeme;
+    tokens = lexeme === "---" ? 0 : tokens + 1;
+    if (tokens > MAX_TOKENS)
+      throw new LimitExceeded(
+        parser.offset,
+        "This is too much YAML for one piece; make it a list without anchors, or write it as JSON",
+      );
     yield* parser.next(lexeme);
     if (parser.stack.length > MAX_DEPTH) throw tooDeep(parser.offset - 1);
   }
@@ -52,7 +64,8 @@ function* tokenize(text: string, comments: Span[]): Generator<CST.Token> {
 /** Turns one composed YAML document into `Syntax`, resolving aliases and merge keys on the positioned tree. */
 class Converter {
   private readonly anchors = new Map<string, { syntax: Syntax; size: number; height: number } | "open">();
-  private size = 0;
+  size = 0;
+  anchored = false;
   private aliased = 0;
   private deepest = 0;
 
@@ -63,6 +76,7 @@ class Converter {
 
   convert(node: ParsedNode, depth: number): Syntax {
     const span = this.spanOf(node);
+    this.anchored ||= isAlias(node) || node.anchor !== undefined;
     if (isAlias(node)) return this.resolve(node.source, span, depth);
 
     const { size, deepest } = this;
@@ -156,13 +170,16 @@ export function parseYaml(source: string): Parsed {
         end,
         message: PROBLEMS[code] ?? message,
       }));
-      if (contents && contents.range[0] < contents.range[1])
-        parsed.roots.push(new Converter(text, problems).convert(contents, 0));
+      const converter = new Converter(text, problems);
+      if (contents && contents.range[0] < contents.range[1]) parsed.roots.push(converter.convert(contents, 0));
+      parsed.anchored ||= converter.anchored;
+      parsed.values = (parsed.values ?? 0) + converter.size / 2;
+      if (parsed.values > MAX_VALUES) throw tooMany(contents?.range[0] ?? 0);
       parsed.problems.push(...problems.slice(0, 1));
     }
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
-    parsed.problems.push(error.problem);
+    parsed.problems.unshift(error.problem);
   }
   return parsed;
 }

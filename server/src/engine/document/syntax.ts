@@ -1,6 +1,7 @@
 import type { Json, Key } from "../json";
 import type { Style } from "../source/adapter";
 import type { Lifted } from "../source/parse-source";
+import type { Item } from "./yaml-items";
 
 /** UTF-16 offsets into the text, without its byte-order mark. */
 export interface Span {
@@ -13,6 +14,8 @@ export interface Syntax extends Span {
   value: Json;
   /** Absent on scalars. */
   children?: Child[];
+  /** Known to have no duplicate key at any depth. */
+  plain?: boolean;
   /** An indented YAML collection, as opposed to a bracketed one. */
   block?: boolean;
   /** What a YAML alias, or a name or wrapper in source code, stands for. */
@@ -50,6 +53,8 @@ export interface Child {
 
 export interface SyntaxProblem extends Span {
   message: string;
+  /** The text is past one of our limits, so nothing else is said about it. */
+  limit?: boolean;
 }
 
 export interface Parsed {
@@ -58,10 +63,19 @@ export interface Parsed {
   problems: SyntaxProblem[];
   comments: Span[];
   lifted?: Lifted;
+  /** In JSON: every error, of which `problems` has the first. */
+  errors?: SyntaxProblem[];
+  /** In YAML: how many values it has, whether it has anchors or aliases, and the items if it was parsed by them. */
+  values?: number;
+  anchored?: boolean;
+  items?: Item[];
 }
 
 /** Deeper than any real file, and well short of where the validators and the YAML composer run out of stack. */
 export const MAX_DEPTH = 120;
+
+/** Twice what 10,000 tools need, and within a heap of 512 MB. */
+export const MAX_VALUES = 1_500_000;
 
 export class LimitExceeded extends Error {
   constructor(
@@ -72,12 +86,16 @@ export class LimitExceeded extends Error {
   }
 
   get problem(): SyntaxProblem {
-    return { start: this.offset, end: this.offset + 1, message: this.message };
+    return { start: this.offset, end: this.offset + 1, message: this.message, limit: true };
   }
 }
 
 export function tooDeep(offset: number): LimitExceeded {
   return new LimitExceeded(offset, `Values are nested more than ${MAX_DEPTH} levels deep`);
+}
+
+export function tooMany(offset: number, most = MAX_VALUES): LimitExceeded {
+  return new LimitExceeded(offset, `The file has more than ${most.toLocaleString("en")} values; split it`);
 }
 
 /** Of two members with the same key, the last is the one whose value counts. */

@@ -4,10 +4,8 @@ import { labelsIn } from "../survey/labels";
 import type { Tool } from "../survey/tool";
 import { Collector, type Raised } from "./collector";
 
-/** Characters of tool text whose findings are kept. Past it the cache starts again. */
-const CACHE_LIMIT = 32_000_000;
-const cache = new Map<string, Raised[]>();
-let cachedCharacters = 0;
+/** An edit gives the edited tool a new value, and leaves the others theirs. */
+const checked = new WeakMap<object, { under: string; raised: Raised[] }>();
 
 function checkAlone(tool: Tool, settings: Settings): Raised[] {
   const collector = new Collector();
@@ -29,13 +27,11 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
  */
 export function checkTool(tool: Tool, settings: Settings): Raised[] {
   const traits = { ...tool.traits, revision: tool.traits.revision ?? settings.revision };
-  const key = JSON.stringify([tool.written.value, traits, settings.clients]);
-  let raised = cache.get(key);
-  if (!raised) {
-    if (cachedCharacters > CACHE_LIMIT) cache.clear();
-    cachedCharacters = (cache.size === 0 ? 0 : cachedCharacters) + key.length;
-    cache.set(key, (raised = checkAlone(tool.detached(traits), settings)));
-  }
+  const under = JSON.stringify([traits, settings.clients]);
+  const { object = {} } = tool.written;
+  const known = checked.get(object);
+  const raised = known?.under === under ? known.raised : checkAlone(tool.detached(traits), settings);
+  checked.set(object, { under, raised });
   return raised.map((found) => ({
     ...found,
     rootIndex: tool.written.rootIndex,

@@ -97,7 +97,7 @@ function assignedLabel(assignment: Code, lifter: Lifter): Carrier[] {
     [{ key, keySpan: spanOfCode(keyCode), syntax, inherited: true, fixedKey: !/^["']/.test(keyCode.text) }],
     { open: true },
   );
-  return isObject(syntax.value) && !/extensions|experimental/i.test(left.text)
+  return (isObject(syntax.value) || syntax.unknown) && !/extensions|experimental/i.test(left.text)
     ? [{ role: "labels", syntax: under(key === "ifc" ? "_meta" : "labels", labels) }]
     : [];
 }

@@ -19,7 +19,7 @@ import { type Lifter, member, objectOf, unknownAt } from "./lifter";
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
 const POINTER_HELPER = /ptr|^(new|Bool|To|Of|Pointer|Ref)$/i;
 /** The structs whose fields are known to be the wire's. Of any other, only those that name a label are taken. */
-const KNOWN_TYPES = /\.(Tool|ToolAnnotations?|CallToolResult)$/;
+const KNOWN_TYPES = /(mcp\w*|sdk)\.(Tool|ToolAnnotations?|CallToolResult)$/i;
 const LABEL_FIELDS = ["sensitive", "untrusted", "integrity", "confidentiality"];
 
 const wireName = (name: string): string => (name === "Meta" ? "_meta" : name.charAt(0).toLowerCase() + name.slice(1));
@@ -154,7 +154,7 @@ function fromOptions(whole: Code, lifter: Lifter): Declaration {
 
 function tools(root: Code, lifter: Lifter): Declaration[] {
   const built = allOfType(root, "call_expression").filter((call) =>
-    /^mcp\w*\.NewTool$/.test(field(call, "function")?.text ?? ""),
+    /^\w*mcp\w*\.NewTool(WithRawSchema)?$/i.test(field(call, "function")?.text ?? ""),
   );
   // The SDK infers a schema from the handler's types, and one that is written is a struct of another library's.
   const literals = toolLiterals(root, lifter).map(({ whole, config }) => ({

@@ -47,13 +47,23 @@ function namesVisibility(name: string): boolean {
   return words.length === 1 && ["private", "public", "visibility"].includes(words[0] ?? "");
 }
 
+/** An imported constant, such as `gitlab.PublicVisibility` or `Visibility.PUBLIC`. */
+function namesLevel(text: string): boolean {
+  return /^([\w.]*\.)?(PUBLIC|PRIVATE|INTERNAL)$|^(\w+\.)*((Visibility|Confidentiality)\.?(Public|Private|Internal)|(Public|Private|Internal)Visibility)$/.test(
+    text,
+  );
+}
+
 const isLax = (code: Code | undefined, aboutPublic = false): code is Code =>
   (aboutPublic
     ? /^true$/i
     : /^false$|^["']public["']$|\b(private|sensitive)["']?\s*[:=]\s*false|visibility["']?\s*[:=]\s*["']public/i
   ).test(code?.text.slice(0, 200) ?? "");
 const isFailureTest = (condition: Code | undefined, failed: boolean): boolean =>
-  (failed ? /\berr\w* != nil/ : /\berr\w* == nil/).test(condition?.text ?? "");
+  (failed
+    ? /\berr\w* != nil|status(_?code)? !==? 200|(!|not )\w+\.ok\b/i
+    : /\berr\w* == nil|status(_?code)? ===? 200/i
+  ).test(condition?.text ?? "");
 const conditionOf = (branch: Code): Code | undefined =>
   field(branch, "condition") ??
   field(branch, "value") ??
@@ -78,7 +88,9 @@ export class Tracer {
     return this.within(code)
       .filter(({ type }) => BRANCHES.includes(type))
       .flatMap((branch) => conditionOf(branch) ?? [])
-      .filter((condition) => !holds(condition, code) && !/\berr\w* [!=]= nil/.test(condition.text));
+      .filter(
+        (condition) => !holds(condition, code) && !isFailureTest(condition, true) && !isFailureTest(condition, false),
+      );
   }
 
   /** Whether some code runs only after a look-up of visibility has failed. */
@@ -101,6 +113,7 @@ export class Tracer {
     if (!code || depth > MOST_DEPTH) return OTHER;
     if (!this.lifter.lift(code).unknown && !code.type.includes("identifier"))
       return this.isLiteral(code) ? NONE : OTHER;
+    if (namesLevel(code.text)) return NONE;
     if (code.type.includes("identifier")) return this.ofVariable(code, depth);
     if (TRANSPARENT.test(code.type)) {
       const parts = code.type === "as_expression" ? childrenOf(code).slice(0, 1) : childrenOf(code);
@@ -142,7 +155,11 @@ export class Tracer {
     const isContainer = (words: string[]): boolean => words.some((word) => knowledge.containerWords.includes(word));
     const subject =
       own.length > 0 ? own.slice(-1) : origin.filter((word) => !knowledge.fillerWords.includes(word)).slice(-1);
-    if (subject.length > 0 && !isContainer([...subject, ...wordsOf(name)]) && !isContainer(origin.slice(-2)))
+    if (
+      subject.length > 0 &&
+      !isContainer([...subject, ...wordsOf(name)]) &&
+      !isContainer(own.length > 0 ? origin.slice(-2) : origin)
+    )
       return OTHER;
     const swallowed = variable?.bindings.flatMap((binding) =>
       this.swallowedIn(

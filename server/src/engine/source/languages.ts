@@ -21,7 +21,7 @@ export function languageOf(path: string): Language | undefined {
 const OF_MCP =
   /modelcontextprotocol|fastmcp|\bmcp|McpServer|\bregisterTool\b|\bserver\.tool\(|ToolAnnotations|(readOnly|destructive|idempotent|openWorld)_?Hint|\b_meta\b|com\.github\.ifc|inputSchema\W{1,40}type\W{1,6}object/i;
 const DECLARES =
-  /\bregisterTool\b|\.(tool|Tool|NewTool)\b|\binput_?[sS]chema\b|(only|destructive|idempotent|world)_?hint|Annotations?[({]|trust.?annot|action.?meta|\bifc\b|meta\W{1,6}\{/i;
+  /\bregisterTool\b|[.@](tool|Tool|NewTool\w*|add_tool)\b|\binput_?[sS]chema\b|(only|destructive|idempotent|world)_?hint|Annotations?[({]|trust.?annot|action.?meta|\bifc\b|meta\W{1,6}\{/i;
 
 /** False for nearly all code, so that no grammar is loaded for it. */
 export function mentionsMcp(text: string): boolean {

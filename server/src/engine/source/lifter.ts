@@ -135,10 +135,14 @@ export class Lifter {
     const brought = spread.flatMap(({ children = [] }, index) =>
       children.map((child) => ({ ...child, inherited: true, shared: true, at: rest[index]?.startIndex ?? 0 })),
     );
+    const isModel =
+      style === "keywords" ||
+      style === "struct" ||
+      (style === "dict" && own.some(({ key }) => String(key).endsWith("Hint")));
     // To the libraries that take them, None and nil mean absent.
     const children = [...own, ...brought]
       .sort((a, b) => a.at - b.at)
-      .filter(({ syntax }) => syntax.unknown || syntax.value !== null || (style !== "keywords" && style !== "struct"));
+      .filter(({ syntax }) => syntax.unknown || syntax.value !== null || !isModel);
     const open =
       code.hasError ||
       own.length < written.length ||

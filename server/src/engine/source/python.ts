@@ -20,6 +20,15 @@ import { implied, type Lifter, member, objectOf, unknownAt } from "./lifter";
 
 const MODELS = /^(Tool|ToolAnnotations|ToolResult|CallToolResult|TextContent|dict)$/;
 
+/** `mcp.tool`, FastMCP's bare `tool`, and the calls that take a function. An agent's tools are another library's. */
+function isDeclaring(use: Code | undefined): use is Code {
+  const callee = (use?.type === "call" ? field(use, "function") : use)?.text ?? "";
+  if (callee === "tool") return /from fastmcp[\w.]* import .*\btool\b/.test(use?.tree.rootNode.text ?? "");
+  const takesFunction =
+    /\.(add_tool|from_function)$/.test(callee) && childrenOf(field(use, "arguments"))[0]?.type === "identifier";
+  return callee.length < 80 && (takesFunction || callee.endsWith(".tool")) && !/agent\w*\.\w+$/i.test(callee);
+}
+
 function stringIn(code: Code): Expression | undefined {
   const [, prefix = "", , body = ""] = /^(\w*)("""|'''|"|')([^]*)\2$/.exec(code.text) ?? [];
   if (/b/i.test(prefix) || (/f/i.test(prefix) && body.includes("{"))) return undefined;
@@ -32,7 +41,16 @@ function keywords(call: Code, type: string): Expression {
   const entries = given.flatMap((argument): Entry[] => {
     const [keyCode, value] = [field(argument, "name"), field(argument, "value")];
     if (argument.type !== "keyword_argument" || !keyCode || !value) return [];
-    return [{ key: type === "dict" ? keyCode.text : (PYTHON_NAMES.get(keyCode.text) ?? keyCode.text), keyCode, value }];
+    return [
+      {
+        key:
+          type === "dict" && !keyCode.text.endsWith("_hint")
+            ? keyCode.text
+            : (PYTHON_NAMES.get(keyCode.text) ?? keyCode.text),
+        keyCode,
+        value,
+      },
+    ];
   });
   const rest = given.filter(
     (argument) => argument.type !== "keyword_argument" && (type !== "tool" || argument.type.endsWith("splat")),
@@ -60,7 +78,7 @@ function read(code: Code): Expression | undefined {
     return { parts: childrenOf(code) };
   if (type === "call") {
     const callee = lastName(field(code, "function"));
-    return MODELS.test(callee) || callee === "tool" ? keywords(code, callee) : undefined;
+    return MODELS.test(callee) || isDeclaring(code) ? keywords(code, MODELS.test(callee) ? callee : "tool") : undefined;
   }
   const members = type === "dictionary" || type === "parenthesized_expression" ? childrenOf(code) : [];
   if (type !== "dictionary") return members[0] && { inner: members[0] };
@@ -138,7 +156,13 @@ function decorated(whole: Code, use: Code, definition: Code | undefined, lifter:
   const [first] = childrenOf(field(use, "arguments")).filter(
     ({ type }) => type !== "keyword_argument" && !type.endsWith("splat"),
   );
-  const given = first && lifter.behind(first).id !== definition?.id ? [member("name", lifter.lift(first))] : [];
+  const given =
+    first &&
+    first.type !== "none" &&
+    lastName(field(use, "function")) === "tool" &&
+    lifter.behind(first).id !== definition?.id
+      ? [member("name", lifter.lift(first))]
+      : [];
   const unseen = definition
     ? []
     : ["name", "description", "inputSchema"]
@@ -148,18 +172,15 @@ function decorated(whole: Code, use: Code, definition: Code | undefined, lifter:
 }
 
 function tools(root: Code, lifter: Lifter): Declaration[] {
-  const isTool = (use: Code | undefined): use is Code =>
-    (use?.type === "call" ? field(use, "function") : use)?.type === "attribute" &&
-    lastName(use?.type === "call" ? field(use, "function") : use) === "tool";
   const decorators = allOfType(root, "decorator").flatMap((decorator) => {
     const [use] = childrenOf(decorator);
-    return isTool(use) && decorator.parent
+    return isDeclaring(use) && decorator.parent
       ? [decorated(decorator.parent, use, field(decorator.parent, "definition"), lifter)]
       : [];
   });
   // `mcp.tool(name=…)(function)` and `mcp.tool(function, name=…)`.
   const calls = allOfType(root, "call")
-    .filter((call) => isTool(call) && call.parent?.type !== "decorator")
+    .filter((call) => isDeclaring(call) && call.parent?.type !== "decorator")
     .map((use) => {
       const whole = use.parent?.type === "call" ? use.parent : use;
       const definition = childrenOf(field(whole, "arguments"))

@@ -1,10 +1,10 @@
 import { groupBy, unique } from "../collections";
 import type { Span, Syntax } from "../document/syntax";
 import { asList, child, type Json } from "../json";
-import { isLabelKey } from "../survey/labels";
-import { allOfType, ancestorsOf, childrenOf, type Code, field, spanOfCode } from "./adapter";
+import { allOfType, ancestorsOf, childrenOf, type Code, field, lastName, spanOfCode } from "./adapter";
 import { together, Tracer } from "./inputs";
-import { type Lifter, resolved } from "./lifter";
+import { type Site, sitesIn } from "./label-sites";
+import type { Lifter } from "./lifter";
 
 /** A place where a label's confidentiality rests on too little. */
 export interface Shortcut {
@@ -16,62 +16,7 @@ export interface Shortcut {
   tools: string[];
 }
 
-interface Site {
-  value: Code;
-  strict: Json;
-}
-
-const STRICT_VALUES = new Map<string, Json>([
-  ["sensitive", true],
-  ["confidentiality", "private"],
-]);
 const MOST_CALLERS = 3;
-
-function labelSpans({ children = [] }: Syntax): Span[] {
-  return children.flatMap(({ key, syntax }) =>
-    isLabelKey(String(key), true) ? [syntax, resolved(syntax)] : labelSpans(resolved(syntax)),
-  );
-}
-
-/** Every value that is given to a label's `sensitive` or `confidentiality`, in a literal or afterwards. */
-function sitesIn(root: Code, lifter: Lifter, roots: readonly Syntax[]): Site[] {
-  const spans = roots
-    .flatMap(labelSpans)
-    .map((span) => {
-      // A label that a function of this file returns is looked for there.
-      const call = root.descendantForIndex(span.start, span.end);
-      const callee = field(call?.type.startsWith("await") ? childrenOf(call)[0] : call, "function");
-      const named = callee ?? (call?.type === "identifier" ? call : undefined);
-      return named
-        ? [
-            span,
-            ...(lifter.variables.named(named)?.bindings ?? []).flatMap(({ value }) =>
-              value ? [spanOfCode(value)] : [],
-            ),
-          ]
-        : [span];
-    })
-    .flat();
-  if (spans.length === 0) return [];
-  const inLiterals = allOfType(root, ...lifter.adapter.collections)
-    .filter(({ startIndex, endIndex }) => spans.some(({ start, end }) => start <= startIndex && endIndex <= end))
-    .flatMap((code) => {
-      const reading = lifter.adapter.read(code);
-      return reading && "entries" in reading
-        ? reading.entries.map((entry) => ({ key: lifter.keyOf(entry), value: entry.value }))
-        : [];
-    });
-  const assigned = allOfType(root, ...lifter.adapter.assignments).map((assignment) => {
-    const right = field(assignment, "right");
-    return {
-      key: /[.["'](\w+)\W*$/.exec(field(assignment, "left")?.text ?? "")?.[1]?.toLowerCase(),
-      value: right?.type === "expression_list" ? childrenOf(right)[0] : right,
-    };
-  });
-  return [...inLiterals, ...assigned].flatMap(({ key = "", value }) =>
-    value && STRICT_VALUES.has(key) ? [{ value, strict: STRICT_VALUES.get(key) ?? true }] : [],
-  );
-}
 
 /** In a handler that serves every tool, the branch that names one. */
 function branchOf(code: Code): { branch: Code; tool: string } | undefined {
@@ -91,7 +36,14 @@ function toolsRunning(code: Code, lifter: Lifter, declared: readonly Syntax[], d
     declared
       .filter(test)
       .flatMap(({ value }) => asList(child(value, "name")).filter((name) => typeof name === "string"));
-  const inPlace = namesWithin(({ start, end }) => start <= code.startIndex && code.endIndex <= end);
+  // A handler may be passed beside a variable that holds its tool.
+  const places = [
+    code,
+    ...(/^argument/.test(code.parent?.type ?? "") ? childrenOf(code.parent).map((given) => lifter.behind(given)) : []),
+  ];
+  const inPlace = namesWithin(({ start, end }) =>
+    places.some(({ startIndex, endIndex }) => start <= startIndex && endIndex <= end),
+  );
   const named = branchOf(code)?.tool;
   if (inPlace.length > 0 || named) return named && inPlace.length === 0 ? [named] : inPlace;
 
@@ -112,11 +64,31 @@ function toolsRunning(code: Code, lifter: Lifter, declared: readonly Syntax[], d
   return [];
 }
 
+function isErrorReply(code: Code): boolean {
+  return /is_?error\W+true/i.test(ancestorsOf(code).find(({ type }) => type === "return_statement")?.text ?? "");
+}
+
+/** Whether the function leaves restricted resources out, or refuses them, before it labels the rest. */
+function testsResource(code: Code | undefined, tracer: Tracer): boolean {
+  const body = code && (branchOf(code)?.branch ?? tracer.within(code).at(-1));
+  const tests = allOfType(body, "if_statement", "if_clause", "call_expression").map((test) =>
+    test.type === "call_expression"
+      ? lastName(field(test, "function")) === "filter"
+        ? field(test, "arguments")
+        : undefined
+      : (field(test, "condition") ?? test),
+  );
+  return tests.some((test) =>
+    /(?<!args|arguments|params)[."'](Get|is_?)?(draft|confidential|published_?at)\b/i.test(test?.text ?? ""),
+  );
+}
+
 /** The labels of one function are weighed together, since one branch may make up for another. */
 function judge(sites: Site[], tracer: Tracer, lifter: Lifter): Omit<Shortcut, "tools">[] {
   const weighed = sites.map((site) => {
-    const { value: constant, unknown } = lifter.lift(site.value);
-    const [guard] = tracer.guardsOf(site.value).filter((condition) => !/name\b/i.test(condition.text));
+    const { value: constant, unknown } =
+      site.says === undefined ? lifter.lift(site.value) : { value: site.says, unknown: false };
+    const [guard] = tracer.guardsOf(site.value).filter((condition) => !/name\s*===?\s*["']/i.test(condition.text));
     const byGuard = guard ? tracer.inputsOf(guard) : together();
     const isStrict = !unknown && constant === site.strict;
     // A condition that only makes something private looks at the resource. Any other may be a feature flag.
@@ -124,10 +96,17 @@ function judge(sites: Site[], tracer: Tracer, lifter: Lifter): Omit<Shortcut, "t
       unknown ? tracer.inputsOf(site.value) : together(),
       isStrict || byGuard.visibility ? byGuard : together(),
     );
-    return { ...site, inputs, isStrict, failsOpen: !unknown && !isStrict && tracer.followsFailure(site.value) };
+    return {
+      ...site,
+      inputs,
+      isStrict,
+      failsOpen: !unknown && !isStrict && tracer.followsFailure(site.value) && !isErrorReply(site.value),
+    };
   });
   const all = together(...weighed.map(({ inputs }) => inputs));
-  const following = weighed.filter(({ inputs }) => inputs.visibility && !all.other);
+  const following = weighed.filter(
+    ({ inputs }) => inputs.visibility && !all.other && !testsResource(sites[0]?.value, tracer),
+  );
   const lax = following.filter(({ isStrict }) => !isStrict);
   const blamed =
     lax.length > 0 || following.length === 0
@@ -139,10 +118,10 @@ function judge(sites: Site[], tracer: Tracer, lifter: Lifter): Omit<Shortcut, "t
   const opposite = ({ text }: Code): Json | undefined =>
     /^(true|false)$/i.test(text) ? /^f/i.test(text) : /^["']public["']$/.test(text) ? "private" : undefined;
   return [
-    ...blamed.map(({ value, strict, isStrict }) => ({
+    ...blamed.map(({ value, strict, isStrict, says }) => ({
       kind: "container" as const,
       span: spanOfCode(value),
-      strict: isStrict || value.type.startsWith("shorthand") ? undefined : strict,
+      strict: isStrict || says !== undefined || value.type.startsWith("shorthand") ? undefined : strict,
     })),
     ...[...all.fallbacks, ...weighed.filter(({ failsOpen }) => failsOpen).map(({ value }) => value)].map((code) => ({
       kind: "fallback" as const,

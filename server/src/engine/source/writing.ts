@@ -105,9 +105,11 @@ function isWritable(document: Document, found: Child[], operation: Operation): b
   if (operation.type === "insert") return style === "list";
   if (!isLiteral(last.syntax) || last.keySpan?.end === last.syntax.end) return false;
   if (operation.type === "remove") return !last.inherited && parent !== undefined && !resolved(parent.syntax).open;
-  return (
-    document.lifted?.language !== "go" || style !== "struct" || typeof operation.value === typeof last.syntax.value
-  );
+  if (document.lifted?.language !== "go") return true;
+  // Go refuses a variable that is no longer used, and a value of another type.
+  const opening = (parent && resolved(parent.syntax).brackets?.start) ?? 0;
+  const takesAnything = /(any|interface\{\}|Meta)$/.test(document.text.slice(Math.max(opening - 20, 0), opening));
+  return !last.syntax.constant && (takesAnything || typeof operation.value === typeof last.syntax.value);
 }
 
 /** Nothing, if the fix would drop code or has no form in the language. One that changes a constant is the user's choice. */

@@ -1,0 +1,103 @@
+const VERBS = ["list", "get", "search", "create", "update", "delete"];
+const NOUNS = ["invoice", "ticket", "contact", "shipment", "document", "campaign", "meeting"];
+
+/** About 1.8 KB of indented JSON. Like most real tools, it leaves a hint out, and so has one info. */
+export function toolNumber(index) {
+  const [verb, noun] = [VERBS[index % VERBS.length], NOUNS[index % NOUNS.length]];
+  const reads = VERBS.indexOf(verb) < 3;
+  const text = (what) => ({
+    type: "string",
+    description: `The ${what} of the ${noun}, as it appears in workspace ${index}.`,
+  });
+  return {
+    name: `${verb}_${noun}_${index}`,
+    description: `${verb} one or more ${noun} records in workspace ${index}. Use this when the user names a ${noun} or asks about several, and pass the cursor from an earlier answer to go on from there.`,
+    inputSchema: {
+      type: "object",
+      properties: {
+        account: text("account"),
+        identifier: text("identifier"),
+        state: { ...text("state"), enum: ["open", "pending", "settled"] },
+        tags: { type: "array", description: "Tags that must all be present.", items: { type: "string" } },
+        pageSize: { type: "integer", description: "How many to return at once.", minimum: 1, maximum: 100 },
+        cursor: text("cursor"),
+      },
+      required: ["account", "identifier"],
+    },
+    annotations: {
+      title: `${verb} ${noun}`,
+      readOnlyHint: reads,
+      ...(!reads && { destructiveHint: true, idempotentHint: false }),
+    },
+  };
+}
+
+/** One tool has an error, which every validator has to report. */
+export function manifestOf(size) {
+  const tools = Array.from({ length: size }, (_, index) => toolNumber(index));
+  tools[Math.floor(size / 3)].annotations.readOnlyHint = "yes";
+  return { tools };
+}
+
+export function sessionOf(size) {
+  const policy = {
+    tools: [
+      {
+        match: "*/read",
+        returns: { confidentiality: "private", resource: "doc:{id}" },
+        sends: "none",
+        privileged: false,
+      },
+      { match: "*/send", returns: { confidentiality: "public" }, sends: { recipients: ["/to"] }, privileged: false },
+    ],
+  };
+  const steps = Array.from({ length: size }, (_, index) =>
+    index % 2 === 0
+      ? { call: "mcp://s/read", arguments: { id: index % 100 } }
+      : { call: "mcp://s/send", arguments: { to: "ana" } },
+  );
+  return { labelwright: "session/v1", policy, readers: { "doc:*": ["ana"] }, steps };
+}
+
+export function logOf(lines) {
+  const label = { "io.modelcontextprotocol/trust-annotations": { sensitive: true, untrusted: true } };
+  const messages = Array.from({ length: lines }, (_, index) =>
+    index % 2 === 0
+      ? { jsonrpc: "2.0", id: index, method: "tools/call", params: { name: "get_ticket", arguments: { id: index } } }
+      : {
+          jsonrpc: "2.0",
+          id: index - 1,
+          result: {
+            content: [{ type: "text", text: `Ticket ${index} is open, and waits for an answer.` }],
+            _meta: label,
+          },
+        },
+  );
+  return messages.map((message) => `${JSON.stringify(message)}\n`).join("");
+}
+
+/** Files that are not ours, in folders of 100. */
+export function unrelatedFiles(count) {
+  const kinds = [
+    [
+      "json",
+      (index) =>
+        JSON.stringify(
+          {
+            name: `package-${index}`,
+            content: "text",
+            dependencies: Object.fromEntries(NOUNS.map((noun) => [noun, "^1.0.0"])),
+          },
+          null,
+          2,
+        ),
+    ],
+    ["yaml", (index) => `name: job-${index}\ntools: [make]\nsteps:\n${"  - run: make test\n".repeat(40)}`],
+    ["ts", (index) => `export const value${index} = [1, 2, 3].map((item) => item * 2);\n`.repeat(40)],
+    ["py", (index) => `def step_${index}(rows):\n    return [row for row in rows if row]\n`.repeat(30)],
+  ];
+  return Array.from({ length: count }, (_, index) => {
+    const [extension, write] = kinds[index % kinds.length];
+    return [`part${Math.floor(index / 100)}/file${index}.${extension}`, write(index)];
+  });
+}

@@ -1,0 +1,85 @@
+import { spawn, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { createMessageConnection } from "vscode-jsonrpc/node";
+
+export const HERE = fileURLToPath(new URL(".", import.meta.url));
+export const BIN = join(HERE, "../dist/labelwright.js");
+const scratch = mkdtempSync(join(tmpdir(), "labelwright-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function save(name, text) {
+  const path = join(scratch, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
+}
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export async function medianOf(times, work) {
+  const samples = [];
+  for (let round = 0; round < times; round++) samples.push(await timed(() => work(round)));
+  return median(samples);
+}
+
+/** Runs node, and throws unless its output shows that it did the work. */
+export function run(args, expected = /^/) {
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: scratch, encoding: "utf8", maxBuffer: 2 ** 30 });
+  if (!expected.test(stdout))
+    throw new Error(`${args.join(" ")} did not print ${expected}: ${stdout.slice(0, 300)}${stderr.slice(0, 300)}`);
+  return stderr;
+}
+
+/** Milliseconds and peak resident megabytes of one command, under a 512 MB heap. */
+export async function cost(args, expected) {
+  const probe = save("peak.cjs", 'process.on("exit", () => console.error(`peak ${process.resourceUsage().maxRSS}`));');
+  let report;
+  const time = await timed(() => (report = run(["--max-old-space-size=512", "-r", probe, BIN, ...args], expected)));
+  return [time, Number(/peak (\d+)/.exec(report)[1]) / 1024];
+}
+
+/** The real language server, over stdio. */
+export async function startServer(folder) {
+  const child = spawn(process.execPath, [BIN, "lsp", "--stdio"]);
+  const connection = createMessageConnection(child.stdout, child.stdin);
+  let onPublished;
+  connection.onRequest(() => null);
+  connection.onNotification("textDocument/publishDiagnostics", (published) => onPublished?.(published));
+  connection.listen();
+  await connection.sendRequest("initialize", {
+    processId: null,
+    capabilities: {},
+    rootUri: folder ? pathToFileURL(folder).href : null,
+  });
+  await connection.sendNotification("initialized", {});
+  return {
+    connection,
+    /** Sends a notification, and waits for the diagnostics of that version. */
+    diagnosticsAfter: (method, params) =>
+      new Promise((resolve) => {
+        onPublished = ({ version, diagnostics }) => version === params.textDocument.version && resolve(diagnostics);
+        void connection.sendNotification(`textDocument/${method}`, params);
+      }),
+    peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1]) / 1024,
+    stop() {
+      connection.dispose();
+      child.kill();
+    },
+  };
+}
+
+export function printTable(title, header, rows) {
+  const cell = (value) =>
+    typeof value === "number" ? value.toLocaleString("en", { maximumFractionDigits: value < 20 ? 1 : 0 }) : value;
+  const line = (cells) => `| ${cells.map(cell).join(" | ")} |`;
+  console.log([`\n${title}\n`, line(header), `|---|${"--:|".repeat(header.length - 1)}`, ...rows.map(line)].join("\n"));
+}
