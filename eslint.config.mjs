@@ -3,6 +3,18 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+/** The layers of docs/architecture.md. Types can be imported from anywhere, since they run nothing. */
+function layer(files, regex, message) {
+  return {
+    files,
+    rules: {
+      "@typescript-eslint/no-restricted-imports": ["error", { patterns: [{ regex, message, allowTypeImports: true }] }],
+    },
+  };
+}
+
+const RUNS = "^(node:(child_process|net|https?)|cross-spawn|@modelcontextprotocol/client)";
+
 export default defineConfig(
   { ignores: ["dist", ".cache", "**/*.generated.js"] },
   js.configs.recommended,
@@ -13,20 +25,33 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
+  layer(
+    ["server/src/engine/**/*.ts"],
+    `^(node:(?!crypto$|vm$)|vscode)|/(workspace|lsp|cli|capture)/|${RUNS}`,
+    "The engine does no I/O and knows no editor.",
+  ),
+  layer(
+    ["server/src/workspace/**"],
+    `^vscode|/(lsp|cli|capture)/|${RUNS}`,
+    "The workspace reads files, and knows nobody who asks.",
+  ),
+  layer(
+    ["server/src/cli/**"],
+    `^vscode|/lsp/|/capture/(list-tools|\\w+-transport)|${RUNS}`,
+    "The server and the MCP client are bundles of their own.",
+  ),
+  layer(
+    ["server/src/lsp/**"],
+    `/cli/|/capture/(?!endpoint$)|${RUNS}`,
+    "The language server starts and contacts nothing.",
+  ),
+  layer(
+    ["client/**/*.ts", "client/**/*.tsx"],
+    "/server/src/(?!lsp/protocol$|engine/(wording|flow/tool-ref|\\w+/phrases|paths/path-session)$)",
+    "The client shows what the server decided.",
+  ),
   {
-    files: ["server/src/engine/**"],
-    rules: {
-      "no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              regex: "^(node:(?!crypto$|vm$)|vscode)|/(workspace|lsp|cli)/",
-              message: "The engine does no I/O and knows no editor.",
-            },
-          ],
-        },
-      ],
-    },
+    files: ["server/src/engine/**", "server/src/workspace/**", "server/src/lsp/**"],
+    rules: { "no-restricted-globals": ["error", "fetch"] },
   },
 );

@@ -10,6 +10,9 @@ export const BIN = join(HERE, "../dist/labelwright.js");
 const scratch = mkdtempSync(join(tmpdir(), "labelwright-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+// Reading extra certificates slows every start of Node, which would flatter the comparison with `node -e 0`.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export function save(name, text) {
   const path = join(scratch, name);
   mkdirSync(dirname(path), { recursive: true });
@@ -33,7 +36,12 @@ export async function medianOf(times, work) {
 
 /** Runs node, and throws unless its output shows that it did the work. */
 export function run(args, expected = /^/) {
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: scratch, encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: scratch,
+    encoding: "utf8",
+    maxBuffer: 2 ** 30,
+    timeout: 60_000,
+  });
   if (!expected.test(stdout))
     throw new Error(`${args.join(" ")} did not print ${expected}: ${stdout.slice(0, 300)}${stderr.slice(0, 300)}`);
   return stderr;

@@ -1,6 +1,13 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { writeValidators } from "./validators.mjs";
+
+const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm/wasm";
+const LANGUAGES = ["typescript", "tsx", "javascript", "python", "go"];
+/** Libraries that most runs never call. Each is a bundle of its own, and is loaded when one of its exports is first used. */
+const LAZY = ["ajv", "ajv/dist/2020", "cbor2", "tinyglobby", "write-file-atomic"];
+const LAZY_BUILT_INS = ["node:child_process", "node:crypto"];
 
 const common = {
   bundle: true,
@@ -9,6 +16,7 @@ const common = {
   metafile: true,
   legalComments: "none",
   logLevel: "warning",
+  outdir: "dist",
 };
 const forNode = {
   ...common,
@@ -17,11 +25,34 @@ const forNode = {
   target: "node20",
   // jsonc-parser's main entry loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
+  // yaml's build for Node reads an environment variable for every token, which is a fifth of its time.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   // fdir hands this to createRequire, which takes a path too.
   define: { "import.meta.url": "__filename" },
 };
 
-const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm/wasm";
+const bundleOf = (library) => `lib/${library.replaceAll("/", "-")}`;
+const lazyLibraries = {
+  name: "lazy-libraries",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /./, namespace: "lazy" }, ({ path }) => ({ path, external: true }));
+    onResolve({ filter: new RegExp(`^(${[...LAZY, ...LAZY_BUILT_INS].join("|")})$`) }, ({ path }) => ({
+      path,
+      namespace: "lazy",
+    }));
+    onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
+      const library = await import(path.startsWith("ajv/") ? `${path}.js` : path);
+      const names = Object.keys({ ...library.default, ...library });
+      return {
+        contents: `let library;
+          const load = () => (library ??= require("${LAZY.includes(path) ? `./${bundleOf(path)}.js` : path}"));
+          Object.defineProperty(exports, "__esModule", { value: true });
+          for (const name of ${JSON.stringify(names.filter((name) => name !== "__esModule"))})
+            Object.defineProperty(exports, name, { enumerable: true, get: () => load()[name] ?? load() });`,
+      };
+    });
+  },
+};
 
 /** The bundles hold other people's code, whose licences must travel with it. */
 function writeNotices(results) {
@@ -37,17 +68,25 @@ function writeNotices(results) {
   writeFileSync("dist/third-party-notices.txt", notices.join(`\n${"-".repeat(80)}\n\n`));
 }
 
+rmSync("dist", { recursive: true, force: true });
 writeValidators();
 writeNotices(
   await Promise.all([
     build({
       ...forNode,
-      entryPoints: ["server/src/cli/main.ts"],
-      outfile: "dist/labelwright.js",
+      entryPoints: { labelwright: "server/src/cli/launch.ts" },
       banner: { js: "#!/usr/bin/env node" },
     }),
-    build({ ...forNode, entryPoints: ["server/src/capture/list-tools.ts"], outfile: "dist/capture.js" }),
-    build({ ...forNode, entryPoints: ["client/src/extension.ts"], outfile: "dist/extension.js", external: ["vscode"] }),
+    build({ ...forNode, entryPoints: { cli: "server/src/cli/main.ts" }, plugins: [lazyLibraries] }),
+    build({ ...forNode, entryPoints: { server: "server/src/lsp/server.ts" }, plugins: [lazyLibraries] }),
+    build({
+      ...forNode,
+      entryPoints: {
+        capture: "server/src/capture/list-tools.ts",
+        ...Object.fromEntries(LAZY.map((library) => [bundleOf(library), library])),
+      },
+    }),
+    build({ ...forNode, entryPoints: ["client/src/extension.ts"], external: ["vscode"] }),
     build({
       ...common,
       entryPoints: {
@@ -56,7 +95,6 @@ writeNotices(
         "map-panel": "client/webview/map/panel.tsx",
         "map-page": "client/webview/map/page.tsx",
       },
-      outdir: "dist",
       format: "iife",
       target: "es2022",
     }),
@@ -66,6 +104,16 @@ chmodSync("dist/labelwright.js", 0o755);
 for (const file of [
   "tree-sitter.js",
   "tree-sitter.wasm",
-  ...["typescript", "tsx", "javascript", "python", "go"].map((language) => `tree-sitter-${language}.wasm`),
+  ...LANGUAGES.map((language) => `tree-sitter-${language}.wasm`),
 ])
   cpSync(`${GRAMMARS}/${file}`, `dist/grammars/${file}`);
+
+writeFileSync("dist/cli.cache", "");
+execFileSync(process.execPath, [
+  "-r",
+  "./scripts/save-compiled.cjs",
+  "dist/labelwright.js",
+  "check",
+  "examples/bank/bank.tools.json",
+  "examples/github/github.tools.yaml",
+]);

@@ -21,6 +21,8 @@ function expand(schema, root) {
   return { ...expand(other, other), ...own };
 }
 
+const WORDS = /^(title|description|examples|enumDescriptions|defaultSnippets|patternErrorMessage|x-if\w+|x-aliases)$/;
+
 export function writeValidators() {
   const ajv = new Ajv({
     allErrors: true,
@@ -35,12 +37,21 @@ export function writeValidators() {
   for (const file of readdirSync("schemas").filter((name) => name.endsWith(SUFFIX))) {
     const name = file.slice(0, -SUFFIX.length).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
     const schema = read(file);
-    ajv.addSchema((schemas[name] = expand(schema, schema)), name);
+    schemas[name] = expand(schema, schema);
+    // The compiled code keeps a copy of its schema, which needs none of the words.
+    ajv.addSchema(
+      JSON.parse(
+        JSON.stringify(schemas[name], (key, value) =>
+          WORDS.test(key) && (typeof value === "string" || Array.isArray(value)) ? undefined : value,
+        ),
+      ),
+      name,
+    );
   }
   const names = Object.keys(schemas);
   const code = standalone(ajv, Object.fromEntries(names.map((name) => [name, name])));
   writeFileSync(
     "server/src/engine/shape/validators.generated.js",
-    `${code}\nexport const validators = { ${names.join(", ")} };\nexport const schemas = ${JSON.stringify(schemas)};\n`,
+    `${code}\nexport const validators = { ${names.join(", ")} };\nexport const schemas = JSON.parse(${JSON.stringify(JSON.stringify(schemas))});\n`,
   );
 }

@@ -13,7 +13,7 @@ const CAPABILITIES = {
 };
 
 /** The real server, over stdio, and as much of an editor as tests need. */
-export async function startServer(folder, { initializationOptions, capabilities = CAPABILITIES } = {}) {
+export async function startServer(folder, { initializationOptions, capabilities = CAPABILITIES, onProgress } = {}) {
   const child = spawn(process.execPath, [BIN, "lsp", "--stdio"]);
   const connection = createMessageConnection(child.stdout, child.stdin);
   const published = new Map();
@@ -31,6 +31,7 @@ export async function startServer(folder, { initializationOptions, capabilities 
     published.set(uri, diagnostics),
   );
   connection.onNotification("labelwright/sessionChanged", (change) => changedSessions.push(change));
+  connection.onUnhandledProgress(({ token, value }) => value.kind === "begin" && onProgress?.(connection, token));
   connection.listen();
   await connection.sendRequest("initialize", {
     processId: null,

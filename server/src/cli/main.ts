@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { ASSAY_CANONICALIZATION } from "../engine/assay/policy";
@@ -139,9 +140,9 @@ program
   .description("run the language server")
   .option("--stdio", "speak over standard input and output, the only transport")
   .addOption(new Option("--clientProcessId <pid>").hideHelp())
-  .action(async () => {
-    // Imported here, so that the other commands do not pay for starting it.
-    const { serveOverStdio } = await import("../lsp/server");
+  .action(() => {
+    // It is a bundle of its own, so that the other commands do not pay for loading it.
+    const { serveOverStdio } = createRequire(__filename)("./server.js") as typeof import("../lsp/server");
     serveOverStdio();
   });
 

@@ -35,7 +35,7 @@ export function once<V>(compute: () => V): () => V {
 }
 
 /** In a sorted list, the index of the last item whose key is at most `limit`, or else -1. */
-export function lastAtOrBefore<T>(items: readonly T[], limit: number, keyOf: (item: T) => number): number {
+export function lastAtOrBefore<T>(items: ArrayLike<T>, limit: number, keyOf: (item: T) => number): number {
   let low = -1;
   for (let high = items.length - 1; low < high;) {
     const middle = Math.ceil((low + high) / 2);

@@ -1,3 +1,5 @@
+import { once } from "./collections";
+
 /** Finds characters that a model reads and a reviewer cannot see, sparing those that emoji and scripts need. */
 
 export interface Hidden {
@@ -13,7 +15,7 @@ const KINDS: [Hidden["kind"], RegExp][] = [
 ];
 const SUSPECT_RUN = /(?:[\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]|[^\P{Cc}\t\n\r\f])+/gu;
 /** Not a literal, because the `v` flag is newer than the compiler's target. Only real flags and sequences match. */
-const EMOJI = new RegExp(String.raw`\p{RGI_Emoji}`, "gv");
+const emoji = once(() => new RegExp(String.raw`\p{RGI_Emoji}`, "gv"));
 const RIGHT_TO_LEFT =
   /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/u;
 const SHAPED_LETTER = /(?![\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}])[\p{L}\p{M}]$/u;
@@ -37,7 +39,9 @@ function isNeeded(run: string, before: string, after: string, rightToLeft: boole
 
 export function hiddenIn(text: string): Hidden[] {
   if (text.search(SUSPECT_RUN) < 0) return [];
-  const masked = text.replace(EMOJI, (emoji) => (emoji.search(SUSPECT_RUN) < 0 ? emoji : " ".repeat(emoji.length)));
+  const masked = text.replace(emoji(), (sequence) =>
+    sequence.search(SUSPECT_RUN) < 0 ? sequence : " ".repeat(sequence.length),
+  );
   const rightToLeft = RIGHT_TO_LEFT.test(text.replace(SUSPECT_RUN, ""));
   return [...masked.matchAll(SUSPECT_RUN)]
     .filter(

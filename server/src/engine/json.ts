@@ -12,7 +12,8 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** Own members only: `constructor` is not an argument of every call. */
 export function child(value: Json | undefined, key: Key): Json | undefined {
-  if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(String(key)) ? value[Number(key)] : undefined;
+  if (Array.isArray(value))
+    return typeof key === "number" || /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 

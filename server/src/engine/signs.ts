@@ -12,9 +12,16 @@ function fits(found: Json | undefined, expected: Json): boolean {
   return typeof expected === "string" ? typeof found === "string" && matchesGlob(expected, found) : found === expected;
 }
 
+const paths = new Map<string, string[]>();
+
+function pathOf(pointer: string): string[] {
+  if (!paths.has(pointer)) paths.set(pointer, parsePointer(pointer));
+  return paths.get(pointer) ?? [];
+}
+
 export function shows(value: Json | undefined, sign: Sign): boolean {
   for (const key in sign) {
-    const found = key.startsWith("/") ? valueAt(value, parsePointer(key)) : child(value, key);
+    const found = key.startsWith("/") ? valueAt(value, pathOf(key)) : child(value, key);
     if (found === undefined || !asList(sign[key]).some((expected) => fits(found, expected))) return false;
   }
   return true;

@@ -1,5 +1,7 @@
 import { distance } from "fastest-levenshtein";
 
+/** Among more names than this, something is always near by chance, and looking for it is slow. */
+const MOST_CANDIDATES = 2000;
 const NEGATIONS = ["un", "in", "ir", "non", "not"];
 
 /** Drops what spelling conventions disagree about: case and separators. */
@@ -21,9 +23,11 @@ function nearest(
   candidates: Iterable<string>,
   allowance: (length: number) => number,
 ): string | undefined {
+  if (Array.isArray(candidates) && candidates.length > MOST_CANDIDATES) return undefined;
   const written = bareSpelling(word);
   let best: string | undefined;
   let fewest = Infinity;
+
   for (const candidate of candidates) {
     if (candidate === word) return undefined;
     const bare = bareSpelling(candidate);

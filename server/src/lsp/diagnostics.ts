@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
 import type { Document } from "../engine/document/document";
 import type { Finding } from "../engine/lint/finding";
+import { count } from "../engine/wording";
 import { toRange, toUri } from "./convert";
 
 const SEVERITIES = {
@@ -24,4 +25,19 @@ export function toDiagnostic(document: Document, { span, severity, rule, message
     codeDescription: { href: `${RULE_PAGES}/${rule}.md` },
     message,
   };
+}
+
+const MOST_INFOS = 250;
+
+/** An editor shows only so many findings for a file, and advice on every tool of a long list would crowd out its errors. */
+export function withFewInfos(findings: readonly Finding[]): readonly Finding[] {
+  const infos = findings.filter(({ severity }) => severity === "info");
+  const last = infos[MOST_INFOS - 1];
+  if (!last || infos.length === MOST_INFOS) return findings;
+  const note = `${count(infos.length - MOST_INFOS, "more info follows", "more infos follow")}; \`labelwright check --infos\` lists them.`;
+  return [
+    ...findings.filter(({ severity }) => severity !== "info"),
+    ...infos.slice(0, MOST_INFOS - 1),
+    { ...last, message: `${last.message} ${note}` },
+  ];
 }

@@ -14,6 +14,8 @@ export interface ProjectListener {
   /** `now` is absent if the file is gone, or is no longer ours. */
   checked(path: string, now: Checked | undefined, before: Checked | undefined): void;
   failed(path: string, error: unknown): void;
+  /** How many files a scan has looked at, or nothing once it has ended. */
+  scanning(count: number | undefined, cancel: () => void): void;
 }
 
 /** Keeps every file's findings current: open files first, then whatever depends on a change, then the rest. */
@@ -23,6 +25,7 @@ export class Project {
   private readonly known = new Map<string, { checked?: Checked; files: WorkspaceFiles }>();
   private readonly stale = new Set<string>();
   private scans: Iterator<string, unknown>[] = [];
+  private scanned = 0;
   private scheduled = false;
   private readonly loading = new Set<Promise<unknown>>();
 
@@ -95,6 +98,7 @@ export class Project {
       if (grammar) return this.recheckAfter(grammar, path);
       const result = inScope ? this.workspace.check(path, files) : undefined;
       const checked = result && "problem" in result ? undefined : result;
+      if (result && "problem" in result && this.open.has(path)) this.listener.failed(path, result.problem);
       if (checked || this.open.has(path)) this.known.set(path, { checked, files });
       else this.known.delete(path);
       if (checked || before) this.listener.checked(path, checked, before);
@@ -122,6 +126,7 @@ export class Project {
       const next = this.scans[0].next();
       if (next.done) this.scans.shift();
       else if (!this.known.has(next.value)) this.recheck(next.value, true);
+      this.scanned++;
     } else return false;
     return true;
   }
@@ -133,6 +138,8 @@ export class Project {
       const deadline = performance.now() + SLICE_MS;
       let more = true;
       while (more && performance.now() < deadline) more = this.step();
+      if (this.scans.length === 0) this.scanned = 0;
+      this.listener.scanning(this.scans.length > 0 ? this.scanned : undefined, () => (this.scans = []));
       this.scheduled = false;
       if (more) this.schedule();
     });

@@ -1,13 +1,17 @@
-import type { Connection } from "vscode-languageserver/node";
+import type { Connection, WorkDoneProgressServerReporter } from "vscode-languageserver/node";
 import type { Checked } from "../engine/lint/check";
-import { messageOf } from "../engine/wording";
-import { SYNTAX_RULES, toDiagnostic } from "./diagnostics";
+import { count, messageOf } from "../engine/wording";
+import { SYNTAX_RULES, toDiagnostic, withFewInfos } from "./diagnostics";
 import type { Editor } from "./editor";
 import type { ProjectListener } from "./project";
 import { SESSION_CHANGED, type SessionChangedParams } from "./protocol";
 
+const FEWEST_FOR_PROGRESS = 200;
+
 /** Tells the client what each check found, and what it should ask for again. */
 export class Publisher implements ProjectListener {
+  private progress?: Promise<WorkDoneProgressServerReporter>;
+
   constructor(
     private readonly connection: Connection,
     private readonly editor: Editor,
@@ -18,7 +22,7 @@ export class Publisher implements ProjectListener {
     const uri = editor.uriOf(path);
     const opened = editor.opened(path);
     const findings = now?.findings.filter(({ rule }) => !(SYNTAX_RULES.has(rule) && editor.hasOwnSupport(path))) ?? [];
-    const diagnostics = now ? findings.map((finding) => toDiagnostic(now.document, finding)) : [];
+    const diagnostics = now ? withFewInfos(findings).map((finding) => toDiagnostic(now.document, finding)) : [];
     if (opened || diagnostics.length > 0 || before)
       void connection.sendDiagnostics({ uri, version: opened?.version, diagnostics });
 
@@ -29,6 +33,20 @@ export class Publisher implements ProjectListener {
     } satisfies SessionChangedParams);
     // The client asks again when the text changes, but cannot know that the policy did.
     if (opened && now?.document === before?.document) this.refreshAnnotations();
+  }
+
+  scanning(scanned: number | undefined, cancel: () => void): void {
+    const { progress } = this;
+    if (scanned === undefined) {
+      this.progress = undefined;
+      void progress?.then((reporter) => reporter.done());
+    } else if (progress) void progress.then((reporter) => reporter.report(count(scanned, "file")));
+    else if (scanned > FEWEST_FOR_PROGRESS)
+      this.progress = this.connection.window.createWorkDoneProgress().then((reporter) => {
+        reporter.begin("Labelwright: checking the workspace", undefined, undefined, true);
+        reporter.token.onCancellationRequested(cancel);
+        return reporter;
+      });
   }
 
   failed(path: string, error: unknown): void {

@@ -1,8 +1,9 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
+import { LARGEST_TEXT } from "../engine/document/syntax";
 import type { Unreadable } from "../engine/files";
 import { messageOf } from "../engine/wording";
 
-const LARGEST_FILE_MB = 100;
+const HEAD_BYTES = 2 ** 16;
 const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 const MISSING: Unreadable = { problem: "does not exist", missing: true };
@@ -36,9 +37,21 @@ export function isFolder(path: string): boolean {
 export function readText(path: string, stats = inspect(path)): string | Unreadable {
   if ("problem" in stats) return stats;
   if (!stats.isFile()) return { problem: stats.isDirectory() ? "is a folder, not a file" : "is not a regular file" };
-  if (stats.size > LARGEST_FILE_MB * 2 ** 20) return { problem: `is larger than ${LARGEST_FILE_MB} MB` };
+  if (stats.size > LARGEST_TEXT) return { problem: "is too large" };
   try {
     return UTF_8.decode(readFileSync(path));
+  } catch (error) {
+    return unreadable(error);
+  }
+}
+
+/** Enough of a file that is too large, to tell whether it is ours. */
+export function readHead(path: string): string | Unreadable {
+  try {
+    const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
+    readSync(file, head);
+    closeSync(file);
+    return head.toString();
   } catch (error) {
     return unreadable(error);
   }

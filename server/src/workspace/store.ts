@@ -1,7 +1,8 @@
 import { Document } from "../engine/document/document";
+import { LARGEST_TEXT, TOO_LARGE } from "../engine/document/syntax";
 import type { Unreadable } from "../engine/files";
 import { languageOf } from "../engine/source/languages";
-import { inspect, readText } from "./disk";
+import { inspect, readHead, readText } from "./disk";
 
 /** Anything larger is a bundle, and takes seconds to parse. */
 const LARGEST_SOURCE_MB = 2;
@@ -42,12 +43,13 @@ export class Store {
     const known = this.cached.get(path);
     if (known?.stamp === stamp) return known.document;
 
-    const text = readText(path, stats);
+    const tooLarge = stats.size > LARGEST_TEXT && !languageOf(path);
+    const text = tooLarge ? readHead(path) : readText(path, stats);
     if (typeof text !== "string") return text;
     if (wanted && !wanted(text)) return undefined;
     if (languageOf(path) && text.length > LARGEST_SOURCE_MB * 2 ** 20)
       return { problem: `is source code of more than ${LARGEST_SOURCE_MB} MB` };
-    const document = new Document(path, text);
+    const document = new Document(path, text, undefined, tooLarge ? TOO_LARGE : undefined);
     if (!document.lifted?.waiting) this.cached.set(path, { stamp, document });
     return document;
   }

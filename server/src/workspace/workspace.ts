@@ -4,6 +4,7 @@ import { check, type Checked } from "../engine/lint/check";
 import { fixAll } from "../engine/lint/fix-all";
 import type { Options } from "../engine/settings";
 import { languageOf, mentionsMcp, PARSERS } from "../engine/source/languages";
+import { messageOf } from "../engine/wording";
 import { Catalogue } from "./catalogue";
 import { loadGrammar } from "./grammars";
 import { Store } from "./store";
@@ -35,9 +36,14 @@ export class Workspace {
   check(path: string, files = this.files()): Checked | Unreadable | undefined {
     const document = this.store.get(path, (text) => files.mayMatter(path, text));
     if (!document || isUnreadable(document)) return document;
-    const checked = check(document, files, this.options);
-    if (!checked) this.store.forget(path);
-    return checked;
+    try {
+      const checked = check(document, files, this.options);
+      if (!checked) this.store.forget(path);
+      return checked;
+    } catch (error) {
+      // One file must not cost the others their check.
+      return { problem: `could not be checked, because Labelwright failed: ${messageOf(error)}` };
+    }
   }
 
   /** The document with every safe fix applied. Nothing is written. */

@@ -22,7 +22,8 @@ function holdsToolSchemas(schemas: Node): boolean {
 }
 
 export function isAssayPolicy(root: Node): boolean {
-  if (!root.object || hasAny(root, knowledge.otherFormats)) return false;
+  if (!root.object || root.has("jsonrpc") || root.has("specversion") || hasAny(root, knowledge.otherFormats))
+    return false;
   if (hasAny(root, knowledge.telltales)) return true;
   if (!mayBeAssayPolicy(root)) return false;
 

@@ -60,6 +60,7 @@ function choicesOf(schema: Node, { inputSchema }: Tool): string[] {
 }
 
 function fromActions({ name, schema, about }: Argument, tool: Tool, named: Verb | undefined): Clue[] {
+  if (!["enum", "const", "items", "allOf", "anyOf", "oneOf", "$ref"].some((keyword) => schema.has(keyword))) return [];
   const words = wordsOf(name);
   const ofOperations = name === "type" && schema.path.some((key) => key === "operations" || key === "actions");
   const isAction = ofOperations || words[0] === "action" || verbs.actionArguments.includes(words.at(-1) ?? "");
@@ -78,6 +79,7 @@ function fromActions({ name, schema, about }: Argument, tool: Tool, named: Verb 
 }
 
 function writesFile({ name, schema, about }: Argument): boolean {
+  if (!/file|path|dir|folder|save/i.test(name)) return false;
   const spaced = wordsOf(name).join(" ");
   if (FILE_WORD.test(spaced) && SAVES.test(about)) return true;
   return (
@@ -89,9 +91,10 @@ function writesFile({ name, schema, about }: Argument): boolean {
 }
 
 function isDestructiveSwitch({ name, schema, about, nested }: Argument, named: Verb | undefined): boolean {
-  const words = wordsOf(name);
   // Further down, `delete` clears one field of one item.
-  if (nested || schema.get("type").value !== "boolean" || SETTING.test(words.join(" "))) return false;
+  if (nested || schema.get("type").value !== "boolean") return false;
+  const words = wordsOf(name);
+  if (SETTING.test(words.join(" "))) return false;
   const verb = verbOf(words[words[0] === "force" || words[0] === "allow" ? 1 : 0]);
   // On a tool that reads, `truncate` and `drop_nulls` shape the answer.
   if (!writes(named)) return ["overwrite", "delete", "purge"].includes(verb?.word ?? "");

@@ -6,12 +6,13 @@ import { Node } from "./node";
 import { parseJson, parseJsonLines } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
 import { reparseJson } from "./reparse-json";
-import type { Parsed, Span, Syntax, SyntaxProblem } from "./syntax";
+import { LARGEST_TEXT, type Parsed, type Span, type Syntax, type SyntaxProblem, TOO_LARGE } from "./syntax";
 import { parseYamlByItem } from "./yaml-items";
 
 export type Format = "json" | "jsonl" | "yaml" | Language;
 
 function parse(text: string, format: Format, earlier?: Document): Parsed {
+  if (text.length > LARGEST_TEXT) return TOO_LARGE;
   if (format === "json") return (earlier && reparseJson(earlier, text)) ?? parseJson(text);
   if (format === "jsonl") return parseJsonLines(text);
   return format === "yaml"
@@ -59,10 +60,14 @@ export class Document {
     this.byteOrderMark = source.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     this.text = source.slice(this.byteOrderMark.length);
     this.format = format ?? formatOf(path, this.text);
-    this.parsed =
+    const parsed =
       known && !(known instanceof Document)
         ? known
         : parse(this.text, this.format, known?.format === this.format ? known : undefined);
+    const limit = parsed.problems.find((problem) => problem.limit);
+    // What was read before a limit is not the file, and nothing is to be concluded from it.
+    this.parsed = limit ? { roots: [], problems: [limit], comments: [] } : parsed;
+    if (known instanceof Document && known.#lines) this.#lines = new Lines(this.text, known.#lines);
     const { roots, problems, comments, lifted } = this.parsed;
     this.lifted = lifted;
     this.syntax = roots;

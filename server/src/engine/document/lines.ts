@@ -1,4 +1,5 @@
 import { lastAtOrBefore } from "../collections";
+import { difference } from "../edit/text-edit";
 
 /** Both count from 0; `character` is in UTF-16 units, as in LSP. */
 export interface Position {
@@ -6,13 +7,37 @@ export interface Position {
   character: number;
 }
 
-export class Lines {
-  private readonly starts = [0];
+/** The starts of lines that lie after `from` and no later than `to`. */
+function lineStartsIn(text: string, from: number, to: number): number[] {
+  const starts = [];
+  const lineBreak = /\r\n?|\n/g;
+  lineBreak.lastIndex = from;
+  while (lineBreak.test(text) && lineBreak.lastIndex <= to) starts.push(lineBreak.lastIndex);
+  return starts;
+}
 
-  constructor(private readonly text: string) {
-    const scanned = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
-    for (let index = scanned.indexOf("\n"); index >= 0; index = scanned.indexOf("\n", index + 1))
-      this.starts.push(index + 1);
+export class Lines {
+  private readonly starts: Int32Array;
+
+  /** With the lines of an earlier text, only what the edit between them touched is looked at. */
+  constructor(
+    private readonly text: string,
+    earlier?: Lines,
+  ) {
+    const [starts, before] = [earlier?.starts ?? Int32Array.of(0), earlier?.text ?? ""];
+    const edit = difference(before, text);
+    const distance = text.length - before.length;
+    // A CR and an LF on either side of an end of the edit may join or part, so one more character is read at each.
+    const from = Math.max(edit.start - 1, 0);
+    const [kept = 0, resumed = 0] = [from, edit.end + 1].map(
+      (offset) => lastAtOrBefore(starts, offset, (start) => start) + 1,
+    );
+    const fresh = lineStartsIn(text, from, edit.end + distance + 1);
+    this.starts = new Int32Array(kept + fresh.length + starts.length - resumed);
+    this.starts.set(starts.subarray(0, kept));
+    this.starts.set(fresh, kept);
+    for (let index = resumed, to = kept + fresh.length; index < starts.length; index++)
+      this.starts[to++] = (starts[index] ?? 0) + distance;
   }
 
   positionAt(offset: number): Position {

@@ -35,11 +35,12 @@ export function sourceOf(node: Node): string {
 export function spanOf(node: Node, part: Part = "value"): Span {
   const { keySpan, syntax } = childAt(node);
   const { start, end } = syntax;
-  if (keySpan && (part === "key" || start === end)) return keySpan;
+  const key = keySpan && { start: keySpan.start, end: keySpan.end };
+  if (key && (part === "key" || start === end)) return key;
 
   const lineEnd = node.document.lines.lineEndAt(start);
   if (end <= lineEnd && (!syntax.children || end - start <= LONGEST_UNDERLINE)) return { start, end };
-  if (keySpan && syntax.children) return keySpan;
+  if (key && syntax.children) return key;
 
   const name = childOf(syntax, "name");
   if (name?.keySpan && !name.inherited && !name.syntax.children)

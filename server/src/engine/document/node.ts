@@ -53,7 +53,7 @@ export class Node {
   }
 
   get(key: Key): Node {
-    const index = this.isList && /^\d+$/.test(String(key)) ? Number(key) : key;
+    const index = typeof key === "string" && this.isList && /^\d+$/.test(key) ? Number(key) : key;
     return new Node(this.document, this.rootIndex, child(this.value, key), this, index);
   }
 

@@ -87,7 +87,7 @@ class Converter {
       ? this.map(node, span, depth)
       : isSeq(node)
         ? this.sequence(node, span, depth)
-        : { ...span, value: node.value as Json };
+        : { start: span.start, end: span.end, value: node.value as Json };
     if (node.tag) syntax.tag = node.tag;
     if (!isScalar(node) && !node.flow) {
       syntax.block = true;
@@ -101,7 +101,7 @@ class Converter {
   private spanOf(node: ParsedNode): Span {
     const [start, valueEnd] = node.range;
     let end = valueEnd;
-    while (end > start && /\s/.test(this.text.charAt(end - 1))) end--;
+    while (end > start && " \t\r\n".includes(this.text.charAt(end - 1))) end--;
     return { start, end };
   }
 
@@ -125,7 +125,7 @@ class Converter {
 
   private sequence(node: YAMLSeq.Parsed, span: Span, depth: number): Syntax {
     const children = node.items.map((item, key) => ({ key, syntax: this.convert(item, depth + 1) }));
-    return { ...span, value: children.map((child) => child.syntax.value), children };
+    return { start: span.start, end: span.end, value: children.map((child) => child.syntax.value), children };
   }
 
   private map(node: YAMLMap.Parsed, span: Span, depth: number): Syntax {
@@ -137,16 +137,17 @@ class Converter {
       const { value: name, start, end } = keySyntax;
       const key = typeof name === "string" ? name : this.text.slice(start, end);
       const syntax = pair.value ? this.convert(pair.value, depth + 1) : { start: end, end, value: null };
-      const bases = this.text.slice(start, end) === "<<" ? mergeBases(syntax) : undefined;
-      (bases ? merges : own).push({ key, keySpan: { start, end }, keySyntax, syntax });
+      const bases = name === "<<" && end - start === 2 ? mergeBases(syntax) : undefined;
+      (bases ? merges : own).push({ key, keySpan: keySyntax, keySyntax, syntax });
       // Reversed, because the earliest base wins and the last child counts.
       for (const base of bases?.reverse() ?? [])
         for (const child of base.children ?? []) merged.push({ ...child, inherited: true });
     }
-    const children = [...merged, ...own];
+    const children = merged.length > 0 ? [...merged, ...own] : own;
     const value: JsonObject = {};
     for (const child of children) setMember(value, String(child.key), child.syntax.value);
-    return { ...span, value, children, ...(merges.length > 0 && { merges }) };
+    const syntax = { start: span.start, end: span.end, value, children };
+    return merges.length > 0 ? { ...syntax, merges } : syntax;
   }
 }
 

@@ -1,13 +1,16 @@
 import type { Json } from "../json";
 import type { Child, Span, Syntax } from "./syntax";
 
-const moved = ({ start, end }: Span, distance: number): Span => ({ start: start + distance, end: end + distance });
+export const movedSpan = ({ start, end }: Span, distance: number): Span => ({
+  start: start + distance,
+  end: end + distance,
+});
 
 function movedChild(child: Child, distance: number): Child {
   const { keySpan, keySyntax, syntax } = child;
   return {
     ...child,
-    keySpan: keySpan && moved(keySpan, distance),
+    keySpan: keySpan && movedSpan(keySpan, distance),
     keySyntax: keySyntax && shifted(keySyntax, distance),
     syntax: shifted(syntax, distance),
   };
@@ -60,7 +63,7 @@ export function originalOf(syntax: Syntax): Syntax {
 }
 
 export function shiftedSpans<Some extends Span>(spans: readonly Some[], distance: number): Some[] {
-  return spans.map((span) => ({ ...span, ...moved(span, distance) }));
+  return spans.map((span) => ({ ...span, ...movedSpan(span, distance) }));
 }
 
 /** The tree with `part` in the place of the syntax at `old`, and everything after that moved to make room. */

@@ -1,3 +1,4 @@
+import { memoize } from "../collections";
 import type { Json, Key } from "../json";
 import type { Style } from "../source/adapter";
 import type { Lifted } from "../source/parse-source";
@@ -98,8 +99,22 @@ export function tooMany(offset: number, most = MAX_VALUES): LimitExceeded {
   return new LimitExceeded(offset, `The file has more than ${most.toLocaleString("en")} values; split it`);
 }
 
+const MOST_SCANNED = 50;
+const byKey = memoize((children: Child[]) => new Map(children.map((child) => [child.key, child])));
+
 /** Of two members with the same key, the last is the one whose value counts. */
 export function childOf(syntax: Syntax, key: Key): Child | undefined {
   const { children, value } = syntax.aliasOf ?? syntax;
-  return Array.isArray(value) ? children?.[Number(key)] : children?.findLast((child) => child.key === key);
+  if (Array.isArray(value)) return children?.[Number(key)];
+  return children && children.length > MOST_SCANNED
+    ? byKey(children).get(key)
+    : children?.findLast((child) => child.key === key);
 }
+
+const LARGEST_MB = 64;
+export const LARGEST_TEXT = LARGEST_MB * 2 ** 20;
+export const TOO_LARGE: Parsed = {
+  roots: [],
+  problems: [new LimitExceeded(0, `The file is larger than ${LARGEST_MB} MB; split it`).problem],
+  comments: [],
+};

@@ -53,7 +53,8 @@ export function parseYamlByItem(
   earlier: readonly Item[] = [],
   shortest = SHORTEST_TEXT,
 ): Parsed | undefined {
-  const { indent = "", bounds = [] } = (text.length >= shortest && !/\r(?!\n)/.test(text) && mainList(text)) || {};
+  const { indent = "", bounds = [] } =
+    (text.length >= shortest && !(text.includes("\r") && /\r(?!\n)/.test(text)) && mainList(text)) || {};
   const [start, end] = [bounds[0], bounds.at(-1)];
   if (start === undefined || end === undefined) return undefined;
   const frame = parseYaml(text.slice(0, start) + indent + STAND_IN + text.slice(end));

@@ -102,7 +102,7 @@ export function withRulings(verdict: Verdict, more: Ruling[]): Verdict {
 /** Decides a call on the context before it. Every check runs, and the strictest failure wins. */
 export function decide(call: Call, context: Label, effect: Effect): Verdict {
   if (!call.policy.node.exists || call.delegate !== undefined) return { ...outcomeOf([]), rulings: [], lookups: [] };
-  const lookups = effect.audience.kind === "none" ? [] : context.sources.map((source) => call.readers.lookUp(source));
+  const lookups = effect.audience.kind === "none" ? [] : call.readers.lookUpAll(context.sources);
   const declassify = call.policy.flow("declassify");
   const declassified = lookups.length > 0 && declassify.value === "trusted_context" && context.integrity === "trusted";
   const failures = [

@@ -8,9 +8,13 @@ export interface Label {
 
 export const BOTTOM: Label = { integrity: "trusted", sources: [] };
 
+/** One anonymous source decides as much as any number do. Past this many sources, no more of them are kept. */
+const MOST_ANONYMOUS = 1000;
+
 /** Returns `a` itself if `b` adds nothing. */
 export function join(a: Label, b: Label): Label {
-  const added = b.sources.filter((source) => !a.sources.includes(source));
+  const isFull = a.sources.length >= MOST_ANONYMOUS && a.sources.some(isAnonymous);
+  const added = b.sources.filter((source) => !(isFull && isAnonymous(source)) && !a.sources.includes(source));
   const integrity = a.integrity === "untrusted" ? a.integrity : b.integrity;
   if (added.length === 0) return integrity === a.integrity ? a : { integrity, sources: a.sources };
   return { integrity, sources: [...a.sources, ...added] };

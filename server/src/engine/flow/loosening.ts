@@ -18,6 +18,7 @@ function strictness(tool: Tool): number[] {
 /** Whether a host that believes the server would allow more after these changes to a definition. */
 export function loosens(tool: Tool, operations: readonly Operation[]): boolean {
   const { document, rootIndex, path, value } = tool.node;
+  if (operations.every((operation) => String(operation.path[path.length]).endsWith("putSchema"))) return false;
   const changed = operations.reduce(
     (current, operation) => applyToValue(current, { ...operation, path: operation.path.slice(path.length) }),
     value,

@@ -1,3 +1,4 @@
+import { memoize } from "../collections";
 import type { Node } from "../document/node";
 import { isWildcard, matchesGlob } from "../glob";
 import { isAnonymous } from "./label";
@@ -27,6 +28,9 @@ export class Readers {
       ? new Readers(new Map([...this.entries, ...changes.members().map((entry) => [entry.name, entry] as const)]))
       : this;
   }
+
+  /** A context stays the same for many steps, which then share one list. */
+  readonly lookUpAll = memoize((resources: readonly string[]) => resources.map((resource) => this.lookUp(resource)));
 
   lookUp(resource: string): Lookup {
     const answer = this.answers.get(resource) ?? this.answer(resource);

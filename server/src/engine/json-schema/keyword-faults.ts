@@ -1,5 +1,5 @@
-import isEqual from "fast-deep-equal";
 import type { Node } from "../document/node";
+import { canonicalText } from "../evidence/digest";
 import { isObject, type Json } from "../json";
 import { type Dialect, type Form, isSchema, KEYWORDS } from "./dialects";
 import type { Subschema } from "./subschemas";
@@ -23,11 +23,10 @@ function must(node: Node, wanted: string, test: (value: Json | undefined) => boo
 
 function distinct(list: Node): Fault[] {
   const items = list.items();
-  const scalars = new Set<Json | undefined>();
-  const repeats = items.filter(({ value }, index) =>
-    typeof value === "object"
-      ? items.slice(0, index).some((other) => isEqual(other.value, value))
-      : scalars.size === scalars.add(value).size,
+  const seen = new Set<string | undefined>();
+  const repeats = items.filter(
+    ({ value = null }) =>
+      seen.size === seen.add((typeof value === "object" && canonicalText(value)) || JSON.stringify(value)).size,
   );
   return repeats.map((node) => ({ node, wanted: "there only once", repeated: true }));
 }
@@ -74,9 +73,14 @@ const CHECKS: Record<Form, (node: Node) => Fault[]> = {
 /** Where schemas break their dialect's meta-schema. */
 export function keywordFaults(subschemas: readonly Subschema[], dialect: Dialect): KeywordFault[] {
   return subschemas.flatMap(({ node }) =>
-    node.members().flatMap((keyword) => {
-      const form = KEYWORDS[dialect].get(keyword.name);
-      return form ? CHECKS[form](keyword).map((fault) => ({ ...fault, keyword })) : [];
+    node.keys.flatMap((key) => {
+      const form = KEYWORDS[dialect].get(key);
+      const value = node.object?.[key];
+      // Nearly every keyword is a description or a type, and right.
+      if (!form || (typeof value === "string" && (form === "string" || (form === "types" && TYPES.includes(value)))))
+        return [];
+      const keyword = node.get(key);
+      return CHECKS[form](keyword).map((fault) => ({ ...fault, keyword }));
     }),
   );
 }

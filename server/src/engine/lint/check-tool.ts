@@ -1,11 +1,12 @@
 import { loosens } from "../flow/loosening";
 import type { Settings } from "../settings";
+import type { ToolList } from "../survey/containers";
 import { labelsIn } from "../survey/labels";
 import type { Tool } from "../survey/tool";
-import { Collector, type Raised } from "./collector";
+import { Collector, MOST_FINDINGS, type Raised } from "./collector";
 
 /** An edit gives the edited tool a new value, and leaves the others theirs. */
-const checked = new WeakMap<object, { under: string; raised: Raised[] }>();
+const checked = new WeakMap<object, { under: string; alone: Raised[]; place: string; raised: Raised[] }>();
 
 function checkAlone(tool: Tool, settings: Settings): Raised[] {
   const collector = new Collector();
@@ -21,24 +22,35 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
   }));
 }
 
+function inDocument(tool: Tool, found: Raised): Raised {
+  const { rootIndex, path } = tool.written;
+  const fixes = found.fixes.map((fix) => ({
+    ...fix,
+    operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })),
+  }));
+  return { ...found, rootIndex, path: tool.writtenPath(found.path), fixes, tool: { name: tool.name, path } };
+}
+
 /**
- * The findings that a tool earns on its own. They depend on its value and nothing else in the file,
+ * The findings that each tool earns on its own. They depend on its value and nothing else in the file,
  * so after an edit only the edited tool is checked again.
  */
-export function checkTool(tool: Tool, settings: Settings): Raised[] {
-  const traits = { ...tool.traits, revision: tool.traits.revision ?? settings.revision };
-  const under = JSON.stringify([traits, settings.clients]);
-  const { object = {} } = tool.written;
-  const known = checked.get(object);
-  const raised = known?.under === under ? known.raised : checkAlone(tool.detached(traits), settings);
-  checked.set(object, { under, raised });
-  return raised.map((found) => ({
-    ...found,
-    rootIndex: tool.written.rootIndex,
-    path: tool.writtenPath(found.path),
-    fixes: found.fixes.map((fix) => ({
-      ...fix,
-      operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })),
-    })),
-  }));
+export function checkTools({ node, tools }: ToolList, settings: Settings): Raised[] {
+  const traits = { ...tools[0]?.traits, revision: tools[0]?.traits.revision ?? settings.revision };
+  const [under, list] = [JSON.stringify([traits, settings.clients]), node.id];
+  // Where there are aliases or constants, one value can be written in two places.
+  const remembers = !node.document.parsed.anchored && !node.document.lifted;
+  let total = 0;
+  return tools.flatMap((tool) => {
+    if (total > MOST_FINDINGS) return [];
+    const { object, key } = tool.written;
+    const place = `${list} ${key}`;
+    const known = object && checked.get(object);
+    if (known?.under === under && known.place === place && remembers) return known.raised;
+    const alone = known?.under === under ? known.alone : checkAlone(tool.detached(traits), settings);
+    const raised = alone.map((found) => inDocument(tool, found));
+    total += raised.length;
+    if (object) checked.set(object, { under, alone, place, raised });
+    return raised;
+  });
 }

@@ -1,3 +1,4 @@
+import { groupBy, once } from "../collections";
 import { lineOf, type Part } from "../document/locate";
 import type { Node } from "../document/node";
 import type { Span } from "../document/syntax";
@@ -20,7 +21,19 @@ export interface Raised {
   span?: Span;
   fixes: Fix[];
   fromShape: boolean;
+  /** The tool whose own report it is. */
+  tool?: { name?: string; path: Path };
 }
+
+/** Ten for each of 10,000 tools. */
+export const MOST_FINDINGS = 100_000;
+
+const rulesBySubject = once(() =>
+  groupBy(
+    RULES.flatMap((rule) => Object.keys(rule.checks).map((subject) => ({ subject, rule }))),
+    ({ subject }) => subject,
+  ),
+);
 
 /** Shows subjects to every rule, and gathers what they report. */
 export class Collector {
@@ -28,11 +41,15 @@ export class Collector {
 
   /** `anchor` takes the blame for a rule that throws, and for findings that lie in another file. */
   run<Subject extends keyof Subjects>(subject: Subject, anchor: Node, ...given: Subjects[Subject]): void {
-    for (const rule of RULES) {
+    if (this.raised.length > MOST_FINDINGS) return;
+    for (const { rule } of rulesBySubject().get(subject) ?? []) {
       const check: Checks[Subject] = rule.checks[subject];
       if (!check) continue;
       try {
-        for (const report of check(...given)) this.add(rule, relocate(report, anchor), subject === "shape");
+        for (const report of check(...given)) {
+          if (this.raised.length > MOST_FINDINGS) return;
+          this.add(rule, relocate(report, anchor), subject === "shape");
+        }
       } catch (error) {
         this.add(
           rule,

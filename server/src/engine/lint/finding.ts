@@ -1,7 +1,8 @@
-import { uniqueBy } from "../collections";
+import { groupBy, uniqueBy } from "../collections";
 import type { Document } from "../document/document";
-import { childAt, spanOf } from "../document/locate";
+import { childAt, spanOf, trail } from "../document/locate";
 import { Node } from "../document/node";
+import { movedSpan } from "../document/shifted";
 import type { Span } from "../document/syntax";
 import { toPointer } from "../json";
 import type { Survey } from "../survey/survey";
@@ -33,29 +34,50 @@ function isEchoOfSyntaxError(document: Document, raised: Raised): boolean {
   return document.problems.some((problem) => problem.start <= end && start <= problem.end);
 }
 
+function place(survey: Survey, raised: Raised): Finding {
+  const { rule, severity, message, rootIndex, path, part, span, fixes, tool } = raised;
+  return {
+    rule: rule.id,
+    severity,
+    message: visible(message),
+    span: span ?? spanOf(nodeOf(survey.document, raised), part),
+    rootIndex,
+    pointer: toPointer(path),
+    tool: tool ? tool.name : survey.toolNameAt(rootIndex, path),
+    fixes: fixes.map((fix) => ({ ...fix, title: visible(fix.title) })),
+  };
+}
+
+/** What a tool's report became, and where the tool started then. */
+const placed = new WeakMap<Raised, { finding: Finding; start: number }>();
+
+/** A tool that has not been edited has the same reports, which only move with it. */
+function placeAgain(survey: Survey, raised: Raised): Finding {
+  if (!raised.tool) return place(survey, raised);
+  const start = trail(survey.document, raised.rootIndex, raised.tool.path).at(-1)?.syntax.start ?? 0;
+  const known = placed.get(raised);
+  if (known)
+    return known.start === start
+      ? known.finding
+      : { ...known.finding, span: movedSpan(known.finding.span, start - known.start) };
+  const finding = place(survey, raised);
+  placed.set(raised, { finding, start });
+  return finding;
+}
+
 /** Places what the rules raised in the text, once each and in reading order. */
 export function toFindings(survey: Survey, raised: readonly Raised[]): Finding[] {
-  const { document } = survey;
-  const toolAt = ({ rootIndex, path }: Raised): string | undefined => survey.toolNameAt(rootIndex, path);
-  const place = ({ rootIndex, path }: Raised): string => rootIndex + toPointer(path);
-  const explained = new Set(raised.filter(({ rule }) => rule.replacesShape).map(place));
+  const idOf = ({ rootIndex, path }: Raised): string => rootIndex + toPointer(path);
+  const explained = new Set(raised.filter(({ rule }) => rule.replacesShape).map(idOf));
   const findings = raised
     .filter(
       (found) =>
-        !(found.fromShape && found.rule.id !== "missing-field" && explained.has(place(found))) &&
-        !isEchoOfSyntaxError(document, found),
+        !(found.fromShape && found.rule.id !== "missing-field" && explained.has(idOf(found))) &&
+        !isEchoOfSyntaxError(survey.document, found),
     )
-    .map((found): Finding => ({
-      rule: found.rule.id,
-      severity: found.severity,
-      message: visible(found.message),
-      span: found.span ?? spanOf(nodeOf(document, found), found.part),
-      rootIndex: found.rootIndex,
-      pointer: toPointer(found.path),
-      tool: toolAt(found),
-      fixes: found.fixes.map((fix) => ({ ...fix, title: visible(fix.title) })),
-    }));
-  return uniqueBy(findings, ({ rule, span, message }) => `${rule} ${span.start} ${message}`).sort(
-    (a, b) => a.span.start - b.span.start,
+    .map((found) => placeAgain(survey, found))
+    .sort((a, b) => a.span.start - b.span.start);
+  return [...groupBy(findings, ({ span }) => span.start).values()].flatMap((here) =>
+    here.length === 1 ? here : uniqueBy(here, ({ rule, message }) => rule + message),
   );
 }

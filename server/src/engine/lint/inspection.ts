@@ -14,8 +14,8 @@ import type { LabelSite } from "../survey/labels";
 import type { ResultSite } from "../survey/results";
 import { snapshotTools, type Survey } from "../survey/survey";
 import type { Tool } from "../survey/tool";
-import { checkTool } from "./check-tool";
-import { Collector, type Raised } from "./collector";
+import { checkTools } from "./check-tool";
+import { Collector, MOST_FINDINGS, type Raised } from "./collector";
 import type { Context, RecordSite } from "./rule";
 
 const LAX_VALUES: unknown[] = [false, "public", "trusted"];
@@ -72,7 +72,7 @@ class Inspection {
   }
 
   private toolList(list: ToolList): void {
-    for (const tool of list.tools) this.collector.raised.push(...checkTool(tool, this.context.settings));
+    for (const found of checkTools(list, this.context.settings)) this.collector.raised.push(found);
     this.collector.run(
       "toolList",
       list.node,
@@ -142,5 +142,15 @@ class Inspection {
 
 /** What every rule has to say about everything that a survey found. */
 export function inspect(found: Survey, context: Context): Raised[] {
-  return new Inspection(found, context).collector.raised;
+  const { raised } = new Inspection(found, context).collector;
+  if (raised.length <= MOST_FINDINGS) return raised;
+  const first = raised.find(({ severity }) => severity !== "info") ?? (raised[0] as Raised);
+  return [
+    {
+      ...first,
+      severity: "error",
+      fixes: [],
+      message: `${first.message} The file has more than ${MOST_FINDINGS.toLocaleString("en")} findings, so no other is listed.`,
+    },
+  ];
 }

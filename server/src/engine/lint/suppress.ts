@@ -1,7 +1,8 @@
+import { lastAtOrBefore } from "../collections";
 import type { Document } from "../document/document";
 import { Node } from "../document/node";
 import type { Span } from "../document/syntax";
-import { removeAndTidy, remove } from "../edit/operations";
+import { remove, removeAndTidy } from "../edit/operations";
 import { matchesGlob } from "../glob";
 import { RULES } from "../rules";
 import type { Settings, Suppression } from "../settings";
@@ -41,7 +42,7 @@ export function suppresses({ rules, tools }: Suppression, { rule, tool }: Findin
   );
 }
 
-/** The findings that no comment hides, and the comments that hide none. */
+/** Of findings in reading order, those that no comment hides; and the comments that hide none. */
 export function applyComments(
   document: Document,
   findings: readonly Finding[],
@@ -63,13 +64,10 @@ export function applyComments(
         removal,
       });
     for (const rule of rules) {
-      const own = findings.filter(
-        (finding) =>
-          finding.rule === rule &&
-          rule !== UNSUPPRESSIBLE &&
-          scope.start <= finding.span.start &&
-          finding.span.start <= scope.end,
+      const [from, to] = [scope.start - 1, scope.end].map(
+        (offset) => lastAtOrBefore(findings, offset, ({ span }) => span.start) + 1,
       );
+      const own = findings.slice(from, to).filter((finding) => finding.rule === rule && rule !== UNSUPPRESSIBLE);
       for (const finding of own) hidden.add(finding);
       if (own.length > 0 || !isActive(rule, settings) || document.problems.length > 0) continue;
       unused.push({

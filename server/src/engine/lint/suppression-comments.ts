@@ -1,5 +1,6 @@
+import { lastAtOrBefore } from "../collections";
 import type { Document } from "../document/document";
-import type { Span, Syntax } from "../document/syntax";
+import type { Child, Span, Syntax } from "../document/syntax";
 import { deletion, type TextEdit } from "../edit/text-edit";
 
 export const IGNORE_DIRECTIVE = "labelwright-ignore";
@@ -15,7 +16,10 @@ export interface SuppressionComment {
 /** Where the outermost value that starts within a line ends. */
 function endOfValueOn(syntax: Syntax, line: Span): number {
   let end = line.end;
-  for (const { keySpan, syntax: inner, inherited } of syntax.children ?? []) {
+  const children = syntax.children ?? [];
+  const startOf = ({ keySpan, syntax: inner, inherited }: Child): number => (inherited ? -1 : (keySpan ?? inner).start);
+  const [first = 0, last = 0] = [line.start - 1, line.end].map((offset) => lastAtOrBefore(children, offset, startOf));
+  for (const { keySpan, syntax: inner, inherited } of children.slice(Math.max(first, 0), last + 1)) {
     const { start } = keySpan ?? inner;
     if (inherited || start > line.end || inner.end < line.start) continue;
     end = Math.max(end, start >= line.start ? inner.end : endOfValueOn(inner, line));
@@ -31,13 +35,20 @@ function scopeOf(document: Document, comment: Span): Span {
   for (
     let skipped: Span | undefined = comment;
     skipped && start >= comment.end;
-    skipped = comments.find((other) => other.start === start)
+    skipped = [comments[lastAtOrBefore(comments, start, (other) => other.start)]].find(
+      (other) => other?.start === start,
+    )
   ) {
     nextText.lastIndex = skipped.end;
     start = nextText.exec(text)?.index ?? text.length;
   }
   const line = { start: lines.lineStartAt(start), end: lines.lineEndAt(start) };
-  const ends = syntax.map((root) =>
+  const from = Math.max(
+    lastAtOrBefore(syntax, line.start, (root) => root.start),
+    0,
+  );
+  const near = syntax.length > 100 ? syntax.slice(from, from + 2) : syntax;
+  const ends = near.map((root) =>
     !root.block && root.start >= line.start && root.start <= line.end ? root.end : endOfValueOn(root, line),
   );
   return { start: line.start, end: ends.reduce((a, b) => Math.max(a, b), line.end) };

@@ -121,12 +121,10 @@ export function buildPreview(session: Session, trace: Trace | undefined, actual?
       };
     if (!call) return { ...base, kind: "event", ...describeEvent(node, trace?.requests.get(step)) };
     ladders.take(call);
-    return {
-      ...base,
+    return Object.assign(callView(call, links), base, {
       after: ladders.placeOf(context).rung,
-      ...callView(call, links),
       was: was?.verdict.decision === call.verdict.decision ? undefined : was?.verdict.decision,
-    };
+    });
   });
 
   return {

@@ -23,7 +23,7 @@ export class Links {
   }
 
   private add(node: Node, variant: string, locate: () => Span): number {
-    const { path, name, lines } = node.document;
+    const { path, lines } = node.document;
     const key = `${variant}\0${path}\0${node.id}`;
     let index = this.known.get(key);
     if (index === undefined) {
@@ -32,8 +32,12 @@ export class Links {
       this.known.set(
         key,
         (index =
-          this.all.push({ path, label: `${visible(name)}:${start.line + 1}`, start, end: lines.positionAt(span.end) }) -
-          1),
+          this.all.push({
+            path,
+            label: `${visible(node.document.name)}:${start.line + 1}`,
+            start,
+            end: lines.positionAt(span.end),
+          }) - 1),
       );
     }
     return index;

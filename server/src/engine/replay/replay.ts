@@ -37,8 +37,8 @@ export function isRecording({ traffic }: Survey): boolean {
 const toolsIn = ({ toolLists }: Survey): Tool[] => toolLists.flatMap(({ tools }) => tools);
 
 /** A recording does not say what a policy calls its server. */
-function serverOf({ tool = "", server }: Recorded, recording: Survey, policy: Policy | undefined): string {
-  const own = [...asList(server), ...serverNamesOf(recording).toReversed()];
+function serverOf({ tool = "", server }: Recorded, aliases: string[], policy: Policy | undefined): string {
+  const own = [...asList(server), ...aliases];
   const matched =
     policy?.entries
       .flatMap((entry) => entry.get("match").strings())
@@ -76,9 +76,10 @@ export function replay(recording: Survey, files: Files, { policies, server, read
   )
     throw new Error(`the policy has no server ${quote(server)}; it has ${choices([...flow.servers.keys()])}`);
   const counted = opened.some(({ format }) => format === "assay");
+  const aliases = serverNamesOf(recording).toReversed();
   const requests = traffic.requests
     .filter(({ tool }) => tool !== undefined || counted)
-    .map((request) => ({ ...request, server: server ?? serverOf(request, recording, flow) }));
+    .map((request) => ({ ...request, server: server ?? serverOf(request, aliases, flow) }));
 
   const steps = requests.map(({ node, method, tool, server: name, arguments: given, result }) =>
     tool === undefined

@@ -2,11 +2,20 @@ import { unique } from "../collections";
 import type { Node } from "../document/node";
 import { rename, set } from "../edit/operations";
 import { decodeTags, hiddenIn, withoutHidden } from "../hidden-text";
+import type { Json } from "../json";
 import { fix, type Report, type Rule } from "../lint/rule";
 import { quote, series } from "../wording";
 
-/** Anything but plain ASCII, written out or as an escape. */
-const MAY_HIDE = /[^\t\n\r -~]|\\[uUxe0-9abv]/;
+const NOT_PLAIN = /[^\t\n\r -~]/;
+
+/** Whether it has anything but plain ASCII, outside `skipped`. */
+function mayHide(value: Json | undefined, skipped?: ReadonlySet<unknown>): boolean {
+  if (typeof value === "string") return NOT_PLAIN.test(value);
+  if (typeof value !== "object" || value === null || skipped?.has(value)) return false;
+  return Array.isArray(value)
+    ? value.some((item) => mayHide(item, skipped))
+    : Object.keys(value).some((key) => NOT_PLAIN.test(key) || mayHide(value[key], skipped));
+}
 
 function inText(node: Node, part: "key" | "value", inTool: boolean): Report[] {
   const text = (part === "key" ? node.name : node.string) ?? "";
@@ -49,11 +58,12 @@ only in a tool's titles and descriptions; elsewhere it would change a name or a 
     good: `{ "name": "add", "description": "Adds.", "inputSchema": { "type": "object" } }`,
   },
   checks: {
-    tool: ({ node }) => (MAY_HIDE.test(JSON.stringify(node.value)) ? under(node, true) : []),
+    tool: ({ node }) => (mayHide(node.value) ? under(node, true) : []),
     *document({ document, kind, toolLists }) {
-      if ((kind !== "tools" && kind !== "result") || !MAY_HIDE.test(document.text)) return;
-      const tools = new Set<unknown>(toolLists.flatMap((list) => list.tools.map(({ written }) => written.value)));
-      for (const root of document.roots) yield* under(root, false, ({ value }) => !tools.has(value));
+      if (kind !== "tools" && kind !== "result") return;
+      const tools = new Set<unknown>(toolLists.map(({ node }) => node.value));
+      for (const root of document.roots.filter(({ value }) => mayHide(value, tools)))
+        yield* under(root, false, ({ value }) => !tools.has(value));
     },
   },
 };

@@ -60,12 +60,10 @@ inputSchema: { type: object, properties: { id: { type: string } }, required: [id
           ({ node }) => node.has("patternProperties") || (node.get("additionalProperties").value ?? false) !== false,
         );
         const defined = new Set(parts.flatMap(({ node }) => node.get("properties").keys));
+        const listed = new Set(required.map(({ text }) => text));
+        const spare = [...defined].filter((name) => !listed.has(name));
         for (const { node, text } of required.filter(({ text }) => !defined.has(text))) {
-          const listed = node.parent?.strings().map((item) => item.text) ?? [];
-          const meant = suggestionFor(
-            text,
-            [...defined].filter((name) => !listed.includes(name)),
-          );
+          const meant = suggestionFor(text, spare);
           if (isOpen && meant === undefined) continue;
           yield {
             at: node,

@@ -22,6 +22,8 @@ export interface ShapeProblem {
   reader?: string;
 }
 
+const MOST_PROBLEMS = 10_000;
+
 const KINDS: Record<string, ShapeProblem["kind"]> = {
   required: "missing",
   dependentRequired: "missing",
@@ -48,7 +50,7 @@ export function validate(subject: Node, name: SchemaName, optional: readonly str
   const validator = validators[name];
   if (validator(subject.value)) return [];
   const problems = new Map<string, ShapeProblem>();
-  for (const error of validator.errors ?? []) {
+  for (const error of (validator.errors ?? []).slice(0, MOST_PROBLEMS)) {
     const excused = error.instancePath === "" && optional.includes(error.params.missingProperty as string);
     if (error.keyword === "if" || excused) continue;
     const problem = toProblem(subject, schemas[name], error);

@@ -4,8 +4,8 @@ import { type Adapter, type Code, type Entry, type Expression, spanOfCode } from
 import { Variables } from "./variables";
 
 const MOST_DEPTH = 60;
-/** Constants can double one another without end. */
-const MOST_VALUES = 500_000;
+/** For one declaration. Constants can double one another without end. */
+const MOST_VALUES = 5000;
 
 export function unknownAt(code: Code): Syntax {
   return { ...spanOfCode(code), value: null, unknown: true };
@@ -59,12 +59,13 @@ export class Lifter {
   }
 
   keyOf({ key }: Entry): string | undefined {
-    const value = typeof key === "string" ? key : this.lift(key).value;
+    const value = typeof key === "string" ? key : this.lift(key, MOST_DEPTH - 5).value;
     return typeof value === "string" ? value : undefined;
   }
 
   lift(code: Code, depth = 0): Syntax {
     const span = spanOfCode(code);
+    if (depth === 0) this.values = 0;
     if (depth > MOST_DEPTH || ++this.values > MOST_VALUES) return unknownAt(code);
     const actual = this.behind(code);
     if (actual.id !== code.id) {

@@ -1,3 +1,4 @@
+import { memoize } from "../collections";
 import type { Node } from "../document/node";
 import { matchesGlob } from "../glob";
 import { asList, isObject, type Json, parsePointer } from "../json";
@@ -34,21 +35,38 @@ export function looksLikeTool(value: Json | undefined): boolean {
   return showsAny(value, knowledge.toolSigns) && !showsAny(value, knowledge.lookalikeSigns);
 }
 
+type Verdict = "for" | "against" | "neither";
+
+/** An edit leaves the other tools of a list as they were. */
+const verdictsOf = memoize<Container, WeakMap<object, Verdict>>(() => new WeakMap());
+
 function fits(container: Container, root: Node, place: Node): boolean {
   if (!place.isList && (place !== root || container.summary)) return false;
   if (container.file && !matchesGlob(container.file, root.document.path)) return false;
   if (container.root && !showsAny(root.value, container.root)) return false;
   const candidates = asList(place.value);
-  if (candidates.some((tool) => showsAny(tool, container.unless))) return false;
-  if (container.root)
-    return (
-      candidates.length === 0 ||
-      candidates.some(
-        (tool) => isObject(tool) && (!container.summary || "name" in tool) && !showsAny(tool, knowledge.lookalikeSigns),
-      )
-    );
-  const signs = container.tool ?? knowledge.toolSigns;
-  return candidates.some((tool) => showsAny(tool, signs) && !showsAny(tool, knowledge.lookalikeSigns));
+
+  if (container.root && candidates.length === 0) return true;
+  const isTool = (tool: Json): boolean =>
+    container.root
+      ? isObject(tool) && (!container.summary || "name" in tool)
+      : showsAny(tool, container.tool ?? knowledge.toolSigns);
+  const verdictOn = (tool: Json): Verdict =>
+    showsAny(tool, container.unless)
+      ? "against"
+      : isTool(tool) && !showsAny(tool, knowledge.lookalikeSigns)
+        ? "for"
+        : "neither";
+  const known = verdictsOf(container);
+  let fitting = false;
+  for (const tool of candidates) {
+    const verdict = (isObject(tool) && known.get(tool)) || verdictOn(tool);
+    if (isObject(tool)) known.set(tool, verdict);
+    if (verdict === "against") return false;
+    if (verdict === "for" && !container.unless) return true;
+    fitting ||= verdict === "for";
+  }
+  return fitting;
 }
 
 export function toolListAt(node: Node, container: string, traits: Traits): ToolList {

@@ -1,6 +1,6 @@
 import type { Resolve } from "../agents/graph";
 import { AgentManifest } from "../agents/manifest";
-import { memoize } from "../collections";
+import { memoize, unique } from "../collections";
 import type { Document } from "../document/document";
 import type { Files } from "../files";
 import { parseRef } from "../flow/tool-ref";
@@ -38,7 +38,7 @@ export function serverNamesOf({ document, toolLists }: Survey): string[] {
   ]);
 
   return [
-    ...inside.flatMap(({ string }) => string ?? []),
+    ...unique(inside.flatMap(({ string }) => string ?? [])),
     toolLists.every(({ node }) => !node.isList) && toolLists.length > 0 ? folder : stemOf(document.name),
   ];
 }

@@ -26,6 +26,16 @@ const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\
 const LABEL_TEXT =
   /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
 
+/** These settle a file that is past a limit, of which nothing is read. */
+const LIMIT_KINDS: [RegExp, Kind][] = [
+  [/"tools\/call"/, "result"],
+  [/\binputSchema["']?\s*:/, "tools"],
+  [LABEL_TEXT, "labels"],
+  [/assay\.tool\.decision/, "decisions"],
+  [/agentic-auth\/v1/, "agent-manifest"],
+  [/\b(unconstrained_tools|tool_pins|tool_classes)["']?\s*:/, "assay-policy"],
+];
+
 function isDataClassRecord(node: Node): boolean {
   return node.has("class") && (node.has("resource_kind") || node.has("container_visibility"));
 }
@@ -60,6 +70,8 @@ export class Survey {
     if (lifted) return lifted.roles.length > 0 ? "source" : undefined;
     const marked = problems.length > 0 ? MARKER_TEXT.exec(text)?.[1] : undefined;
     if (marked) return marked as OwnFormat;
+    if (problems[0]?.limit && !this.document.roots[0])
+      return this.presumed ?? LIMIT_KINDS.find(([sign]) => sign.test(text))?.[1];
     if (this.sessions.length > 0) return "session";
     if (this.policies.length > 0) return "policy";
     if (this.configs.length > 0) return "config";

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Installs the packed tarball and the git repository, each in an empty folder, and uses what was installed.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+(cd "$root" && npm pack --silent --pack-destination "$scratch" >/dev/null)
+# A repository of the files as they are now, since a checkout may be shallow, or have changes.
+git init --quiet "$scratch/repository"
+(cd "$root" && git ls-files --cached --others --exclude-standard -z | tar --create --null --ignore-failed-read --files-from -) | tar --extract --directory "$scratch/repository"
+git -C "$scratch/repository" add --all
+git -C "$scratch/repository" -c user.name=test -c user.email=test@example.invalid commit --quiet --message "Snapshot"
+
+for source in "$scratch"/labelwright-*.tgz "git+file://$scratch/repository"; do
+  user=$(mktemp -d "$scratch/user.XXXX")
+  cd "$user"
+  echo '{ "private": true }' >package.json
+  npm install --silent --no-audit --no-fund "$source"
+  cp -r node_modules/labelwright/examples/github example
+  echo 'server.registerTool("a", { annotations: { readonlyHint: true } }, run);' >example/server.ts
+  node_modules/.bin/labelwright check example >checked
+  node_modules/.bin/labelwright simulate example --format html >simulated
+  node_modules/.bin/labelwright simulate example >>simulated
+  grep -q visibility-shortcut checked
+  grep -q misspelt-key checked
+  grep -q TAINTED_INTO_PRIVILEGED simulated
+  echo "Installed and ran: ${source##*/}"
+done
