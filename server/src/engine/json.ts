@@ -14,7 +14,8 @@ export function isObject(value: unknown): value is JsonObject {
 export function child(value: Json | undefined, key: Key): Json | undefined {
   if (Array.isArray(value))
     return typeof key === "number" || /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;
-  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  const found = isObject(value) ? value[key] : undefined;
+  return found !== undefined && Object.hasOwn(value as JsonObject, key) ? found : undefined;
 }
 
 export function setMember(object: JsonObject, key: string, value: Json): void {
@@ -25,14 +26,16 @@ export function setMember(object: JsonObject, key: string, value: Json): void {
 }
 
 export function toPointer(path: Path): string {
-  return path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  return path.reduce<string>(
+    (pointer, key) =>
+      `${pointer}/${typeof key === "string" && /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key}`,
+    "",
+  );
 }
 
 export function parsePointer(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const tokens = pointer.split("/").slice(1);
+  return pointer.includes("~") ? tokens.map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~")) : tokens;
 }
 
 export function isPointer(text: string): boolean {

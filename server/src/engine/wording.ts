@@ -4,6 +4,7 @@ const LONGEST_QUOTE = 80;
 
 /** Spells out control and formatting characters, so that users' text can neither hide in a message nor steer a terminal. */
 export function visible(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (character) => {
     const hex = (character.codePointAt(0) ?? 0).toString(16).padStart(4, "0");
     return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex}`;

@@ -31,8 +31,16 @@ export function findingsOf({ checked }: Outcome, severity?: Severity): Placed[] 
       .map((finding) => {
         const start = document.lines.positionAt(finding.span.start);
         const end = document.lines.positionAt(finding.span.end);
+        const { rule, message, span, rootIndex, pointer, fixes, tool } = finding;
         return {
-          ...finding,
+          rule,
+          severity: finding.severity,
+          message,
+          span,
+          rootIndex,
+          pointer,
+          fixes,
+          tool,
           document,
           file,
           line: start.line + 1,

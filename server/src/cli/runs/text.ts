@@ -1,4 +1,6 @@
-import { buildPreview } from "../../engine/preview/build";
+import { stepViews, tallyOf, titleOf } from "../../engine/preview/build";
+import { Ladders } from "../../engine/preview/lattice";
+import { Links } from "../../engine/preview/links";
 import type { CallView, Preview, Sentence, StepView } from "../../engine/preview/model";
 import { describeBinding, describeLabelView, describeTally, prefixOf } from "../../engine/preview/phrases";
 import { series, visible } from "../../engine/wording";
@@ -8,12 +10,14 @@ import type { Run } from "./json";
 const PAINT = { allow: colors.green, ask: colors.yellow, deny: colors.red };
 const INDENT = 13;
 
-function say({ text, link }: Sentence, { links }: Preview, indent = INDENT): string {
+type SoFar = Pick<Preview, "links" | "ladders">;
+
+function say({ text, link }: Sentence, { links }: SoFar, indent = INDENT): string {
   const place = link === undefined ? undefined : links[link]?.label;
   return wrapped(place ? `${text} (${place})` : text, indent);
 }
 
-function details({ audience, privilege, result, ran }: CallView, preview: Preview): string[] {
+function details({ audience, privilege, result, ran }: CallView, preview: SoFar): string[] {
   const section = (heading: string, sentences: Sentence[]): string[] => [
     colors.dim(wrapped(heading, INDENT)),
     ...sentences.map((sentence) => say(sentence, preview, INDENT + 2)),
@@ -27,7 +31,7 @@ function details({ audience, privilege, result, ran }: CallView, preview: Previe
   ];
 }
 
-function describeStep(view: StepView, preview: Preview, verbose: boolean): string[] {
+function describeStep(view: StepView, preview: SoFar, verbose: boolean): string[] {
   const number = colors.dim(String(view.step).padStart(4));
   if (view.kind !== "call") return [`${number}         ${colors.dim(view.summary)}`];
   const { decision, checks, expectation, binding, agent } = view;
@@ -73,16 +77,15 @@ function describeStep(view: StepView, preview: Preview, verbose: boolean): strin
 export function runsAsText(runs: Run[], { verbose = false }: { verbose?: boolean }): string {
   return runs
     .map(({ session, trace }) => {
-      const preview = buildPreview(session, trace);
+      const [links, ladders] = [new Links(), new Ladders()];
+      const steps = Array.from(stepViews(session, trace, links, ladders), (step) =>
+        describeStep(step, { links: links.all, ladders: ladders.rungs }, verbose).join("\n"),
+      );
       const path = visible(shown(session.node.document.path));
       const heading = session.node.has("title")
-        ? `${colors.bold(preview.title)}\n${colors.dim(path)}`
+        ? `${colors.bold(titleOf(session))}\n${colors.dim(path)}`
         : colors.bold(path);
-      return [
-        heading,
-        preview.steps.flatMap((step) => describeStep(step, preview, verbose)).join("\n"),
-        `${describeTally(preview.tally)}.`,
-      ].join("\n\n");
+      return [heading, steps.join("\n"), `${describeTally(tallyOf(trace))}.`].join("\n\n");
     })
     .join("\n\n");
 }

@@ -37,9 +37,11 @@ function argumentsOf(tool: Tool): Argument[] {
       ({ schema }) =>
         !schema.path.slice(tool.node.path.length).some((key) => /filter|where|criteria/i.test(String(key))),
     ),
-  ].map((argument) => ({
-    ...argument,
-    about: argument.schema.get("description").string ?? argument.schema.get("desc").string ?? "",
+  ].map(({ name, schema, nested }: Omit<Argument, "about">) => ({
+    name,
+    schema,
+    nested,
+    about: schema.get("description").string ?? schema.get("desc").string ?? "",
   }));
 }
 

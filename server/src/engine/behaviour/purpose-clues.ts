@@ -67,9 +67,9 @@ export function purposeClues(tool: Tool): Clue[] {
   const opens = openingVerb(description);
   const described = writes(named) && isDoneLater(named, description) ? named : opens;
   if (
+    (described && !writes(described)) ||
     DISCLAIMER.test(description) ||
-    mentionsAny(`${name} ${opening(description)}`, "computed") ||
-    (described && !writes(described))
+    mentionsAny(`${name} ${opening(description)}`, "computed")
   )
     return [];
 

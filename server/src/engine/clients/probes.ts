@@ -1,4 +1,4 @@
-import { unique } from "../collections";
+import { memoize, unique } from "../collections";
 import type { Part } from "../document/locate";
 import type { Node } from "../document/node";
 import { isVacant, set } from "../edit/operations";
@@ -25,6 +25,7 @@ export interface Hit {
 type Probe = (tool: Tool, limit: Limit) => Hit[];
 
 const when = (condition: unknown, hit: () => Hit): Hit[] => (condition ? [hit()] : []);
+const patternOf = memoize(({ pattern = "" }: Limit) => new RegExp(pattern));
 const inputNodes = (tool: Tool): Node[] => schemasOf(tool).input.map(({ node }) => node);
 const hintsAnchor = ({ annotations, node }: Tool): Pick<Hit, "at" | "part"> =>
   annotations.exists ? { at: annotations, part: "key" } : { at: node.get("name") };
@@ -61,20 +62,19 @@ export const PROBES: Record<string, Probe> = {
         fact: `The inputSchema has ${quote(keyword)} at its root`,
         advice: "Describe the rule in words and check it in the handler, or split the tool.",
       })),
-  "argument-names": ({ inputSchema }, { pattern = "" }) =>
-    inputSchema
-      .get("properties")
-      .members()
-      .filter(({ name }) => !new RegExp(pattern).test(name))
+  "argument-names": ({ inputSchema, parameters }, limit) =>
+    Object.keys(parameters)
+      .filter((name) => !patternOf(limit).test(name))
+      .map((name) => inputSchema.at(["properties", name]))
       .map((at) => ({
         at,
         part: "key",
-        fact: `The argument name ${quote(at.name)} does not match ${pattern}`,
+        fact: `The argument name ${quote(at.name)} does not match ${limit.pattern}`,
         advice: "Rename it, in the handler too.",
       })),
   "array-without-items": (tool) =>
     inputNodes(tool)
-      .filter((node) => asList(node.get("type").value).includes("array") && !node.has("items"))
+      .filter((node) => asList(node.object?.type).includes("array") && !node.has("items"))
       .map((node) => ({
         at: node.get("type"),
         fact: 'This array has no "items"',
@@ -83,8 +83,8 @@ export const PROBES: Record<string, Probe> = {
       })),
   "type-list": (tool) =>
     inputNodes(tool)
+      .filter(({ object }) => Array.isArray(object?.type))
       .map((node) => node.get("type"))
-      .filter(({ isList }) => isList)
       .map((at) => ({
         at,
         fact: `"type" is the list ${quote(at.value)}`,

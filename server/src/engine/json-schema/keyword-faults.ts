@@ -72,15 +72,17 @@ const CHECKS: Record<Form, (node: Node) => Fault[]> = {
 
 /** Where schemas break their dialect's meta-schema. */
 export function keywordFaults(subschemas: readonly Subschema[], dialect: Dialect): KeywordFault[] {
-  return subschemas.flatMap(({ node }) =>
-    node.keys.flatMap((key) => {
+  const faults: KeywordFault[] = [];
+  for (const { node } of subschemas) {
+    for (const key of node.keys) {
       const form = KEYWORDS[dialect].get(key);
       const value = node.object?.[key];
       // Nearly every keyword is a description or a type, and right.
       if (!form || (typeof value === "string" && (form === "string" || (form === "types" && TYPES.includes(value)))))
-        return [];
+        continue;
       const keyword = node.get(key);
-      return CHECKS[form](keyword).map((fault) => ({ ...fault, keyword }));
-    }),
-  );
+      for (const fault of CHECKS[form](keyword)) faults.push({ ...fault, keyword });
+    }
+  }
+  return faults;
 }

@@ -28,7 +28,18 @@ function inDocument(tool: Tool, found: Raised): Raised {
     ...fix,
     operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })),
   }));
-  return { ...found, rootIndex, path: tool.writtenPath(found.path), fixes, tool: { name: tool.name, path } };
+  const { rule, severity, message, part, fromShape } = found;
+  return {
+    rule,
+    severity,
+    message,
+    part,
+    fromShape,
+    rootIndex,
+    path: tool.writtenPath(found.path),
+    fixes,
+    tool: { name: tool.name, path },
+  };
 }
 
 /**

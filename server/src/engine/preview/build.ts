@@ -1,3 +1,4 @@
+import type { Node } from "../document/node";
 import type { Binding } from "../flow/binding";
 import type { Context } from "../flow/context";
 import { explainDecision } from "../flow/explain";
@@ -87,16 +88,24 @@ export function tallyOf({ calls }: Pick<Trace, "calls">): Preview["tally"] {
   return tally;
 }
 
-/** For a what-if, `actual` is the trace of the session as it is written. */
-export function buildPreview(session: Session, trace: Trace | undefined, actual?: Trace): Preview {
-  const links = new Links();
-  const ladders = new Ladders();
+export function titleOf({ node }: Session): string {
+  return visible(node.get("title").string?.trim() ?? node.document.name);
+}
+
+/** One at a time, so that printing a long replay need not keep them. `links` and `ladders` grow as it goes. */
+export function* stepViews(
+  session: Session,
+  trace: Trace | undefined,
+  links: Links,
+  ladders: Ladders,
+  actual?: Trace,
+): Generator<StepView> {
   const actualCalls = new Map(actual?.calls.map((call) => [call.step, call]));
   const calls = new Map(trace?.calls.map((call) => [call.step, call]));
   // A step that is no call shows the context of the call before it.
   let context: Context | undefined;
 
-  const steps = (trace ? session.node.get("steps").items() : []).map((node, index): StepView => {
+  const viewOf = (node: Node, index: number): StepView => {
     const step = index + 1;
     const [call, was] = [calls.get(step), actualCalls.get(step)];
     const note = node.get("note").string?.trim().replace(/\s+/g, " ");
@@ -125,10 +134,16 @@ export function buildPreview(session: Session, trace: Trace | undefined, actual?
       after: ladders.placeOf(context).rung,
       was: was?.verdict.decision === call.verdict.decision ? undefined : was?.verdict.decision,
     });
-  });
+  };
+  for (const [index, node] of (trace ? session.node.get("steps").items() : []).entries()) yield viewOf(node, index);
+}
 
+/** For a what-if, `actual` is the trace of the session as it is written. */
+export function buildPreview(session: Session, trace: Trace | undefined, actual?: Trace): Preview {
+  const [links, ladders] = [new Links(), new Ladders()];
+  const steps = [...stepViews(session, trace, links, ladders, actual)];
   return {
-    title: visible(session.node.get("title").string?.trim() ?? session.node.document.name),
+    title: titleOf(session),
     blockers: session.blockers.map(({ text, at }) => links.sentence({ text: `${text}.`, at })),
     steps,
     ladders: ladders.rungs,

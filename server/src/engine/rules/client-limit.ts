@@ -1,6 +1,6 @@
-import { groupBy } from "../collections";
 import { describeLimit, type Limit, LIMITS } from "../clients/limits";
 import { PROBES } from "../clients/probes";
+import { groupBy, memoize } from "../collections";
 import type { Rule } from "../lint/rule";
 
 const isChosen = ({ clients }: Limit, chosen: readonly string[]): boolean =>
@@ -10,6 +10,10 @@ function row({ clients, probe, most, pattern, keywords, effect, common, source, 
   const figure = most ?? (pattern && `\`${pattern}\``) ?? keywords?.join(", ");
   return `| ${clients.join(", ")} | ${probe.replaceAll("-", " ")}${figure ? `: ${figure}` : ""}${common ? " †" : ""} | ${effect} | ${source} | ${date} |`;
 }
+
+const limitsFor = memoize((clients: readonly string[]) =>
+  LIMITS.filter((limit) => (clients.length === 0 ? limit.common : isChosen(limit, clients))),
+);
 
 export const clientLimit: Rule = {
   id: "client-limit",
@@ -34,7 +38,7 @@ inputSchema: { type: object, properties: { tags: { type: array, items: { type: s
   },
   checks: {
     *tool(tool, { clients }) {
-      const limits = LIMITS.filter((limit) => (clients.length === 0 ? limit.common : isChosen(limit, clients)));
+      const limits = limitsFor(clients);
       const hits = limits.flatMap(
         (limit) => PROBES[limit.probe]?.(tool, limit).map((hit) => ({ ...hit, limit })) ?? [],
       );
