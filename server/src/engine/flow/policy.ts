@@ -1,4 +1,4 @@
-import { once, unique } from "../collections";
+import { groupBy, once, unique } from "../collections";
 import type { Node, StringNode } from "../document/node";
 import { digestOf, JCS } from "../evidence/digest";
 import { unfaithfulValues } from "../evidence/faithfulness";
@@ -82,15 +82,32 @@ export class Policy implements PolicyFile {
     return { ref, name, serverName, server, definitions: server?.tools.get(name) ?? [] };
   }
 
+  /** A draft names thousands of tools exactly, and those need not be tried one by one. */
+  private readonly patterns = once(() => {
+    const all = this.entries.flatMap((entry, index) =>
+      entry
+        .get("match")
+        .strings()
+        .map(({ text }) => ({ text, entry, index })),
+    );
+    return {
+      exact: groupBy(
+        all.filter(({ text }) => !isWildcard(text)),
+        ({ text }) => text,
+      ),
+      wild: all.filter(({ text }) => isWildcard(text)),
+    };
+  });
+
   /** The entries whose `match` covers a ref, in order, whatever their `when`. */
   entriesFor(ref: string): readonly Node[] {
+    const { exact, wild } = this.patterns();
     const found =
       this.matching.get(ref) ??
-      this.entries.filter((entry) =>
-        entry
-          .get("match")
-          .strings()
-          .some(({ text }) => matchesGlob(text, ref)),
+      unique(
+        [...(exact.get(ref) ?? []), ...wild.filter(({ text }) => matchesGlob(text, ref))]
+          .sort((a, b) => a.index - b.index)
+          .map(({ entry }) => entry),
       );
     this.matching.set(ref, found);
     return found;
