@@ -39,7 +39,7 @@ export function manifestOf(size) {
   return { tools };
 }
 
-export function sessionOf(size) {
+export function sessionOf(size, sources = 50) {
   const policy = {
     tools: [
       {
@@ -53,7 +53,7 @@ export function sessionOf(size) {
   };
   const steps = Array.from({ length: size }, (_, index) =>
     index % 2 === 0
-      ? { call: "mcp://s/read", arguments: { id: index % 100 } }
+      ? { call: "mcp://s/read", arguments: { id: (index / 2) % sources } }
       : { call: "mcp://s/send", arguments: { to: "ana" } },
   );
   return { labelwright: "session/v1", policy, readers: { "doc:*": ["ana"] }, steps };

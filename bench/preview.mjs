@@ -5,34 +5,16 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launchBrowser } from "../test/editor/code-server.mjs";
+import { sessionOf } from "./inputs.mjs";
 
 const STEPS = 2000;
-const policy = {
-  tools: [
-    {
-      match: "*/read",
-      returns: { confidentiality: "private", resource: "doc:{id}" },
-      sends: "none",
-      privileged: false,
-    },
-    { match: "*/send", returns: { confidentiality: "public" }, sends: { recipients: ["/to"] }, privileged: false },
-  ],
-};
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(0);
 
 const folder = mkdtempSync(join(tmpdir(), "labelwright-bench-"));
 const browser = await launchBrowser();
 console.log(`${STEPS} steps, medians in ms; Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
 for (const sources of [10, 1000]) {
-  const steps = Array.from({ length: STEPS }, (_, index) =>
-    index % 2
-      ? { call: "mcp://s/send", arguments: { to: "ana" } }
-      : { call: "mcp://s/read", arguments: { id: (index / 2) % sources } },
-  );
-  writeFileSync(
-    join(folder, "s.json"),
-    JSON.stringify({ labelwright: "session/v1", policy, readers: { "doc:*": ["ana", "bo"] }, steps }, null, 2),
-  );
+  writeFileSync(join(folder, "s.json"), JSON.stringify(sessionOf(STEPS, sources), null, 2));
   const writing = [1, 2, 3].map(() => {
     const start = performance.now();
     writeFileSync(

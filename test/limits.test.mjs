@@ -99,3 +99,30 @@ test("a long scan shows its progress, and stops when it is cancelled", async () 
   await server.open("z.json");
   expect(await server.codes("z.json")).toEqual(["wrong-type"]);
 }, 60_000);
+
+test.each(["latin1", "utf16le"])(
+  "a session that is saved as %s fails its folder, and somebody else's file does not",
+  (encoding) => {
+    const saved = (text) => Buffer.from(`\uFEFF${text} # é`, encoding);
+    const folder = project({ "ours/s.yaml": saved("labelwright: session/v1"), "theirs/a.yaml": saved("name: x") });
+    for (const command of ["check", "simulate"])
+      expect(cli(folder, command, "ours")).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("save it as UTF-8"),
+      });
+    expect(cli(folder, "check", "theirs").status).toBe(0);
+  },
+);
+
+test("a path with backslashes is found, and logs that were joined are replayed", () => {
+  const call = `\uFEFF${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "get_a" } })}\r\n`;
+  const folder = project({
+    "a/p.yaml": "labelwright: policy/v1",
+    "s.yaml": "labelwright: session/v1\npolicy: a\\p.yaml\nsteps: []",
+    "log.jsonl": call + call,
+  });
+  expect([cli(folder, "check").status, cli(folder, "simulate", "log.jsonl").stdout]).toEqual([
+    0,
+    expect.stringContaining("2 allowed"),
+  ]);
+});

@@ -52,14 +52,16 @@ describe("init", () => {
   });
 
   test("does not believe a hint that the name contradicts, and keeps odd names as text", () => {
-    const odd = "x*\n# y: [z]";
+    const odd = "x*\n# y: [z]\u202e";
     const folder = project({
       "my server.json": [tool("delete_all", [], { annotations: { readOnlyHint: true } }), tool(odd, ["a\nb_url"])],
     });
-    const { tools } = parse(cli(folder, "init", "my server.json").stdout);
+    const { stdout } = cli(folder, "init", "my server.json");
+    const { tools } = parse(stdout);
+    expect(stdout).not.toMatch(/\u202e|^\s*# y/m);
     expect(tools.map(({ match, privileged }) => [match, privileged])).toEqual([
       [["mcp://my-server/delete_all"], true],
-      [["mcp://my-server/x[*]\n# y: [[]z]"], true],
+      [["mcp://my-server/x[*]\n# y: [[]z]\u202e"], true],
     ]);
   });
 

@@ -55,8 +55,10 @@ describe.each(["ts", "py", "go"])("%s", (extension) => {
         after === "no fix" ? 0 : expect.stringContaining(after),
       );
 
-    const saved = new Document(`server.${extension}`, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
-    expect(findingsIn(saved).map(({ message }) => message)).toEqual(findings.map(({ message }) => message));
+    for (const lineBreak of ["\r\n", "\r"]) {
+      const saved = new Document(`SERVER.${extension.toUpperCase()}`, `\uFEFF${text.replaceAll("\n", lineBreak)}`);
+      expect(findingsIn(saved).map(({ message }) => message)).toEqual(findings.map(({ message }) => message));
+    }
   });
 
   test("half-typed code never gives an error about what is missing", () => {

@@ -38,7 +38,7 @@ function checkAll({ workspace, files }: Inputs): Pick<Outcome, "checked" | "skip
   const outcome: Pick<Outcome, "checked" | "skipped"> = { checked: [], skipped: [] };
   for (const path of files.keys()) {
     const result = workspace.check(path);
-    if (result && "problem" in result) outcome.skipped.push({ path, problem: result.problem });
+    if (result && "problem" in result) outcome.skipped.push({ path, ...result });
     else if (result) outcome.checked.push(result);
   }
   return outcome;
@@ -75,8 +75,8 @@ export async function runCheck(paths: string[], options: CheckOptions): Promise<
     listInfos: options.infos ?? false,
   };
 
-  for (const { path, problem } of outcome.skipped) {
-    const named = inputs.files.get(path)?.named ?? false;
+  for (const { path, problem, ours } of outcome.skipped) {
+    const named = inputs.files.get(path)?.named === true || ours === true;
     complain(`${shown(path)} ${problem}${named ? "" : " (skipped)"}`);
     unable ||= named;
   }

@@ -43,7 +43,8 @@ function runFile(path: string, named: boolean, { workspace }: Inputs, replaying:
   const settings = settingsFor(path, files);
   if (settings.ignored && !named) return [];
   const document = workspace.store.get(path, (text) => named || files.mayMatter(path, text));
-  if (!document || isUnreadable(document)) return document && named ? [`${shown(path)} ${document.problem}`] : [];
+  if (!document || isUnreadable(document))
+    return document && (named || document.ours) ? [`${shown(path)} ${document.problem}`] : [];
   const found = survey(document, settings.kind);
   const { kind } = found;
   const [syntax] = document.problems;

@@ -6,6 +6,8 @@ export interface Unreadable {
   problem: string;
   /** Nothing is there, as opposed to something that cannot be used. */
   missing?: boolean;
+  /** It shows itself to be ours, so passing over it would hide something. */
+  ours?: boolean;
 }
 
 /** All that the engine knows of the world outside a document. The workspace layer does the reading. */

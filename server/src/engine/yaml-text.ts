@@ -1,7 +1,23 @@
-import { stringify } from "yaml";
+import { Document as YamlDocument, visit } from "yaml";
 import type { Json } from "./json";
 
-/** Data as a person would write it: no anchors, and no line folded. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+/** No line is folded, and whatever a reader could not see is written as an escape. */
+export function printYaml(yaml: YamlDocument): string {
+  visit(yaml, {
+    Scalar(_, scalar) {
+      if (typeof scalar.value === "string" && scalar.value.search(UNSEEN) >= 0) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return yaml
+    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
+    .replace(UNSEEN, (character) =>
+      character === "\n" ? character : `\\U${(character.codePointAt(0) ?? 0).toString(16).padStart(8, "0")}`,
+    );
+}
+
+/** Data as a person would write it, with no anchors. */
 export function asYaml(value: Json | undefined): string {
-  return stringify(value, { aliasDuplicateObjects: false, lineWidth: 0 });
+  return printYaml(new YamlDocument(value, { aliasDuplicateObjects: false }));
 }

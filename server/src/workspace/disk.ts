@@ -45,7 +45,7 @@ export function readText(path: string, stats = inspect(path)): string | Unreadab
   }
 }
 
-/** Enough of a file that is too large, to tell whether it is ours. */
+/** Enough of a file that cannot be used, to tell whether it is ours. */
 export function readHead(path: string): string | Unreadable {
   try {
     const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];

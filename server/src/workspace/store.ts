@@ -2,6 +2,7 @@ import { Document } from "../engine/document/document";
 import { LARGEST_TEXT, TOO_LARGE } from "../engine/document/syntax";
 import type { Unreadable } from "../engine/files";
 import { languageOf } from "../engine/source/languages";
+import { isEvidentlyOurs } from "../engine/survey/quick-look";
 import { inspect, readHead, readText } from "./disk";
 
 /** Anything larger is a bundle, and takes seconds to parse. */
@@ -45,7 +46,10 @@ export class Store {
 
     const tooLarge = stats.size > LARGEST_TEXT && !languageOf(path);
     const text = tooLarge ? readHead(path) : readText(path, stats);
-    if (typeof text !== "string") return text;
+    if (typeof text !== "string") {
+      const head = stats.isFile() ? readHead(path) : undefined;
+      return { ...text, ours: typeof head === "string" && isEvidentlyOurs(head.replaceAll("\0", "")) };
+    }
     if (wanted && !wanted(text)) return undefined;
     if (languageOf(path) && text.length > LARGEST_SOURCE_MB * 2 ** 20)
       return { problem: `is source code of more than ${LARGEST_SOURCE_MB} MB` };

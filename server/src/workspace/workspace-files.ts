@@ -19,6 +19,11 @@ import type { Store } from "./store";
 const NETWORK_PATH = /^[\\/]{2}/;
 const REMOTE: Unreadable = { problem: "is not a local file" };
 
+/** A path that was written on Windows means the same everywhere. */
+function resolveWritten(from: Document, path: string): string {
+  return resolve(dirname(from.path), path.replaceAll("\\", "/"));
+}
+
 function orNothing<T>(attempt: () => T): T | undefined {
   try {
     return attempt();
@@ -49,13 +54,13 @@ export class WorkspaceFiles implements Files {
   }
 
   open(from: Document, path: string): Document | Unreadable {
-    return NETWORK_PATH.test(path) || /^\w{2,}:\/\//.test(path) ? REMOTE : this.read(resolve(dirname(from.path), path));
+    return NETWORK_PATH.test(path) || /^\w{2,}:\/\//.test(path) ? REMOTE : this.read(resolveWritten(from, path));
   }
 
   expand(from: Document, pattern: string): Document[] | Unreadable {
     const literal = this.open(from, pattern);
     if (!isUnreadable(literal)) return [literal];
-    const path = resolve(dirname(from.path), pattern);
+    const path = resolveWritten(from, pattern);
     if (literal !== REMOTE && isFolder(path))
       return this.readAll(path, [...discover(path, { everything: true })].filter(hasDataExtension));
     if (!literal.missing || !isDynamicPattern(pattern)) {

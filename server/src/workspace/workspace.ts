@@ -42,7 +42,7 @@ export class Workspace {
       return checked;
     } catch (error) {
       // One file must not cost the others their check.
-      return { problem: `could not be checked, because Labelwright failed: ${messageOf(error)}` };
+      return { problem: `could not be checked, because Labelwright failed: ${messageOf(error)}`, ours: true };
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Document } from "../../engine/document/document";
+import type { Unreadable } from "../../engine/files";
 import type { Checked } from "../../engine/lint/check";
 import type { Finding } from "../../engine/lint/finding";
 import type { Severity } from "../../engine/lint/rule";
@@ -7,7 +8,7 @@ import { shown } from "../terminal";
 /** Everything that one run of `check` has to report. */
 export interface Outcome {
   checked: Checked[];
-  skipped: { path: string; problem: string }[];
+  skipped: ({ path: string } & Unreadable)[];
   /** The files that `--fix` changed. */
   fixed: string[];
   listInfos: boolean;

@@ -136,8 +136,8 @@ export function parseJsonLines(text: string): Parsed {
   const whole: Parsed = { roots: [], problems: [], comments: [] };
   let total = 0;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
-    // In a saved event stream, only the data is JSON.
-    const field = /^(data:|(event|id|retry)?:.*)/.exec(line)?.[0].length ?? 0;
+    // In a saved event stream, only the data is JSON. Logs that were joined have a byte-order mark in the middle.
+    const field = /^\uFEFF?(data:|(event|id|retry)?:.*)?/.exec(line)?.[0].length ?? 0;
     const { roots, problems, comments, values = 0 } = parseJsonAt(line.slice(field), index + field, 0);
     whole.roots.push(...roots.map((root) => new Line(root, text)));
     whole.problems.push(...problems);

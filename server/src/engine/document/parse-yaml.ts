@@ -169,7 +169,9 @@ export function parseYaml(source: string): Parsed {
       const problems = errors.map(({ pos: [start, end], code, message }) => ({
         start,
         end,
-        message: PROBLEMS[code] ?? message,
+        message:
+          PROBLEMS[code] ??
+          message.replace(/^Missing closing (.)quote/, "A string above this opens with $1 and is never closed"),
       }));
       const converter = new Converter(text, problems);
       if (contents && contents.range[0] < contents.range[1]) parsed.roots.push(converter.convert(contents, 0));

@@ -91,7 +91,7 @@ export function parseYamlByItem(
     if (!only || only.keySpan || second || parsed.anchored) return undefined;
     items.push({ text: own, parsed });
     children.push({ key, syntax: shifted(only.syntax, offset) });
-    if (whole.problems.length === 0) whole.problems = shiftedSpans(parsed.problems, offset);
+    whole.problems.push(...shiftedSpans(parsed.problems, offset));
     for (const comment of shiftedSpans(parsed.comments, offset)) whole.comments.push(comment);
   }
 

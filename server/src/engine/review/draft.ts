@@ -8,6 +8,7 @@ import { toRef } from "../flow/tool-ref";
 import { escapeGlob } from "../glob";
 import type { JsonObject } from "../json";
 import { visible } from "../wording";
+import { printYaml } from "../yaml-text";
 import { type Profile, profilesOf, type ServerTools } from "./profile";
 
 const INTRODUCTION = ` A first flow policy, drafted by \`labelwright init\`. It is yours: nothing rewrites it.
@@ -73,7 +74,7 @@ export function draftText(servers: readonly ServerTools[]): string {
       if (["has", "when", "recipients"].includes(String(key))) (value as YAMLSeq).flow = true;
     },
   });
-  return yaml.toString({ lineWidth: 0 });
+  return printYaml(yaml);
 }
 
 /** The draft, loaded. Its value names the manifests, and its tools are those given. */

@@ -1,4 +1,5 @@
-import { groupBy } from "../collections";
+import { groupBy, memoize } from "../collections";
+import type { Node } from "../document/node";
 import { remove, set } from "../edit/operations";
 import { allSchemasOf, type Subschema } from "../json-schema/subschemas";
 import { fix, type Rule } from "../lint/rule";
@@ -60,10 +61,12 @@ inputSchema: { type: object, properties: { id: { type: string } }, required: [id
           ({ node }) => node.has("patternProperties") || (node.get("additionalProperties").value ?? false) !== false,
         );
         const defined = new Set(parts.flatMap(({ node }) => node.get("properties").keys));
-        const listed = new Set(required.map(({ text }) => text));
-        const spare = [...defined].filter((name) => !listed.has(name));
+        const spareBeside = memoize((list: Node) => {
+          const listed = new Set(list.strings().map(({ text }) => text));
+          return [...defined].filter((name) => !listed.has(name));
+        });
         for (const { node, text } of required.filter(({ text }) => !defined.has(text))) {
-          const meant = suggestionFor(text, spare);
+          const meant = suggestionFor(text, spareBeside(node.parent ?? node));
           if (isOpen && meant === undefined) continue;
           yield {
             at: node,

@@ -15,7 +15,7 @@ const BY_EXTENSION = new Map<string, Language>([
 export const PARSERS = new Map<Language, Parser>();
 
 export function languageOf(path: string): Language | undefined {
-  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1));
+  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
 }
 
 const OF_MCP =

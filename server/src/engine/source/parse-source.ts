@@ -25,7 +25,8 @@ export interface Lifted {
 export function parseSource(text: string, language: Language): Parsed {
   const nothing = { roots: [], problems: [], comments: [] };
   const wanted = mentionsMcp(text);
-  const tree = wanted ? PARSERS.get(language)?.parse(text) : undefined;
+  // The grammars do not take a lone CR for a line break. The replacement keeps every offset.
+  const tree = wanted ? PARSERS.get(language)?.parse(text.replace(/\r(?!\n)/g, "\n")) : undefined;
   if (!tree) return { ...nothing, lifted: { language, roles: [], shortcuts: [], waiting: wanted } };
   try {
     const root = tree.rootNode;

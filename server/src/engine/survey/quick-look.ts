@@ -4,3 +4,10 @@ export function mayBeOurs(text: string): boolean {
     text,
   );
 }
+
+/** True only for text that is nearly certain to be ours. */
+export function isEvidentlyOurs(text: string): boolean {
+  return /labelwright["']?\s*:|\binputSchema["']?\s*:|io\.modelcontextprotocol\/|agentic-auth\/v1|unconstrained_tools|"tools\/call"/.test(
+    text,
+  );
+}

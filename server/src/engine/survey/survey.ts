@@ -26,14 +26,18 @@ const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\
 const LABEL_TEXT =
   /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
 
+const SURE_SIGNS: [RegExp, Kind][] = [
+  [LABEL_TEXT, "labels"],
+  [/\bapiVersion\W{1,6}agentic-auth\/v1/, "agent-manifest"],
+  [/\b(unconstrained_tools|tool_pins|tool_classes)["']?\s*:/, "assay-policy"],
+];
+
 /** These settle a file that is past a limit, of which nothing is read. */
 const LIMIT_KINDS: [RegExp, Kind][] = [
   [/"tools\/call"/, "result"],
   [/\binputSchema["']?\s*:/, "tools"],
-  [LABEL_TEXT, "labels"],
+  ...SURE_SIGNS,
   [/assay\.tool\.decision/, "decisions"],
-  [/agentic-auth\/v1/, "agent-manifest"],
-  [/\b(unconstrained_tools|tool_pins|tool_classes)["']?\s*:/, "assay-policy"],
 ];
 
 function isDataClassRecord(node: Node): boolean {
@@ -82,7 +86,7 @@ export class Survey {
     if (this.results.some(({ fragment }) => !fragment)) return "result";
     if (this.labels.length > 0) return "labels";
     if (this.records.length > 0) return "record";
-    return problems.length > 0 ? (this.presumed ?? (LABEL_TEXT.test(text) ? "labels" : undefined)) : undefined;
+    return problems.length > 0 ? (this.presumed ?? SURE_SIGNS.find(([sign]) => sign.test(text))?.[1]) : undefined;
   }
 
   get toolCount(): number {
