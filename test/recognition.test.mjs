@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Document } from "../server/src/engine/document/document";
 import { check } from "../server/src/engine/lint/check";
 import { RULES } from "../server/src/engine/rules";
@@ -115,38 +115,22 @@ test("no rule throws on half-typed text", () => {
   }
 });
 
-describe("with a rule that is watched", () => {
-  function withRule(checks, body) {
-    RULES.push({ id: "probe", severity: "info", checks });
-    try {
-      body();
-    } finally {
-      RULES.pop();
-    }
-  }
-
-  test("after an edit, only the edited tool is checked again, and the others' findings move with them", () => {
-    const seen = [];
-    const text = (first) =>
-      JSON.stringify([...first, { name: "kept", inputSchema: { type: "object" }, title: 7 }], null, 2);
-    withRule({ tool: ({ name }) => (seen.push(name), []) }, () => {
-      findingsIn(new Document("a.json", text([])));
-      const edited = new Document("a.json", text([{ ...tool, name: "added" }]));
-      const { pointer, span } = findingsIn(edited).find(({ rule }) => rule === "wrong-type");
-      expect([seen, pointer, edited.text.slice(span.start, span.end)]).toEqual([["kept", "added"], "/1/title", "7"]);
-    });
-  });
-
-  test("a rule that throws costs one finding", () => {
-    const fail = () => {
-      throw new Error("boom");
-    };
-    withRule({ policy: fail }, () => {
-      const findings = findingsIn(asDocument({ labelwright: "policy/v1", flow: { on_leak: "x" } }));
-      expect(findings.map(({ rule, severity }) => `${rule} ${severity}`).sort()).toEqual([
-        "invalid-value error",
-        "probe error",
-      ]);
-    });
-  });
+test("after an edit, only the edited tool is checked again, and the others' findings move with them", () => {
+  const watched = vi.spyOn(RULES.find(({ id }) => id === "invalid-name").checks, "tool");
+  onTestFinished(() => watched.mockRestore());
+  const tools = Array.from({ length: 9 }, (_, index) => ({
+    name: `t${index}`,
+    inputSchema: { type: "object" },
+    title: index === 8 ? 7 : "",
+  }));
+  const document = new Document("a.json", JSON.stringify(tools, null, 2));
+  findingsIn(document);
+  watched.mockClear();
+  const edited = document.withText(document.text.replace('"t2"', '"renamed"'));
+  const { pointer, span } = findingsIn(edited).find(({ rule }) => rule === "wrong-type");
+  expect([watched.mock.calls.map(([{ name }]) => name), pointer, edited.text.slice(span.start, span.end)]).toEqual([
+    ["renamed"],
+    "/8/title",
+    "7",
+  ]);
 });

@@ -11,7 +11,7 @@ function subjectOf(whatIf: WhatIf): string {
   return JSON.stringify({ ...whatIf, approve: undefined, reads: undefined });
 }
 
-export function toggled(whatIfs: readonly WhatIf[], whatIf: WhatIf): WhatIf[] {
+function toggled(whatIfs: readonly WhatIf[], whatIf: WhatIf): WhatIf[] {
   const others = whatIfs.filter((other) => subjectOf(other) !== subjectOf(whatIf));
   return others.length < whatIfs.length ? others : [...others, whatIf];
 }

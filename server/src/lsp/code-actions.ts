@@ -19,7 +19,7 @@ import type { Context } from "./context";
 import { editBetween, toOffset } from "./convert";
 import { toDiagnostic } from "./diagnostics";
 
-export const FIX_ALL = `${CodeActionKind.SourceFixAll}.labelwright`;
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.labelwright`;
 export const ACTION_KINDS = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL];
 /** Each fix is tried on the text before it is offered, so selecting a whole file must not try them all. */
 const MOST_FINDINGS = 20;

@@ -6,7 +6,7 @@ import { languageOf } from "../engine/source/languages";
 import { readText, unreadable } from "./disk";
 import { toSlashes, upwardsFrom } from "./paths";
 
-export const EXTENSIONS = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "snap"];
+const EXTENSIONS = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "snap"];
 const SKIPPED_FOLDERS = new Set([".git", "node_modules", ".venv", "venv", "site-packages", "vendor"]);
 
 interface IgnoreFile {

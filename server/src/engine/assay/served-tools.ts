@@ -6,7 +6,7 @@ import type { Tool } from "../survey/tool";
 import type { AssayPolicy } from "./policy";
 
 /** The tools of the workspace's manifests that define at least half of the names in a policy, and so are taken to be behind it. */
-export function toolsBehind(policy: AssayPolicy, files: Files): Tool[] {
+function toolsBehind(policy: AssayPolicy, files: Files): Tool[] {
   const names = unique(policy.toolMentions.map(({ text }) => text).filter((text) => !text.includes("*")));
   if (names.length < 2) return [];
   const servers = groupBy(toolsAround(policy.node.document, files), ({ node }) =>

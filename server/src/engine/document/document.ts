@@ -26,7 +26,7 @@ const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
 
 const EVENT_STREAM = /^\s*(((event|id|retry)?:.*\s+){1,9})?data: ?\{.*"jsonrpc"/;
 
-export function formatOf(path: string, text: string): Format {
+function formatOf(path: string, text: string): Format {
   const language = languageOf(path);
   if (language) return language;
   if (/\.ya?ml$/i.test(path)) return "yaml";

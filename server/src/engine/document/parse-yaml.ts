@@ -27,7 +27,7 @@ import {
 } from "./syntax";
 
 /** How many values aliases may add to one document. */
-export const MAX_ALIASED_VALUES = 2_000_000;
+const MAX_ALIASED_VALUES = 2_000_000;
 
 /** The library needs about 300 bytes for each. */
 const MAX_TOKENS = 1_200_000;

@@ -1,7 +1,7 @@
 import type { Node } from "../document/node";
 import { isObject, type Json } from "../json";
 
-export const DIALECTS = ["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"] as const;
+const DIALECTS = ["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"] as const;
 export type Dialect = (typeof DIALECTS)[number];
 
 /** What a keyword's value must be. A test holds this table to the official meta-schemas. */

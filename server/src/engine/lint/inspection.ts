@@ -144,7 +144,7 @@ class Inspection {
 export function inspect(found: Survey, context: Context): Raised[] {
   const { raised } = new Inspection(found, context).collector;
   if (raised.length <= MOST_FINDINGS) return raised;
-  const first = raised.find(({ severity }) => severity !== "info") ?? (raised[0] as Raised);
+  const first = raised.find(({ severity }) => severity !== "info") ?? raised[0];
   return [
     {
       ...first,

@@ -17,7 +17,7 @@ const MOST_DEPTH = 6;
 const MOST_PAIRED = 30;
 
 /** A small value that a schema is likely to accept. `word` is used for text. */
-export function sampleOf(schema: Json | undefined, word: string, depth = 0): Json {
+function sampleOf(schema: Json | undefined, word: string, depth = 0): Json {
   if (!isObject(schema) || depth > MOST_DEPTH) return word;
   const fixed = schema.const ?? asList(schema.enum)[0];
   const [branch] = asList(schema.anyOf ?? schema.oneOf);

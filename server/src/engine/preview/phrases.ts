@@ -9,7 +9,7 @@ export function describeTally({ allow, ask, deny, failedExpectations }: Preview[
   return [...parts, failed].filter(Boolean).join(", ");
 }
 
-export function describeSources({ sources, more }: LabelView): string {
+function describeSources({ sources, more }: LabelView): string {
   return sources.length === 0 ? "public" : [...(more > 0 ? [`${more} earlier`] : []), ...sources].join(" + ");
 }
 
