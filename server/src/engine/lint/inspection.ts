@@ -143,8 +143,8 @@ class Inspection {
 /** What every rule has to say about everything that a survey found. */
 export function inspect(found: Survey, context: Context): Raised[] {
   const { raised } = new Inspection(found, context).collector;
-  if (raised.length <= MOST_FINDINGS) return raised;
   const first = raised.find(({ severity }) => severity !== "info") ?? raised[0];
+  if (!first || raised.length <= MOST_FINDINGS) return raised;
   return [
     {
       ...first,
