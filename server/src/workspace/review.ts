@@ -115,10 +115,8 @@ export function flowsOf(workspace: Workspace, paths: readonly string[], base: st
     return mapFlows(draftPolicy(servers, files), files, { title: series(servers.map(({ name }) => name)) });
   }
 
-  const { node } = policyIn(documentAt(workspace, policyPath), files) as Policy;
-  const named = new Set(
-    new Policy(node, files).targets.flatMap(({ definitions }) => definitions.map((tool) => tool.node.document.path)),
-  );
+  const { node, targets } = policyIn(documentAt(workspace, policyPath), files) as Policy;
+  const named = new Set(targets.flatMap(({ definitions }) => definitions.map((tool) => tool.node.document.path)));
   const others = paths.filter((path) => path !== policyPath && !isWithin(path, policyPath));
   const extra = serversIn(workspace, others, base).filter(
     ({ tools }) => !tools.some((tool) => named.has(tool.node.document.path)),

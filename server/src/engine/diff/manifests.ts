@@ -75,7 +75,8 @@ function compareContents(subject: string, before: Tool, after: Tool): Difference
     !isEqual(unordered(before.node.get(key).value), unordered(after.node.get(key).value));
   const [had = [], has = []] = [before, after].map((tool) => tool.arguments.map(({ name }) => name));
   const [gained, lost] = [has.filter((name) => !had.includes(name)), had.filter((name) => !has.includes(name))];
-  const outlets = outletsOf(after).filter((pointer) => !outletsOf(before).includes(pointer));
+  const [oldOutlets, oldHiddenRuns] = [outletsOf(before), hiddenRuns(before)];
+  const outlets = outletsOf(after).filter((pointer) => !oldOutlets.includes(pointer));
   const edited = after.arguments.filter(
     ({ name, schema }) =>
       had.includes(name) &&
@@ -99,7 +100,7 @@ function compareContents(subject: string, before: Tool, after: Tool): Difference
     clue &&
       after.hint("readOnlyHint").value === true &&
       change("looser", `It still says that it is read-only, but now ${clue.says}.`, after.written),
-    hiddenRuns(after).some((run) => !hiddenRuns(before).includes(run)) &&
+    hiddenRuns(after).some((run) => !oldHiddenRuns.includes(run)) &&
       change("looser", "It gains text that a reviewer cannot see.", after.written),
     differs("description") &&
       change("changed", "Its description changed, and a model follows what that says.", after.node.get("description"), [
