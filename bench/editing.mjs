@@ -19,7 +19,8 @@ function mustReportFrom(line, diagnostics) {
 function editsOf(format, size, text) {
   const lead = format === "json" ? "\n    {" : "\n  - ";
   const middle = text.indexOf(` in workspace ${size / 2}. Use`);
-  const [start, end] = [text.lastIndexOf(lead, middle), text.indexOf(lead, middle)];
+  const start = text.lastIndexOf(lead, middle);
+  const end = text.indexOf(lead, middle);
   const pair = WRITERS[format]({ tools: [toolNumber(size), {}] });
   const brace = text.indexOf("description", start) + (format === "json" ? 'description": ' : "description: ").length;
   return {

@@ -117,11 +117,9 @@ export async function guard() {
           samples[event][index].push(await timed(() => hook(`${length}`, event, use)));
       }
     }
-    const [bare, before, after] = [
-      median(samples.bare),
-      samples.PreToolUse.map(median),
-      samples.PostToolUse.map(median),
-    ];
+    const bare = median(samples.bare);
+    const before = samples.PreToolUse.map(median);
+    const after = samples.PostToolUse.map(median);
     rows.push([name, ...before, ...after, bare, Math.max(...before, ...after) / bare]);
   }
   printTable(
@@ -148,7 +146,8 @@ export async function guard() {
       medians.push(median(samples));
     }
   }
-  const [plain, vouched] = [medians.slice(0, 2), medians.slice(2)];
+  const plain = medians.slice(0, 2);
+  const vouched = medians.slice(2);
   printTable(
     "The guard: the library's `decide`",
     ["Call", "Step 20", "Step 2,000"],

@@ -11,7 +11,8 @@ const NOUNS = ["invoice", "ticket", "contact", "shipment", "document", "campaign
 
 /** About 1.8 KB of indented JSON. Like most real tools, it leaves a hint out, and so has one info. */
 export function toolNumber(index) {
-  const [verb, noun] = [VERBS[index % VERBS.length], NOUNS[index % NOUNS.length]];
+  const verb = VERBS[index % VERBS.length];
+  const noun = NOUNS[index % NOUNS.length];
   const reads = VERBS.indexOf(verb) < 3;
   const text = (what) => ({
     type: "string",

@@ -66,7 +66,8 @@ async function growth() {
   ];
   const rows = [];
   for (const [name, size, prepare] of work) {
-    const [[time, memory], [longer, more]] = [await cost(...prepare(size)), await cost(...prepare(size * 10))];
+    const [time, memory] = await cost(...prepare(size));
+    const [longer, more] = await cost(...prepare(size * 10));
     rows.push([`${size.toLocaleString("en")} ${name}`, time, longer, longer / time, memory, more, more / memory]);
   }
   printTable("Ten times the input", ["Input", "ms", "Tenfold", "Ratio", "MB", "Tenfold", "Ratio"], rows);

@@ -46,7 +46,8 @@ export async function cost(args, expected, heap = 512) {
   const probe = save("peak.cjs", 'process.on("exit", () => console.error(`peak ${process.resourceUsage().maxRSS}`));');
   const start = performance.now();
   const child = spawn(process.execPath, [`--max-old-space-size=${heap}`, "-r", probe, BIN, ...args], { cwd: scratch });
-  let [bytes, report] = [0, ""];
+  let bytes = 0;
+  let report = "";
   const latest = [];
   child.stdout.on("data", (chunk) => {
     bytes += chunk.length;

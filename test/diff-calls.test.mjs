@@ -159,7 +159,8 @@ function getsFurther(scenario, policies) {
 /** One small edit, with parts from another policy. */
 function edited(policy, donor, kind, [i, j]) {
   const { tools } = policy;
-  const [at, gift] = [i % tools.length, donor.tools[j % donor.tools.length]];
+  const at = i % tools.length;
+  const gift = donor.tools[j % donor.tools.length];
   const change = (more) => ({
     tools: tools.with(at, tools[at].arguments || gift.arguments ? gift : { ...tools[at], ...more }),
   });

@@ -144,11 +144,9 @@ describe("policies", () => {
   });
 
   test("reordering is no change, unless it changes which entry wins", () => {
-    const [a, b, all] = [
-      { match: "mcp://s/a", sends: "public" },
-      { match: "mcp://s/b", sends: "public" },
-      { match: "mcp://s/*", sends: "none" },
-    ];
+    const a = { match: "mcp://s/a", sends: "public" };
+    const b = { match: "mcp://s/b", sends: "public" };
+    const all = { match: "mcp://s/*", sends: "none" };
     const between = (before, after) =>
       worst(diffPolicies(policy(flow({ tools: before })), policy(flow({ tools: after })), [], files));
     expect([between([a, b, all], [b, a, all]), between([a, all], [all, a])]).toEqual(["same", "looser"]);

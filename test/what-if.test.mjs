@@ -21,7 +21,9 @@ const write = (id) => ({ call: "mcp://s/write", arguments: { id } });
 const open = (document, files) => loadSession(contentsOf(document).sessions[0], files);
 
 describe("a what-if follows its step", () => {
-  const [a, b, c] = [read("a"), read("b"), write("c")];
+  const a = read("a");
+  const b = read("b");
+  const c = write("c");
   function skippedAfter(before, step, after) {
     const { outline } = previewSupposing(sessionOf({ policy: {}, steps: before }), {});
     const session = sessionOf({ policy: {}, steps: after });

@@ -109,7 +109,8 @@ export abstract class ReviewPanel<Content extends EditorMap | Comparison> {
   }
 
   private renamed(from: Uri, to: Uri): void {
-    const [before, after] = [from.toString(), to.toString()];
+    const before = from.toString();
+    const after = to.toString();
     const moved = (uri: string): string => (holds(before, uri) ? after + uri.slice(before.length) : uri);
     this.subject = { uris: this.subject.uris.map(moved), folder: moved(this.subject.folder) };
     this.changed(to);

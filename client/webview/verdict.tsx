@@ -71,7 +71,8 @@ function Why({ view }: { view: StepView }): VNode {
 /** The selected step's decision, with every reason for it. */
 export function Verdict({ view }: { view: StepView }): VNode {
   const call = view.kind === "call" ? view : undefined;
-  const [expectation, outcome] = [failedExpectationOf(view), call && outcomeOf(call)];
+  const expectation = failedExpectationOf(view);
+  const outcome = call && outcomeOf(call);
   return (
     <section
       class={`verdict ${call?.decision ?? (view.prompt ? "prompt" : "")}`}

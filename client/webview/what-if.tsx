@@ -68,7 +68,8 @@ export function StepWhatIfs({ view }: { view: StepView }): VNode | null {
 
 function describeEffect({ steps }: WhatIfPreview): string {
   const calls = steps.filter((view) => view.kind === "call");
-  const [decisions, reasons] = [calls.filter(({ was }) => was), calls.filter(({ reasonsWere }) => reasonsWere)];
+  const decisions = calls.filter(({ was }) => was);
+  const reasons = calls.filter(({ reasonsWere }) => reasonsWere);
   const changed =
     decisions.length === 0
       ? "No decision changes."

@@ -192,7 +192,8 @@ test.each([
     fc.assert(
       fc.property(edits, (script) => {
         for (const version of versionsOf(text, script)) {
-          const [byItem, whole] = [parseByItem(new Rope(version), undefined, undefined, 0), parseWhole(version)];
+          const byItem = parseByItem(new Rope(version), undefined, undefined, 0);
+          const whole = parseWhole(version);
           if (!byItem) continue;
           expect(byItem.problems.length > 0, version).toBe(whole.problems.length > 0);
           if (parseWhole === parseJson) expect(byItem.problems, version).toEqual(whole.problems);

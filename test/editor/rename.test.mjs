@@ -10,7 +10,9 @@ const tool = (name) => ({
   inputSchema: { type: "object" },
   annotations: { readOnlyHint: true, openWorldHint: false },
 });
-const [POLICY, TOOLS, LEAK] = ["github.policy.yaml", "github.tools.yaml", "public-issue-leak.session.yaml"];
+const POLICY = "github.policy.yaml";
+const TOOLS = "github.tools.yaml";
+const LEAK = "public-issue-leak.session.yaml";
 
 // One user's visit, in order, with the packaged extension.
 let editor, page, user;
@@ -70,7 +72,8 @@ async function choose(text, title) {
 }
 
 test("F2 is refused while the manifest is broken, and then changes and saves every file", async () => {
-  const [policy, tools] = [saved(POLICY), saved(TOOLS)];
+  const policy = saved(POLICY);
+  const tools = saved(TOOLS);
   writeFiles(editor.workspace, { [TOOLS]: `${tools}  - {` });
   await renameTo("issue_read", "read_issue");
   await eventually(page.locator(".notification-toast, .monaco-editor-overlaymessage")).toMatch(

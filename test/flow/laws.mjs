@@ -45,7 +45,8 @@ export function unbelievedServerOnlyTightens({ session, call }) {
       const step = { ...last, call: "mcp://doubted/read", result: { content: [{ type: "text", text: "[]" }], _meta } };
       return lastStep({ ...value, policy: { ...value.policy, servers } }, step);
     }
-    const [silent, talkative] = [await saying({}, {}), await saying(hints, labels)];
+    const silent = await saying({}, {});
+    const talkative = await saying(hints, labels);
     expect(strictness(talkative)).toBeGreaterThanOrEqual(strictness(silent));
     expect(talkative.result).toMatchObject(join(silent.result, talkative.result));
   });

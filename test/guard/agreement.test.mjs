@@ -37,7 +37,8 @@ test("the guard and simulate agree on every step of random conversations", async
       fc.pre(await compile(path).then(Boolean, () => false));
       scene.id = `conversation ${scene.calls++}`;
       await scene.start();
-      const [steps, answers] = [[], []];
+      const steps = [];
+      const answers = [];
       for (const planned of generated.filter(({ readers }) => !readers)) {
         if ("prompt" in planned) {
           // Claude's hook takes the same prompt twice in a row for one event.

@@ -95,7 +95,8 @@ tools:
 
   test.each([false, true])("gives way to the real one (untrusted: %s)", async (untrusted) => {
     const scene = await started("codex", { "work.policy.yaml": BELIEVED });
-    const [first, second] = [scene.mcp("look"), scene.mcp("look")];
+    const first = scene.mcp("look");
+    const second = scene.mcp("look");
     for (const use of [first, second]) await scene.before(use);
     await scene.after(second, labelled(untrusted));
     expect(await scene.decision(scene.mcp("deploy"))).toBe("deny");
@@ -143,7 +144,8 @@ describe("VS Code", () => {
     };
     await twice(() => scene.start("new"));
     await twice(() => scene.prompt("Go."));
-    const [unknown, deploy] = [scene.mcp("unknown"), scene.mcp("deploy")];
+    const unknown = scene.mcp("unknown");
+    const deploy = scene.mcp("deploy");
     expect(await twice(() => scene.before(unknown))).toBe("none,none");
     await twice(() => scene.after(unknown));
     expect(await twice(() => scene.before(deploy))).toBe("deny,deny");

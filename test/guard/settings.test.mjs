@@ -98,7 +98,8 @@ test("a file that changed after the plan, or is read-only, is not written", () =
 
 describe("uninstall keeps a symbolic link", () => {
   test("to the settings file, and takes the hook out of that file", () => {
-    const [settings, shared] = [settingsOf("codex"), join(project({ "hooks.json": "{}" }), "hooks.json")];
+    const settings = settingsOf("codex");
+    const shared = join(project({ "hooks.json": "{}" }), "hooks.json");
     mkdirSync(join(settings.root, ".codex"));
     symlinkSync(shared, settings.path);
     settings.install();

@@ -99,7 +99,8 @@ test("a client that watches no files has a new source file joined when it is sav
 });
 
 test("a deleted file that the editor still holds counts as gone, until it is typed in", async () => {
-  const [POLICY, SESSION] = ["notes.policy.yaml", "sessions/report.session.yaml"];
+  const POLICY = "notes.policy.yaml";
+  const SESSION = "sessions/report.session.yaml";
   const user = await startUser({ ...usual("notes.tools.json", SESSION), [POLICY]: TEXTS[POLICY][1] });
   await user.open(POLICY);
   expect(await expectAgreement(user)).not.toContain("does not exist");

@@ -10,7 +10,8 @@ const BAD_TOOL = { name: "a b", inputSchema: { type: "object" } };
 
 test("a Windows file is one file however its URI is spelt, and is answered in the client's spelling", async () => {
   const server = await startServer(project());
-  const [opened, asked] = ["file:///C:/Work/my%20tools.json", "file:///c%3A/Work/my%20tools.json"];
+  const opened = "file:///C:/Work/my%20tools.json";
+  const asked = "file:///c%3A/Work/my%20tools.json";
   await server.open(opened, JSON.stringify(BAD_TOOL), "json");
   const { range } = (await server.diagnostics(opened)).find(({ code }) => code === "invalid-name");
   const [action] = await server.about("codeAction", asked, { range, context: { diagnostics: [] } });

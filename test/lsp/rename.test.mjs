@@ -15,7 +15,10 @@ import { startServer } from "../support/lsp.mjs";
 import { project, writeFiles } from "../support/project.mjs";
 import { cursorIn } from "./support.mjs";
 
-const [TOOLS, POLICY, SESSION, CONFIG] = ["m.tools.yaml", "m.policy.yaml", "m.session.yaml", ".labelwright.yaml"];
+const TOOLS = "m.tools.yaml";
+const POLICY = "m.policy.yaml";
+const SESSION = "m.session.yaml";
+const CONFIG = ".labelwright.yaml";
 const manifest = (...names) =>
   `tools:\n${names.map((name) => `  - { name: ${name}, inputSchema: { type: object } }\n`).join("")}`;
 const policy = (rest = "", tools = TOOLS) =>

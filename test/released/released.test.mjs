@@ -9,7 +9,9 @@ import { expectToKeep, PRODUCT, recorded, shapeOf } from "./facts.mjs";
 
 const FILES = join(ROOT, "test/released/files");
 const BIN = join(PRODUCT, "dist/labelwright.js");
-const [POLICY, SESSION, TOOLS] = ["wiki.policy.yaml", "wiki.session.yaml", "wiki.tools.yaml"];
+const POLICY = "wiki.policy.yaml";
+const SESSION = "wiki.session.yaml";
+const TOOLS = "wiki.tools.yaml";
 
 const PATH = ["mcp://news/fetch", "mcp://wiki/list_pages", "mcp://mail/send"];
 

@@ -78,7 +78,8 @@ export async function configuredEndpoint(
 
   const url = [server.get("url"), server.get("serverUrl"), server.get("httpUrl")].find(({ exists }) => exists);
   if (url) {
-    const [clientId, port] = [server.at(["oauth", "clientId"]), server.at(["oauth", "callbackPort"])];
+    const clientId = server.at(["oauth", "clientId"]);
+    const port = server.at(["oauth", "callbackPort"]);
     return {
       url: await text(url),
       headers: Object.fromEntries(await entries("headers")),

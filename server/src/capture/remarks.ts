@@ -16,7 +16,8 @@ export class Remarks {
   }
 
   clear(): void {
-    [this.lastLines, this.errorLines] = [[], []];
+    this.lastLines = [];
+    this.errorLines = [];
   }
 
   /** The last lines, after any errors that came before them. */

@@ -5,7 +5,7 @@ import { ASSAY_CANONICALIZATION, assayPolicyAt } from "../engine/formats/assay/p
 import { isUnreadable } from "../engine/formats/files/files";
 import { ownFormatOf } from "../engine/formats/files/marker";
 import { snapshotDataOf } from "../engine/formats/flow/policy";
-import { isAssayPolicy, mayBeAssayPolicy } from "../engine/formats/kinds/assay";
+import { isAssayPolicy, mayBeAssayPolicy } from "../engine/formats/recognition/assay";
 import { type Canonicalization, digestOf, JCS } from "../engine/mcp/evidence/digest";
 import { unfaithfulValues } from "../engine/mcp/evidence/faithfulness";
 import { lineOf } from "../engine/syntax/document/locate";

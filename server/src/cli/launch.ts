@@ -13,7 +13,8 @@ import { Script } from "node:vm";
 function loadHook(): typeof import("../guard/hook") {
   const path = join(__dirname, "hook.js");
   const cache = join(__dirname, "lib/hook.cache");
-  const [text, saved] = [readFileSync(path), existsSync(cache) ? readFileSync(cache) : Buffer.alloc(0)];
+  const text = readFileSync(path);
+  const saved = existsSync(cache) ? readFileSync(cache) : Buffer.alloc(0);
   const cachedData = saved.subarray(0, text.length).equals(text) ? saved.subarray(text.length) : undefined;
   const script = new Script(text.toString(), { filename: path, cachedData });
   const load = script.runInThisContext() as (...given: unknown[]) => typeof import("../guard/hook");

@@ -60,7 +60,8 @@ export class Guard {
     private readonly supplies: Supplies,
   ) {
     if (journal.isTorn) journal.dropTornLine(() => markLostResult(event.conversation));
-    const [root, home] = [realPath(options.root), realPath(homedir())];
+    const root = realPath(options.root);
+    const home = realPath(homedir());
     const began = { type: "began", id: event.conversation, host: event.host.name, root, home } as const;
     const isFresh = event.moment === "start" && event.isFresh;
     this.conversation = journal.conversation ?? journal.append({ ...began, isFresh, ...this.circumstances() });
@@ -120,7 +121,8 @@ export class Guard {
 
   private before(use: ToolUse): CallEntry | undefined {
     const { host } = this.event;
-    const [key, call] = [keyOf(use), callOf(use, host, this.policy().servers, this.conversation)];
+    const key = keyOf(use);
+    const call = callOf(use, host, this.policy().servers, this.conversation);
     if (call === "subagent" && host.hasUnmarkedSubagents)
       this.write({ type: "delegation", identity: key.identity, isOpen: true });
     if (typeof call === "string") return undefined;
@@ -137,7 +139,8 @@ export class Guard {
 
   private after({ use, result, mayBeDeclined }: Extract<HookEvent, { moment: "after" }>): void {
     const { host } = this.event;
-    const [key, call] = [keyOf(use), callOf(use, host, this.policy().servers, this.conversation)];
+    const key = keyOf(use);
+    const call = callOf(use, host, this.policy().servers, this.conversation);
     if (this.conversation.delegations.includes(key.identity))
       this.write({ type: "delegation", identity: key.identity, isOpen: false });
     if (typeof call === "string") return;

@@ -117,7 +117,9 @@ export function runOf(summary: ConversationSummary): { session: Session; trace: 
   const { steps, masks } = logIn(summary.folder);
   const shown = (result: ResultLabel): ResultLabel => masks.hideQuoted(result, (key) => key === "sources");
   const session = sessionFor(summary, steps);
-  const [context, nodes, policy] = [newContext(), session.node.get("steps"), session.policy.compiled()];
+  const context = newContext();
+  const nodes = session.node.get("steps");
+  const policy = session.policy.compiled();
   const calls = steps.flatMap((entry, index): CallTrace[] => {
     if ("prompt" in entry) return [];
     const step = index + 1;

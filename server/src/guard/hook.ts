@@ -9,7 +9,8 @@ const TIME_LIMIT_SECONDS = 20;
 
 /** `process.stdin` would take a fifth of the hook's time to set up. A synchronous read could outlast the time limit. */
 function standardInput(): Promise<string> {
-  const [buffer, chunks] = [Buffer.allocUnsafe(2 ** 16), [] as Buffer[]];
+  const buffer = Buffer.allocUnsafe(2 ** 16);
+  const chunks = [] as Buffer[];
   return new Promise((resolve, reject) => {
     const next = (): void =>
       read(0, buffer, 0, buffer.length, null, (error, length) => {

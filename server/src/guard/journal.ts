@@ -22,7 +22,8 @@ type Line = TimedEntry & { offset: number; pid: number };
 
 class Overtaken extends Error {}
 
-const [JOURNAL, CHECKPOINT] = ["journal.jsonl", "checkpoint"];
+const JOURNAL = "journal.jsonl";
+const CHECKPOINT = "checkpoint";
 const LOCKING = { realpath: false, stale: 2000, onCompromised: (): void => undefined };
 /** A line that is still unfinished after this long has no writer any more. */
 const LONGEST_WRITE_MS = 1000;
@@ -82,7 +83,9 @@ export class Journal {
     this.path = journalIn(folder);
     const checkpoint = readSealed<Checkpoint>(join(folder, CHECKPOINT));
     const { lines, end, isTorn } = linesFrom(this.path, checkpoint?.length ?? 0);
-    [this.conversation, this.length, this.isTorn] = [checkpoint?.conversation, end, isTorn];
+    this.conversation = checkpoint?.conversation;
+    this.length = end;
+    this.isTorn = isTorn;
     for (const line of lines) this.conversation = this.after(line);
   }
 
@@ -95,7 +98,8 @@ export class Journal {
 
   append(entry: TimedEntry): Conversation {
     const text = `${JSON.stringify({ ...entry, offset: this.length, pid: process.pid } satisfies Line)}\n`;
-    const [bytes, conversation] = [Buffer.from(text), this.after(entry)];
+    const bytes = Buffer.from(text);
+    const conversation = this.after(entry);
     const length = this.length + bytes.length;
     try {
       appendFileSync(this.path, bytes, { mode: OWNER_ONLY.file });

@@ -27,7 +27,8 @@ export function cachedPolicy(path: string): GuardPolicy | undefined {
 
 /** Compiles the policy as it is on disk now, and caches it. Throws if it has an error. */
 export async function compiledPolicy(path: string, compiler: Compiler): Promise<GuardPolicy> {
-  const [file, compile] = [policyCacheFile(path), compiler()];
+  const file = policyCacheFile(path);
+  const compile = compiler();
   const readAt = Date.now();
   const { policy, read } = await compile(path);
   // Another Labelwright may compile it differently, so this bundle counts as something that was read.

@@ -40,7 +40,8 @@ export function inlayHints(
   return readableSessions(document, contents.sessions, context.project.workspace.files()).flatMap(
     ({ session, unfinished }) => {
       const read = session.node.document;
-      const [from, to] = [toOffset(read, range.start), toOffset(read, range.end)];
+      const from = toOffset(read, range.start);
+      const to = toOffset(read, range.end);
       return (simulate(session)?.calls ?? []).flatMap((call) => {
         const { end } = childAt(refOf(call.node)).syntax;
         if (end < from || end > to) return [];

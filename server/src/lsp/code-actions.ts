@@ -191,7 +191,8 @@ export function codeActions(
 ): (CodeAction | Command)[] {
   const { document, findings } = checked;
   const wants = (kind: string): boolean => only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
-  const [start, end] = [toOffset(document, range.start), toOffset(document, range.end)];
+  const start = toOffset(document, range.start);
+  const end = toOffset(document, range.end);
   const here = findings.filter(({ span }) => span.start <= end && start <= span.end).slice(0, MOST_FINDINGS);
   // Fix-all is computed only on request, since clients ask for actions at every move of the cursor.
   const fixAll =

@@ -112,7 +112,8 @@ export class Watcher {
     const preview = buildPreview(session, trace);
     const { id, observes, policy } = summary;
     this.shown = summary;
-    const [hash, start] = [this.policyHash(), { line: 0, character: 0 }];
+    const hash = this.policyHash();
+    const start = { line: 0, character: 0 };
     const top = policy === undefined ? [] : [{ path: policy, label: visible(basename(policy)), start, end: start }];
     const links = [...preview.links, ...top].map((link) => ({ ...link, path: this.services.editor.uriOf(link.path) }));
     return {

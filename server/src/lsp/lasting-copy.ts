@@ -37,7 +37,8 @@ export function lastingProgram(): string {
 
 /** Makes the copy, or replaces one that is damaged. */
 export function makeLastingCopy(): void {
-  const [folder, bundles] = [copyFolder(), dirname(lastingProgram())];
+  const folder = copyFolder();
+  const bundles = dirname(lastingProgram());
   if (existsSync(bundles) && fingerprintOf(bundles) === ownFingerprint()) return;
   mkdirSync(dirname(folder), { recursive: true, mode: OWNER_ONLY.folder });
   const unfinished = mkdtempSync(`${folder}-`);

@@ -22,7 +22,8 @@ export class OpenText {
   update(changes: TextDocumentContentChangeEvent[], version: number): this {
     for (const change of changes) {
       if (!TextDocumentContentChangeEvent.isIncremental(change)) {
-        [this.text, this.lines] = [new Rope(change.text), undefined];
+        this.text = new Rope(change.text);
+        this.lines = undefined;
         continue;
       }
       const lines = this.lines ?? new Lines(this.text);

@@ -80,7 +80,8 @@ export function readUtf8(path: string): string | Unreadable {
 /** The start of a file that cannot be read whole, which is enough to tell whether it is a Labelwright file. */
 export function readHead(path: string): string | Unreadable {
   try {
-    const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
+    const file = openSync(path, "r");
+    const head = Buffer.alloc(HEAD_BYTES);
     const length = readSync(file, head);
     closeSync(file);
     return legacyHookDecode(head.subarray(0, length));

@@ -17,7 +17,8 @@ export const admits = (entry, member) => new RegExp(`^${entry.split("*").map(esc
 
 /** Whether the text stands whole in the passage, ignoring case. */
 export function occurs(text, passage) {
-  const [word, joint] = ["[\\p{L}\\p{N}]", "[_@./+\\-]"];
+  const word = "[\\p{L}\\p{N}]";
+  const joint = "[_@./+\\-]";
   const whole = `(?<!${word}${joint}?)${escaped(text.toLowerCase())}(?!${joint}?${word})`;
   return text !== "" && new RegExp(whole, "u").test(passage.toLowerCase());
 }

@@ -21,7 +21,8 @@ const MOST_REPEATS = 3;
 /** The line at fault, cut to a window around the finding: a minified manifest is one line. */
 function excerpt({ document, span, line, severity }: Placed): string {
   const { text, lines } = document;
-  const [lineStart, lineEnd] = [lines.startOf(line - 1), lines.endOf(line - 1)];
+  const lineStart = lines.startOf(line - 1);
+  const lineEnd = lines.endOf(line - 1);
   const from = lineEnd - lineStart > EXCERPT_WIDTH ? Math.max(lineStart, span.start - CONTEXT_BEFORE) : lineStart;
   const to = Math.min(lineEnd, from + EXCERPT_WIDTH);
   const piece = (start: number, end: number): string => visible(text.slice(start, end).replaceAll("\t", "  "));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { basename, dirname } from "node:path";
 import { eventDataOf } from "../../engine/analysis/simulation/decision-events";
-import { DECISION_EVENT } from "../../engine/formats/kinds/assay";
+import { DECISION_EVENT } from "../../engine/formats/recognition/assay";
 import type { Run } from "./run";
 
 /** A decision log: one CloudEvent on each line. */

@@ -151,7 +151,8 @@ export function* runsAsText(runs: Run[], { verbose = false }: { verbose?: boolea
       ? `${colors.bold(titleOf(session))}\n${colors.dim(path)}`
       : colors.bold(path);
     yield `${index > 0 ? "\n" : ""}${heading}\n\n`;
-    const [links, ladders] = [new Links(), new Ladders(labelsUsedBy(session))];
+    const links = new Links();
+    const ladders = new Ladders(labelsUsedBy(session));
     for (const step of stepViews(session, run, links, ladders)) {
       const lines = describeStep(
         step,

@@ -51,7 +51,8 @@ export function memoizeEach<Item, V>(
     return value;
   };
   return (items) => {
-    const [keys, values] = [new Array<unknown>(items.length), new Array<V>(items.length)];
+    const keys = new Array<unknown>(items.length);
+    const values = new Array<V>(items.length);
     for (let index = 0; index < items.length; index++) {
       const item = items[index] as Item;
       const key = (keys[index] = keyOf(item));

@@ -10,7 +10,8 @@ export function plain(text: string): string {
 
 export function code(text: string): string {
   const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, padding] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  const fence = "`".repeat(longest + 1);
+  const padding = longest > 0 ? " " : "";
   return fence + padding + visible(text) + padding + fence;
 }
 

@@ -12,7 +12,7 @@ import type { PolicyFile } from "./files/policy-file";
 import { settingsFor } from "./files/settings";
 import type { StepEnforcer } from "./files/step";
 import { FlowPolicy } from "./flow/policy";
-import { mayBeAssayPolicy } from "./kinds/assay";
+import { mayBeAssayPolicy } from "./recognition/assay";
 
 /** Every policy that a document holds, in whichever format. */
 export function policiesIn(contents: Contents, files: Files): PolicyFile[] {

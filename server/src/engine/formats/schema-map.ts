@@ -10,7 +10,7 @@ import type { Contents } from "./files/contents";
 import { recordTypeOf } from "./files/records";
 import { policySchemaOf } from "./flow/policy";
 import { TABLES_OF_DESCRIPTIONS } from "./flow/programs";
-import { OTHER_FORMATS } from "./kinds/registry";
+import { OTHER_FORMATS } from "./recognition/registry";
 
 /** Validation takes each subject separately. For completion and hover, they are put inside one another. */
 const nested = once((): ((name: SchemaName) => Schema) => {

@@ -19,7 +19,7 @@ import type { SchemaName } from "../syntax/validation/schema";
 import type { FormatProblem } from "../syntax/validation/validate";
 import type { RelatedPlace } from "../source/reading/source-file";
 
-export { type Fix, fix } from "../syntax/edit/operations";
+export { type Fix, fix, safeFix, unsafeFix } from "../syntax/edit/operations";
 export type { Severity };
 
 export interface Report {

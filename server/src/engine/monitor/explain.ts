@@ -36,7 +36,8 @@ function whereSourcesAre(lookups: Lookup[], call: Decided): string {
   const context = contextBefore(call);
   const isCarried = ({ resource }: Lookup): boolean =>
     call.effect.carried.some(({ source }) => source === resource) && !arrivalOf(context, resource);
-  const [carried, held] = [lookups.filter(isCarried), lookups.filter((lookup) => !isCarried(lookup))];
+  const carried = lookups.filter(isCarried);
+  const held = lookups.filter((lookup) => !isCarried(lookup));
   const holds = `The context holds ${sourceNames(held, context)}`;
   if (carried.length === 0) return holds;
   return `${held.length > 0 ? `${holds}, the` : "The"} arguments carry ${sourceNames(carried, context)}`;
@@ -51,7 +52,8 @@ function explainTaint(reason: string, { callee, effect, context: { taintedBy } }
 }
 
 function explainLeak(call: Decided, { namesPeople }: Wording): string {
-  const [{ audience }, { checked }] = [call.effect, call.verdict];
+  const { audience } = call.effect;
+  const { checked } = call.verdict;
   if (audience.kind === "public")
     return `${whereSourcesAre(checked, call)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
   // Every person who is named lacks every source that is named.

@@ -129,7 +129,8 @@ export class SourceProject {
   }
 
   private leftOutOf(path: string, server: ServerCode, settings: SourceSettings): LeftOut[] {
-    const [unread, skipped] = [server.unread(), this.modules.skipped.get(path)];
+    const unread = server.unread();
+    const skipped = this.modules.skipped.get(path);
     const stop = server.limitsReached.find((place) => place.path === path);
     // A library that registers the tools of the packages around it is read with those.
     const isUnread = unread?.span.path === path && !this.isImported(path);
@@ -189,7 +190,8 @@ export class SourceProject {
   }
 
   private isImported(path: string): boolean {
-    const [folder, own] = [this.folderOfPackage(path), this.packageOf(path)];
+    const folder = this.folderOfPackage(path);
+    const own = this.packageOf(path);
     const name = [...this.modules.packages].find(([, other]) => other === folder)?.[0];
     const imports = new RegExp(`(from|import|use) +["']?${name?.replace(/\W/g, ".")}\\b`);
     return (

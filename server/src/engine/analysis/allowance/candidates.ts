@@ -121,7 +121,8 @@ function readerEdits({ effect, verdict }: Decided, policy: FlowPolicy): PolicyEd
 }
 
 function titleOf(stopped: Stopped, when: JsonObject): string {
-  const [action, { ref, does }] = [actionOf(stopped), stopped];
+  const action = actionOf(stopped);
+  const { ref, does } = stopped;
   const shown = (value: Json | undefined): string => series([value].flat().map(String)).replace(/\[(.)\]/g, "$1");
   if (when.command !== undefined) return `Allow the command ${shown(when.command)}`;
   if (action === "fetch" && when.url !== undefined) return `Make ${shown(when.url)} a known site`;

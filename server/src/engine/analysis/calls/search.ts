@@ -141,7 +141,8 @@ export function* callsFor(
     const next = new Map(branch);
     for (const [pointer, only, need] of changes) {
       const was = next.get(pointer) as Bounds;
-      const [allowed, alone] = [was.allowed & only, was.alone & only & (need ?? -1n)];
+      const allowed = was.allowed & only;
+      const alone = was.alone & only & (need ?? -1n);
       const needs = need === undefined ? was.needs : [...was.needs, need];
       const listable = allowed & domainOf(pointer).listable;
       if (alone === 0n && (listable === 0n || needs.some((mask) => (mask & listable) === 0n))) return [];

@@ -67,7 +67,8 @@ export class CallSpace {
       named = [],
     }: { conditions: Condition[]; vouchers: Voucher[]; given?: string[]; named?: string[] },
   ) {
-    const [mine, theirs] = [own.expected, other.expected];
+    const mine = own.expected;
+    const theirs = other.expected;
     this.expected = {
       inTemplates: unique([...mine.inTemplates, ...theirs.inTemplates, ...given]),
       recipients: unique([...mine.recipients, ...theirs.recipients]),
@@ -100,7 +101,8 @@ export class CallSpace {
   }
 
   private add(pointer: string, atoms: Atom[], lists: string[][], isGiven: boolean): void {
-    const [own, other] = [masksOf(atoms.map((atom) => atom.own)), masksOf(atoms.map((atom) => atom.other))];
+    const own = masksOf(atoms.map((atom) => atom.own));
+    const other = masksOf(atoms.map((atom) => atom.other));
     const echoes = { nowhere: 0n, result: 0n, prompt: 0n };
     for (const [index, { echo }] of atoms.entries()) echoes[echo] |= bit(index);
     this.arguments.set(pointer, {

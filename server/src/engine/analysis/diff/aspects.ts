@@ -80,7 +80,8 @@ const audience: Aspect<Demand & { reach: Reach | Sends["to"]; template?: string;
   field: "sends",
   measure: "audience",
   demandsOf(entry, view) {
-    const [reach, template] = [view.reachOf(entry), entry?.sends?.resource?.value];
+    const reach = view.reachOf(entry);
+    const template = entry?.sends?.resource?.value;
     const pointers = [...new Set(entry?.sends?.recipients.map(({ pointer }) => pointer))].sort();
     return reach === "none" ? [] : [{ reach, template, pointers }];
   },

@@ -55,11 +55,9 @@ function compareAssayTools(before: AssayPolicy, after: AssayPolicy): Difference[
 
 /** What other Assay commands read from the same file. */
 function otherReadersFacts({ node }: AssayPolicy): Facts {
-  const [blocklist, sequences, required] = [
-    node.get("blocklist"),
-    node.get("sequences"),
-    node.at(["tools", "require_args"]),
-  ];
+  const blocklist = node.get("blocklist");
+  const sequences = node.get("sequences");
+  const required = node.at(["tools", "require_args"]);
   const anyChange = (at: Node): Fact => ({ exactly: at.value ?? null, says: "", at });
   return {
     blocklist: guardsAt(

@@ -81,7 +81,8 @@ function* variationsOf(args: JsonObject, pointers: string[], { lax }: Pair): Gen
 
 function lapsesIn(aspect: Aspect, pair: Pair): Lapse[] {
   const { strict, lax } = pair;
-  const [wanted, held] = [rulesOf(aspect, strict), rulesOf(aspect, lax)];
+  const wanted = rulesOf(aspect, strict);
+  const held = rulesOf(aspect, lax);
   const reread = unique([...wanted, ...held].flatMap(pointersOf)).filter(
     (pointer) => !isSameReading(strict.readingOf(pointer), lax.readingOf(pointer)),
   );
@@ -108,7 +109,9 @@ function lapsesIn(aspect: Aspect, pair: Pair): Lapse[] {
       rules.map(({ entry }) => entry),
       side,
     );
-  const [wantedList, heldList, banList] = [listOf(wanted, "other"), listOf(held, "own"), listOf(bans, "own")];
+  const wantedList = listOf(wanted, "other");
+  const heldList = listOf(held, "own");
+  const banList = listOf(bans, "own");
   const liftedIn = ({ when = [], vouchers = [] }: Demand, side: Side): Box[] => [
     ...space.testOf(when, side).fails,
     ...space.meeting(vouchers, side),

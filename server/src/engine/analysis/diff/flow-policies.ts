@@ -17,7 +17,8 @@ const withPatterns = (says: string | undefined, { patterns }: Lapse): string =>
 
 function asLooser(subject: string, lapse: Lapse): Difference {
   const { aspect, sides, patterns, witness, doubt } = lapse;
-  const [now, was] = [sides?.lax.says, sides?.strict.says];
+  const now = sides?.lax.says;
+  const was = sides?.strict.says;
   const change = now === was ? "" : `${now}; was ${withPatterns(was, lapse)}`;
   const text = witness
     ? `${aspect.name}: ${change || `still ${now}, but some calls get further`}.`
@@ -93,7 +94,8 @@ function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
 
 /** The two versions look up readers differently, which matters as soon as an audience can be known. */
 function compareVersions(before: FlowPolicy, after: FlowPolicy): Difference[] {
-  const [was, now] = [before.rules.version, after.rules.version];
+  const was = before.rules.version;
+  const now = after.rules.version;
   if (was === now) return [];
   const hasKnownAudience = after.entries.some(({ sends }) => sends?.to === "resource" || sends?.to === "recipients");
   const hasContainer = after.entries.some(({ returns }) => returns?.confidentiality.value === "container");

@@ -31,7 +31,8 @@ function claimsOf(tool: Tool): Facts {
   const hint = (name: Hint, lax: boolean): Fact => stated(tool.hint(name), Number(tool.hint(name).value !== lax));
   const power = (fact: Fact, isPower = true): Fact => ({ ...fact, isPower });
   const metadata = tool.actionMetadata;
-  const [outcome, destination] = [metadata.get("outcome"), metadata.at(["inputMetadata", "destination"])];
+  const outcome = metadata.get("outcome");
+  const destination = metadata.at(["inputMetadata", "destination"]);
   const outcomes = asList(outcome.value).map((word) =>
     ["benign", "consequential"].findIndex((known) => known === word),
   );
@@ -90,8 +91,10 @@ function compareContents(subject: string, before: Tool, after: Tool): Difference
   const differs = (key: string): boolean =>
     !isEqual(unordered(before.node.get(key).value), unordered(after.node.get(key).value));
   const [had = [], has = []] = [before, after].map((tool) => tool.arguments.map(({ name }) => name));
-  const [gained, lost] = [has.filter((name) => !had.includes(name)), had.filter((name) => !has.includes(name))];
-  const [oldOutlets, oldHiddenRuns] = [outletsOf(before), hiddenRuns(before)];
+  const gained = has.filter((name) => !had.includes(name));
+  const lost = had.filter((name) => !has.includes(name));
+  const oldOutlets = outletsOf(before);
+  const oldHiddenRuns = hiddenRuns(before);
   const outlets = outletsOf(after).filter((pointer) => !oldOutlets.includes(pointer));
   const edited = after.arguments.filter(
     ({ name, schema }) =>
@@ -168,7 +171,8 @@ export function compareServers(before: ServerTools, after: ServerTools, prefix =
       tools.filter(({ name }) => name),
       ({ subject }) => subject,
     );
-  const [had, has] = [byName(before), byName(after)];
+  const had = byName(before);
+  const has = byName(after);
   const profiles = profilesOf(after);
   const changed = [...has].flatMap(([name, definitions]) => {
     const [earlier = [], profile] = [had.get(name), profiles.get(name)];

@@ -70,12 +70,15 @@ export function compareReaders(before: CompiledPolicy, after: CompiledPolicy): D
       },
     ];
 
-  const [had, has] = [Readers.of(before), Readers.of(after)];
+  const had = Readers.of(before);
+  const has = Readers.of(after);
   // The evidence of a believed server's result can name any resource as a source.
   const isAnySource = after.servers.some(({ believed }) => believed);
   return regions.flatMap(({ globs: matched, witness }): Difference[] => {
-    const [was, now] = [had.entryFor(witness), has.entryFor(witness)];
-    const [from, to] = [was?.readers ?? "unreachable", now?.readers ?? "unreachable"];
+    const was = had.entryFor(witness);
+    const now = has.entryFor(witness);
+    const from = was?.readers ?? "unreachable";
+    const to = now?.readers ?? "unreachable";
     const played = ROLES.filter(
       (role) => (role === "source" && isAnySource) || roles[role].some((glob) => matched.includes(glob)),
     );

@@ -39,7 +39,8 @@ export interface Witness extends Setting, Omit<Trial, "args"> {
 export type Measure = "decision" | "taint" | "audience" | "integrity" | "sources" | "binding" | "memory";
 
 /** The private source in the context of a trial, and its reader. */
-const [SOURCE, READER] = ["private-data", "you"];
+const SOURCE = "private-data";
+const READER = "you";
 
 export function claiming(label: JsonObject): JsonObject {
   return { content: [], _meta: { [TRUST_ANNOTATIONS]: label } };
@@ -70,7 +71,8 @@ function tableOf(resources: (string | undefined)[], readers: "public" | "unreach
 function settingsFor(measure: Measure, call: Call, strict: Monitor, lax: Monitor): Setting[] {
   if (measure === "integrity" || measure === "binding" || measure === "memory") return [{}];
   if (measure === "sources") return [{}, { readers: tableOf([...lax.labelOf(call).label.sources], "public") }];
-  const [wanted, held] = [strict.decide(call).effect, lax.decide(call).effect];
+  const wanted = strict.decide(call).effect;
+  const held = lax.decide(call).effect;
   const sourcesIn = ({ carried }: typeof held): string[] => carried.map(({ source }) => source);
   const resourcesIn = ({ audiences }: typeof held): (string | undefined)[] => audiences.map(({ resource }) => resource);
   if (measure !== "audience") {
@@ -155,7 +157,8 @@ export function confirm(
   ];
   for (const setting of settingsFor(measure, call, ...monitorsIn({}))) {
     const [strict, lax] = monitorsIn(setting);
-    const [was, now] = [outcomeOf(measure, call, strict), outcomeOf(measure, call, lax)];
+    const was = outcomeOf(measure, call, strict);
+    const now = outcomeOf(measure, call, lax);
     if (!now.has.includes("*") && was.has.some((protection) => !now.has.includes(protection)))
       return { call: ref, arguments: args, ...rest, ...setting, before: was.says, after: now.says };
   }

@@ -25,7 +25,8 @@ function conductOf(tool: Tool): { reads: boolean; why: string } {
   if (at.name === "outcome" || at.name === "readOnlyHint")
     return { reads: !privileged, why: `its ${at.name} is ${quote(at.value)}` };
   if (tool.arguments.some(({ name }) => /^(sql|statement)$/i.test(name))) return { reads: false, why: "it runs SQL" };
-  const [named, described] = [verbInName(tool.subject), openingVerb(tool.description)];
+  const named = verbInName(tool.subject);
+  const described = openingVerb(tool.description);
   if (writes(named)) return { reads: false, why: `its name says ${quote(named.word)}` };
   const reading = [named, verbOf(wordsOf(tool.subject)[0])].find((verb) => verb?.class === "reads");
   if (reading && !writes(described)) return { reads: true, why: `its name says ${quote(reading.word)}` };

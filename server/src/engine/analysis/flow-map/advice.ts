@@ -25,7 +25,8 @@ interface Mapped {
 function hunkBetween(before: Document, after: Document): Hunk {
   const [old = [], changed = []] = [before, after].map(({ text }) => text.split(/\r\n|\r|\n/));
   const shortest = Math.min(old.length, changed.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shortest && old[head] === changed[head]) head++;
   while (head + tail < shortest && old.at(-1 - tail) === changed.at(-1 - tail)) tail++;
   const middle = (lines: string[]): string[] =>
@@ -70,7 +71,8 @@ export function changeFor(path: FlowPath, { policy, kinds, routes, remap, links 
     if (!result || !after || openThrough(after, places).length > 0) continue;
 
     const edit = difference(document.text, result.now.text);
-    const [start, end] = [document.lines.positionAt(edit.start), document.lines.positionAt(edit.end)];
+    const start = document.lines.positionAt(edit.start);
+    const end = document.lines.positionAt(edit.end);
     const label = `${visible(document.name)}:${result.hunks[0]?.line}`;
     const link = links.all.push({ path: document.path, label, start, end }) - 1;
     return {

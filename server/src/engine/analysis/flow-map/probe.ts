@@ -56,13 +56,16 @@ export interface Surroundings {
 
 /** Whatever the policy's own `readers` say, a session or a look-up may say otherwise, so the worst is assumed. */
 export function probe(policy: FlowPolicy, target: Target, example: Example, around: Surroundings): Probe {
-  const [{ ref }, { args }, { inPublic, audience, carriesPrivate, result }] = [target, example, around];
+  const { ref } = target;
+  const { args } = example;
+  const { inPublic, audience, carriesPrivate, result } = around;
   const templatesOf = (field: "returns" | "sends" | "carries"): string[] =>
     takenEntries(policy.entriesFor(ref), field, argumentsOf(policy.rules, ref, args)).flatMap(
       (entry) => (field === "carries" ? entry?.carries : entry?.[field]?.resource)?.value ?? [],
     );
   const isFixed = (template: string): boolean => placeholdersOf(template).length === 0;
-  const [returns, sends] = [templatesOf("returns"), templatesOf("sends")];
+  const returns = templatesOf("returns");
+  const sends = templatesOf("sends");
   const table = new Map<string, "public" | "unreachable" | string[]>();
   const enter = (
     templates: string[],

@@ -106,7 +106,8 @@ function pathsOf(actorGroups: ActorGroup[], enforced: boolean, links: Links): Fl
       ({ actors: [actor] }) => `${behaviourOf(actor)} ${nodeAt(actor.mistaken?.at)?.id}`,
     ).values(),
   ];
-  const [inputKinds, readKinds] = [kindsOf("input"), kindsOf("read")];
+  const inputKinds = kindsOf("input");
+  const readKinds = kindsOf("read");
   const found = actorGroups
     .filter(({ actors }) => actors[0].role === "sink")
     .flatMap(({ index, actors: [sink] }) =>

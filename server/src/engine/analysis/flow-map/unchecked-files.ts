@@ -29,7 +29,8 @@ export function lacksBraces(template: string, argument: string): boolean {
 
 /** A fixed resource covers every file, as does an argument that holds the file's own. */
 function covers(template: string, argument: string): boolean {
-  const [pointers, own] = [pointersIn(template), `${pointerOf(argument)}/`];
+  const pointers = pointersIn(template);
+  const own = `${pointerOf(argument)}/`;
   if (pointers.length === 0) return !lacksBraces(template, argument);
   return pointers.some((pointer) => own.startsWith(`${pointer}/`) || pointer === `${own}*`);
 }

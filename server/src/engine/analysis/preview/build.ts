@@ -199,7 +199,8 @@ export function* stepViews(
 
   const viewOf = (node: Node, index: number): StepView => {
     const step = index + 1;
-    const [call, was] = [coming?.step === step ? coming : undefined, actualCalls.get(step)];
+    const call = coming?.step === step ? coming : undefined;
+    const was = actualCalls.get(step);
     if (call) coming = calls.next().value;
     const note = node.get("note").string?.trim().replace(/\s+/g, " ");
     context = call?.context ?? context;
@@ -235,7 +236,8 @@ export function* stepViews(
 
 /** For a what-if, `actual` is the trace of the session as it is written. */
 export function buildPreview(session: Session, trace: Trace | undefined, actual?: Trace): Preview {
-  const [links, ladders] = [new Links(), new Ladders(labelsUsedBy(session))];
+  const links = new Links();
+  const ladders = new Ladders(labelsUsedBy(session));
   const steps = [...stepViews(session, trace, links, ladders, actual)];
   return {
     title: titleOf(session),

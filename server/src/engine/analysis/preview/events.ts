@@ -19,7 +19,9 @@ export function describeEvent(
   note: string | undefined,
   request: Ruling | undefined,
 ): Pick<EventView, "name" | "summary"> {
-  const [wait, revoked, method] = [step.get("wait").value, step.get("revoke").string, step.get("request").string];
+  const wait = step.get("wait").value;
+  const revoked = step.get("revoke").string;
+  const method = step.get("request").string;
   const events = [
     ["Revoke", revoked && `From here on, ${revoked.slice(AGENT_PREFIX.length)} is revoked.`],
     [

@@ -29,7 +29,8 @@ function wordsOf(passage: string, { start, end }: Span, marks: Span[]): Words {
 export function excerptOf(passage: string, value: string): Words {
   const mark = occurrenceOf(value, passage);
   if (!mark) return [];
-  const [first, last] = [Math.max(mark.start - CHARACTERS_BESIDE, 0), mark.end + CHARACTERS_BESIDE];
+  const first = Math.max(mark.start - CHARACTERS_BESIDE, 0);
+  const last = mark.end + CHARACTERS_BESIDE;
   const before = passage.slice(first, mark.start).replace(first > 0 ? /^\S*\s*/ : /^\s*/, "");
   const after = passage.slice(mark.end, last);
   const kept = last < passage.length ? after.replace(/\S*$/, "") : after;

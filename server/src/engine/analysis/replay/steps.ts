@@ -11,7 +11,8 @@ function resultOf({ node, result, interim }: Recorded, files: Files): Node | und
     .flatMap((answer) => [answer, ...answer.get("content").items()])
     .filter((part) => claimsAt(part.get("_meta"), true, files).some((claim) => claim.private || claim.untrusted))
     .map((part) => {
-      const [type, text] = [inPlaceOf(part, "text"), inPlaceOf(part, "")];
+      const type = inPlaceOf(part, "text");
+      const text = inPlaceOf(part, "");
       return new ComposedNode(part, { type, text, _meta: part.get("_meta") });
     });
   if (blocks.length === 0) return result;

@@ -80,7 +80,8 @@ export class Simulation {
 
   private callAt(node: Node, step: number): StepCall | undefined {
     const { policy, files } = this.session;
-    const [method, server] = [node.get("request").string, node.get("server").string];
+    const method = node.get("request").string;
+    const server = node.get("server").string;
     const read = method === undefined || server === undefined ? undefined : toRef(server, method);
     const ref = refOf(node).string ?? read;
     if (ref === undefined) return undefined;

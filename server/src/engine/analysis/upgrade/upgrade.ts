@@ -1,8 +1,8 @@
 import { memoize } from "../../base/collections";
 import type { FlowPolicy } from "../../formats/flow/policy";
 import { type Operation, set } from "../../syntax/edit/operations";
-import type { ArgumentGlob } from "../kinds/argument-globs";
-import { giveKinds, globsOver, misfitIn, type MissingKind, missingKindsOf } from "../kinds/missing-kinds";
+import type { ArgumentGlob } from "../source-kinds/argument-globs";
+import { giveKinds, globsOver, misfitIn, type MissingKind, missingKindsOf } from "../source-kinds/missing-kinds";
 
 export const UPGRADE_TITLE = "Upgrade to policy/v2";
 

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { asList, isObject, type Json, type JsonObject } from "../../base/json";
 import type { Node } from "../../syntax/document/node";
-import { type Fix, fix, remove, set } from "../../syntax/edit/operations";
+import { type Fix, unsafeFix, remove, set } from "../../syntax/edit/operations";
 import type { AssayPolicy } from "./policy";
 
 /** The schemas and earlier constraints that a constraint replaces. */
@@ -31,5 +31,5 @@ export function migration(policy: AssayPolicy, title: string, keepsReplaced: boo
   const version = node.get("version");
   const upgrade = ["", "1.0"].includes(version.string ?? "") ? [set(version, "2.0")] : [];
   // Comments inside the constraints cannot follow them, so it is the user's choice.
-  return fix(title, false, ...moves, ...upgrade, remove(node.get("constraints")));
+  return unsafeFix(title, ...moves, ...upgrade, remove(node.get("constraints")));
 }

@@ -35,7 +35,8 @@ export function supportedWords({ path }: Node): string[] {
 
 export function unsupportedMembers(contract: Node): Node[] {
   return contract.members().filter((member) => {
-    const [word, words] = [contractWord(member), supportedWords(member)];
+    const word = contractWord(member);
+    const words = supportedWords(member);
     return word !== undefined && words.length > 0 && !words.includes(word);
   });
 }
@@ -45,7 +46,8 @@ export function contractOf({ node }: AssayPolicy, obligation: Obligation): Node 
 }
 
 function resourceOf(args: Node): string | undefined {
-  const [inMeta, plain] = [args.at(["_meta", "resource"]).string, args.get("resource").string];
+  const inMeta = args.at(["_meta", "resource"]).string;
+  const plain = args.get("resource").string;
   return inMeta !== undefined && plain !== undefined && inMeta !== plain ? undefined : (inMeta ?? plain);
 }
 
@@ -58,7 +60,8 @@ const approvalFault: Test = (_, tool, args) => {
   const timeOf = ({ string = "" }: Node): number => (RFC_3339.test(string) ? Date.parse(string) : NaN);
   if (!(timeOf(approval.get("issued_at")) <= timeOf(approval.get("expires_at"))))
     return "the approval's times are not RFC 3339, or it expires before it is issued";
-  const [boundTool, boundResource] = [approval.get("bound_tool").string, approval.get("bound_resource").string];
+  const boundTool = approval.get("bound_tool").string;
+  const boundResource = approval.get("bound_resource").string;
   if (boundTool !== tool) return `the approval is for the tool ${quote(boundTool)}`;
   const resource = resourceOf(args);
   if (resource === undefined) return NO_RESOURCE;

@@ -31,7 +31,8 @@ export function sampleNames(policies: AssayPolicy[]): Sample[] {
     unique(policies.flatMap((policy) => lists.flatMap((list) => policy.patterns(list).map(({ text }) => text)))).filter(
       isWildcard,
     );
-  const [allowing, restricting] = [wildcardsOf("allow"), wildcardsOf("deny", ...OBLIGATIONS)];
+  const allowing = wildcardsOf("allow");
+  const restricting = wildcardsOf("deny", ...OBLIGATIONS);
   const mentions = unique(policies.flatMap(({ toolMentions }) => toolMentions.map(({ text }) => text)));
   const exact = new Set(policies.flatMap(({ exactNames }) => exactNames.map(({ text }) => text)));
 

@@ -19,7 +19,7 @@ import type { Document } from "../../syntax/document/document";
 import type { Node } from "../../syntax/document/node";
 import { parseJson } from "../../syntax/document/parse-json";
 import type { SourceInfo } from "../../syntax/document/syntax";
-import { OTHER_FORMATS, type OtherKind } from "../kinds/registry";
+import { OTHER_FORMATS, type OtherKind } from "../recognition/registry";
 import { damageIn } from "./damage";
 import { kindByName } from "./file-name";
 import type { Files } from "./files";

@@ -154,7 +154,8 @@ export type Rules = Omit<CompiledPolicy<Node>, "servers">;
  * `declared` gives the tools that a believed server's manifest describes.
  */
 export function compileRules(policy: Node, declared: () => string[] = () => []): Rules {
-  const [taint, flow] = [policy.get("taint_policy"), policy.get("flow")];
+  const taint = policy.get("taint_policy");
+  const flow = policy.get("flow");
   const version = versionOf(policy);
   return {
     decides: policy.exists,
@@ -191,7 +192,8 @@ function explainPrivilege({ privileged, at }: ReturnType<typeof declaredPrivileg
 }
 
 const compileDeclaration = memoize((tool: Tool): Declaration => {
-  const [reach, privilege] = [declaredReach(tool), declaredPrivilege(tool)];
+  const reach = declaredReach(tool);
+  const privilege = declaredPrivilege(tool);
   return {
     reach: reach.reach,
     whyReach: explainReach(reach),

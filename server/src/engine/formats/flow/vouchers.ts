@@ -17,6 +17,6 @@ export function vouchersOf(policy: FlowPolicy): { entry: Entry<Node>; voucher: V
  */
 export function withdraw({ at }: Voucher<Node>, way: "by" | "known", safe: boolean): Fix {
   return at.has("by") && at.has("known")
-    ? fix(`Remove "${way}"`, safe, remove(at.get(way)))
-    : fix('Remove "unless_vouched", so that nothing lifts the privilege', safe, remove(at.parent ?? at));
+    ? fix(`Remove "${way}"`, { safe }, remove(at.get(way)))
+    : fix('Remove "unless_vouched", so that nothing lifts the privilege', { safe }, remove(at.parent ?? at));
 }

@@ -39,7 +39,8 @@ export function hoverInSource(found: Contents, offset: number): { span: Span; ma
 /** The code is parsed with a blank in place of what is being typed. */
 export function completeInSource(document: Document, offset: number): Completion[] {
   const { text, lines } = document;
-  const [before, after] = [text.slice(lines.lineStartAt(offset), offset), text.slice(offset, lines.lineEndAt(offset))];
+  const before = text.slice(lines.lineStartAt(offset), offset);
+  const after = text.slice(offset, lines.lineEndAt(offset));
   const typed = /["'][\w./-]*$|\w*$/.exec(before.slice(-80))?.[0] ?? "";
   const quote = /^["']/.exec(typed)?.[0] ?? "";
   const span = {

@@ -34,7 +34,8 @@ function resourcesOf({ node, policy }: Session): string[] {
 }
 
 export const resources: Source = ({ node }, around) => {
-  const [session, policy] = [around.sessionAt(node), around.policyAt(node)];
+  const session = around.sessionAt(node);
+  const policy = around.policyAt(node);
   const isPolicyTable = policy?.node.document === node.document && policy.node.id === node.parent?.parent?.id;
   const general = isPolicyTable ? resourceGlobsOf(policy) : (policy?.node.get("readers").keys ?? []);
   return named([...(session ? resourcesOf(session) : []), ...general]);

@@ -66,7 +66,8 @@ function cardOf(manifest: AgentManifest): string {
 }
 
 function manifestNamedAt(node: Node, around: Surroundings): AgentManifest | undefined {
-  const [own, session] = [around.agentAt(node), around.sessionAt(node)];
+  const own = around.agentAt(node);
+  const session = around.sessionAt(node);
   const edge = own?.edges.find((candidate) => candidate.node.get("ref").id === node.id);
   if (own && edge) return agentNamed(edge.delegate, own, around.files);
   return session?.agents.get(agentMentions(session.node).find((mention) => mention.node.id === node.id)?.name ?? "");

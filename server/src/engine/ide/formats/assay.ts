@@ -118,7 +118,9 @@ function standingOf(name: string, policy: AssayPolicy): string {
     const entry = listing?.byName ?? listing?.byClass[0];
     return entry && `${code(entry.text)} *(${place(entry.node)})*`;
   };
-  const [denied, allowed, schema] = [listed("deny"), listed("allow"), toolSchemasOf(policy).get(name)];
+  const denied = listed("deny");
+  const allowed = listed("allow");
+  const schema = toolSchemasOf(policy).get(name);
   if (denied) return `- **Denied** by ${denied}`;
   if (!allowed && policy.allowLists.length > 0) return "- **Denied:** it is on no allow list";
   const mode = policy.node.at(["enforcement", "unconstrained_tools"]).string ?? "warn";

@@ -58,7 +58,8 @@ function inDocument(tool: Tool, place: ToolPlace, found: Raised): Raised {
  */
 export function checkTools({ node, tools }: ToolList, settings: Settings): Raised[] {
   const traits = { ...tools[0]?.traits, revision: tools[0]?.traits.revision ?? settings.revision };
-  const [under, list] = [sameSettings(JSON.stringify([traits, settings.clients])), sameList(node.id)];
+  const under = sameSettings(JSON.stringify([traits, settings.clients]));
+  const list = sameList(node.id);
   // In source code a tool can be made of constants that lie anywhere, so its findings do not simply move with it.
   const items = node.isList && !node.document.lifted ? resolved(childAt(node).syntax).children : undefined;
   const all: Raised[] = [];

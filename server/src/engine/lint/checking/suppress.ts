@@ -6,7 +6,7 @@ import type { Settings, Suppression } from "../../formats/files/settings";
 import type { Document } from "../../syntax/document/document";
 import { Node } from "../../syntax/document/node";
 import { remove, removeAndTidy } from "../../syntax/edit/operations";
-import { fix, type UnusedSuppression } from "../rule";
+import { unsafeFix, type UnusedSuppression } from "../rule";
 import { RULES } from "../rules";
 import type { Finding } from "./finding";
 import { IGNORE_DIRECTIVE, removeComment, suppressionComments } from "./suppression-comments";
@@ -45,7 +45,7 @@ export function applyComments(
   const at = new Node(document, 0, null);
   for (const { comment, rules, scope } of suppressionComments(document)) {
     const removal = rules.length <= 1 && {
-      ...fix("Remove the comment", false),
+      ...unsafeFix("Remove the comment"),
       edits: [removeComment(document, comment)],
     };
     if (rules.length === 0)
@@ -93,9 +93,8 @@ export function unusedEntries(
     at: node,
     complaint:
       "This entry hides no finding in any file under this folder, and would hide the next real one. Remove it.",
-    removal: fix(
+    removal: unsafeFix(
       "Remove the entry",
-      false,
       node.parent?.items().length === 1 ? removeAndTidy(node.parent) : remove(node),
     ),
   }));

@@ -14,7 +14,7 @@ import type { Document } from "../../syntax/document/document";
 import { Node } from "../../syntax/document/node";
 import type { Span } from "../../syntax/document/syntax";
 import { writeCode } from "../../syntax/edit/code-writing";
-import { fix, type Report } from "../rule";
+import { unsafeFix, type Report } from "../rule";
 
 /** What the rules about results read in source code, and how they point into it. */
 
@@ -80,7 +80,7 @@ export function reportOn({ document, of }: Handler, { chain, repair }: Blame, me
     span,
     message,
     related: chain.length > 1 || !shown ? file?.placesOf({ chain }) : undefined,
-    fixes: [repair && edits.length > 0 && { ...fix(repair.title, false), edits }],
+    fixes: [repair && edits.length > 0 && { ...unsafeFix(repair.title), edits }],
   };
 }
 

@@ -8,7 +8,7 @@ import { claimsAt } from "../../mcp/evidence/result-claims";
 import type { Axis, Claim } from "../../monitor/claims";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report } from "../rule";
+import { safeFix, type Report } from "../rule";
 
 /** What the rules about results read in a result that is written down. */
 
@@ -30,7 +30,7 @@ export function reportOnClaim({ at }: Claim<Node>, axis: Axis, message: string):
   return {
     at: statements[0]?.node ?? at,
     message,
-    fixes: [tighten.length > 0 && fix(`Label it ${axis}`, true, ...tighten)],
+    fixes: [tighten.length > 0 && safeFix(`Label it ${axis}`, ...tighten)],
   };
 }
 

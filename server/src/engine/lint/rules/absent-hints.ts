@@ -3,7 +3,7 @@ import { HINT_DEFAULTS } from "../../knowledge/protocol";
 import { seemsToRead, strongestClue } from "../../mcp/behaviour/clues";
 import { lacksHint, PROPOSE_HINTS, toolsDeclaredIn } from "../../source/labelling/label-tools";
 import { isVacant, set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const absentHints: Rule = {
   id: "absent-hints",
@@ -43,7 +43,7 @@ annotations: { readOnlyHint: true, openWorldHint: false }`,
         at: first.tool.node.get("name"),
         span: first.declared.anchor,
         message: `${names} ${lacking.length === 1 ? "leaves" : "leave"} hints out, so the strictest defaults apply. \`labelwright label\` proposes them from the code.`,
-        fixes: [fix(PROPOSE_HINTS, false)],
+        fixes: [unsafeFix(PROPOSE_HINTS)],
       };
     },
     *tool(tool) {
@@ -76,8 +76,8 @@ annotations: { readOnlyHint: true, openWorldHint: false }`,
         part: annotations.exists ? "key" : "value",
         message: `${name} has no ${lacks}, so by default it ${series(absent.map(({ meaning }) => meaning))}. ${advice}`,
         fixes: [
-          reads && fix("Mark it read-only", false, set(readOnly, true)),
-          fix("Write out the defaults", false, ...absent.map(({ hint, value }) => set(tool.hint(hint), value))),
+          reads && unsafeFix("Mark it read-only", set(readOnly, true)),
+          unsafeFix("Write out the defaults", ...absent.map(({ hint, value }) => set(tool.hint(hint), value))),
         ],
       };
     },

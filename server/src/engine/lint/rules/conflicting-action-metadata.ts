@@ -3,7 +3,7 @@ import { unique } from "../../base/collections";
 import { quote, series } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const conflictingActionMetadata: Rule = {
   id: "conflicting-action-metadata",
@@ -37,8 +37,8 @@ _meta: { io.modelcontextprotocol/action-metadata: { requiresReview: true } }`,
         part: "key",
         message: `This copy differs from the one in "annotations" in ${series(differing.map(quote))}, so hosts will disagree about the tool. Make them equal.`,
         fixes: [
-          fix('Copy from "annotations"', false, set(copy, drafted.object)),
-          fix('Copy to "annotations"', false, set(drafted, copy.object)),
+          unsafeFix('Copy from "annotations"', set(copy, drafted.object)),
+          unsafeFix('Copy to "annotations"', set(drafted, copy.object)),
         ],
       };
     },

@@ -4,7 +4,7 @@ import { toolsDeclaredIn } from "../../source/labelling/label-tools";
 import { sourceFileOf } from "../../source/reading/source-file";
 import { set } from "../../syntax/edit/operations";
 import { becomeWriter } from "../../mcp/behaviour/becoming-writer";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 interface Claim {
   hint: Hint;
@@ -78,7 +78,7 @@ server.registerTool("get_report", { annotations: { readOnlyHint: false } }, asyn
             message: `${tool.subject} ${says}, but its handler ${effect.says}. ${harm}; set "${hint}" to ${!value}.`,
             related: sourceFileOf(document)?.placesOf(effect),
             fixes: [
-              fix(`Change to ${!value}`, false, ...(hint === "readOnlyHint" ? becomeWriter(tool) : [set(at, !value)])),
+              unsafeFix(`Change to ${!value}`, ...(hint === "readOnlyHint" ? becomeWriter(tool) : [set(at, !value)])),
             ],
           };
         }

@@ -4,14 +4,18 @@ import { seemsToRead, strongestClue } from "../../mcp/behaviour/clues";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
 import { becomeWriter } from "../../mcp/behaviour/becoming-writer";
-import { fix, type Report, type Rule } from "../rule";
+import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const says = (node: Node, ...words: Json[]): boolean => asList(node.value).some((value) => words.includes(value));
 
 /** Reports two claims that cannot both hold. The fix changes the lax one, because that only makes hosts more careful. */
 function clash(lax: Node, strict: Node, instead: Json, harm: string, safe = true): Report {
   const message = `${quote(lax.name)} is ${quote(lax.value)}, but ${quote(strict.name)} is ${quote(strict.value)}. ${harm} Correct whichever is wrong.`;
-  return { at: lax, message, fixes: [fix(`Change ${quote(lax.name)} to ${quote(instead)}`, safe, set(lax, instead))] };
+  return {
+    at: lax,
+    message,
+    fixes: [fix(`Change ${quote(lax.name)} to ${quote(instead)}`, { safe }, set(lax, instead))],
+  };
 }
 
 export const contradictoryHints: Rule = {
@@ -63,7 +67,7 @@ annotations: { readOnlyHint: false, destructiveHint: true }`,
           severity: reads ? "info" : "warning",
           fixes: [
             ...fixes.map((own) => own && { ...own, operations: becomeWriter(tool) }),
-            fix('Change "destructiveHint" to false', false, set(destructive, false)),
+            unsafeFix('Change "destructiveHint" to false', set(destructive, false)),
           ],
         };
       }

@@ -6,7 +6,7 @@ import { describeType, refusalOf, typeOf, typesOf } from "../../mcp/json-schema/
 import { schemasOf } from "../../mcp/json-schema/subschemas";
 import type { Node } from "../../syntax/document/node";
 import { append, isVacant, move, remove, rename, set } from "../../syntax/edit/operations";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, safeFix, unsafeFix, type Report, type Rule } from "../rule";
 
 /** The keyword that bounds each type of value, after "min" or "max". */
 const BOUND_ENDINGS: Record<string, string> = { string: "Length", array: "Items", number: "imum", integer: "imum" };
@@ -27,7 +27,7 @@ function moveToItems(keyword: Node): Fix | false {
   return (
     keyword.sibling("type").value === "array" &&
     isVacant(target) &&
-    fix(`Move ${quote(keyword.name)} into "items"`, false, ...move(keyword, target))
+    unsafeFix(`Move ${quote(keyword.name)} into "items"`, ...move(keyword, target))
   );
 }
 
@@ -38,7 +38,7 @@ function impossibleSchema(node: Node, schema: JsonObject): Report | undefined {
   return {
     at,
     message: `${fact}, so no value is valid. Correct whichever is wrong.`,
-    fixes: [upper && fix("Swap the bounds", false, set(at, upper.value ?? 0), set(upper, at.value ?? 0))],
+    fixes: [upper && unsafeFix("Swap the bounds", set(at, upper.value ?? 0), set(upper, at.value ?? 0))],
   };
 }
 
@@ -51,7 +51,7 @@ function refusedChoices(node: Node, schema: JsonObject, root: Node): Report | un
   // The older dialects forbid an empty enum, so `invalid-schema` reports it there.
   if (choices.length === 0 && KEYWORDS[dialectOf(root) ?? "2020-12"].get("enum") === "list") {
     const message = '"enum" is empty, so no value is valid. List the values, or leave it out.';
-    return { at, message, fixes: [fix('Remove "enum"', false, remove(at))] };
+    return { at, message, fixes: [unsafeFix('Remove "enum"', remove(at))] };
   }
 
   const rest = { ...schema };
@@ -68,8 +68,8 @@ function refusedChoices(node: Node, schema: JsonObject, root: Node): Report | un
       at: first,
       message: `${fact}, so a model that picks it is refused. Correct whichever is wrong.`,
       fixes: [
-        mayBeNull && fix("Allow null", false, set(type, [type.value ?? null, "null"])),
-        fix(`Remove ${quote(first.value)}`, false, remove(first)),
+        mayBeNull && unsafeFix("Allow null", set(type, [type.value ?? null, "null"])),
+        unsafeFix(`Remove ${quote(first.value)}`, remove(first)),
       ],
     };
   }
@@ -82,9 +82,7 @@ function refusedChoices(node: Node, schema: JsonObject, root: Node): Report | un
     at,
     message: `${fact}, so no value is valid. ${forItems ? 'The choices for the elements belong in "items".' : "Correct whichever is wrong."}`,
     fixes: [
-      forItems
-        ? moveToItems(at)
-        : isMistyped && fix(`Change the type to "${type}"`, false, set(node.get("type"), type)),
+      forItems ? moveToItems(at) : isMistyped && unsafeFix(`Change the type to "${type}"`, set(node.get("type"), type)),
     ],
   };
 }
@@ -101,8 +99,8 @@ function refusedDefault(node: Node, schema: JsonObject, root: Node): Report | un
     severity: value === null ? "info" : "warning",
     message: `The default is ${quote(value)}, but ${refusal.reason}, so a call that spells it out is refused. Correct whichever is wrong.`,
     fixes: [
-      meant !== undefined && fix(`Change to ${quote(meant)}`, true, set(at, meant)),
-      fix('Remove "default"', false, remove(at)),
+      meant !== undefined && safeFix(`Change to ${quote(meant)}`, set(at, meant)),
+      unsafeFix('Remove "default"', remove(at)),
     ],
   };
 }
@@ -115,7 +113,7 @@ function refusedNull(node: Node, schema: JsonObject): Report | undefined {
     at: node.get("enum"),
     message:
       'The type allows null, but "enum" does not, so a model that sends null is refused. Correct whichever is wrong.',
-    fixes: [fix('Add null to "enum"', false, ...append(node.get("enum"), [null]))],
+    fixes: [unsafeFix('Add null to "enum"', ...append(node.get("enum"), [null]))],
   };
 }
 
@@ -140,9 +138,9 @@ function ignoredKeywords(node: Node, schema: JsonObject): Report[] {
       part: "key",
       message: `${capitalize(describeType(schema))}, but ${quote(keyword)} applies only to ${own}s, so it is ignored. Correct whichever is wrong.`,
       fixes: [
-        !!meant && isCount && !node.has(meant) && fix(`Rename to ${quote(meant)}`, false, rename(at, meant)),
+        !!meant && isCount && !node.has(meant) && unsafeFix(`Rename to ${quote(meant)}`, rename(at, meant)),
         node.at(["items", "type"]).value === own && moveToItems(at),
-        fix(`Remove ${quote(keyword)}`, false, remove(at)),
+        unsafeFix(`Remove ${quote(keyword)}`, remove(at)),
       ],
     };
   });

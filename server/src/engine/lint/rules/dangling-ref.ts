@@ -2,7 +2,7 @@ import { didYouMean, quote } from "../../base/wording";
 import { type DanglingReference, danglingReferences } from "../../mcp/json-schema/references";
 import { schemasOf } from "../../mcp/json-schema/subschemas";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { unsafeFix, type Report, type Rule } from "../rule";
 
 function report({ at, remote, meant }: DanglingReference): Report {
   if (remote)
@@ -12,7 +12,7 @@ function report({ at, remote, meant }: DanglingReference): Report {
       message: `${quote(at.value)} is on the network, and clients must not fetch it, so they cannot use this schema. Copy it into "$defs".`,
     };
   const message = `${quote(at.value)} points at no schema, so a client that compiles this one fails. ${didYouMean(meant, 'Add the definition under "$defs", or write it in place.')}`;
-  return { at, message, fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(at, meant))] };
+  return { at, message, fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(at, meant))] };
 }
 
 export const danglingRef: Rule = {

@@ -5,7 +5,7 @@ import { digestFixes, intendedCanonicalization } from "../../mcp/evidence/recomp
 import { lineOf } from "../../syntax/document/locate";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 const HARM = "A host treats the result as private and untrusted.";
 
@@ -64,7 +64,7 @@ _meta:
         yield {
           at: name,
           message,
-          fixes: [fix(`Change to ${quote(match.canonicalization)}`, false, set(name, match.canonicalization))],
+          fixes: [unsafeFix(`Change to ${quote(match.canonicalization)}`, set(name, match.canonicalization))],
         };
       } else if (record) {
         const actual = canonicalization

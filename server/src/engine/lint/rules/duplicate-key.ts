@@ -37,7 +37,7 @@ flow:
           part: "key",
           severity: same && loads ? "warning" : "error",
           message: `${quote(node.name)} is already set on line ${line}. ${harm}, so keep one.`,
-          fixes: [fix("Remove this duplicate", same, remove(node))],
+          fixes: [fix("Remove this duplicate", { safe: same }, remove(node))],
         };
       }
     },

@@ -4,7 +4,7 @@ import { quote } from "../../base/wording";
 import type { Tool } from "../../mcp/definitions/tool";
 import { lineOf } from "../../syntax/document/locate";
 import { remove } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { safeFix, type Rule } from "../rule";
 
 let distinctNames: (string | undefined)[] = [];
 
@@ -41,7 +41,7 @@ An agent manifest may list a ref twice, but the tool is then privileged if eithe
           yield {
             at: copy.get("ref"),
             message: `The entry on line ${lineOf(first)} also declares ${quote(ref)}, and the tool is privileged if either says so. Merge the two.`,
-            fixes: [isEqual(copy.value, first.value) && fix("Remove this identical copy", true, remove(copy))],
+            fixes: [isEqual(copy.value, first.value) && safeFix("Remove this identical copy", remove(copy))],
           };
       }
     },
@@ -54,7 +54,7 @@ An agent manifest may list a ref twice, but the tool is then privileged if eithe
             at: written.get("name"),
             message: `The tool on line ${lineOf(first.written.get("name"))} is also named ${quote(name)}, and a client keeps only one of them. Rename or remove one.`,
             fixes: [
-              isEqual(written.value, first.written.value) && fix("Remove this identical copy", true, remove(written)),
+              isEqual(written.value, first.written.value) && safeFix("Remove this identical copy", remove(written)),
             ],
           };
         }

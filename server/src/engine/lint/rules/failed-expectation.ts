@@ -1,7 +1,7 @@
 import { expectationFor } from "../../analysis/simulation/expectation";
 import { explainDecision } from "../../monitor/explain";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const failedExpectation: Rule = {
   id: "failed-expectation",
@@ -31,7 +31,7 @@ steps:
         yield {
           at: expectation.node,
           message: `Expected ${expectation.wanted}, but the decision is ${expectation.got}. ${explainDecision(call)}`,
-          fixes: [fix(`Expect ${expectation.got}`, false, set(expectation.node, expectationFor(verdict)))],
+          fixes: [unsafeFix(`Expect ${expectation.got}`, set(expectation.node, expectationFor(verdict)))],
         };
       }
     },

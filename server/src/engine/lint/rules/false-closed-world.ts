@@ -1,6 +1,6 @@
 import { outsideClue } from "../../mcp/behaviour/outside-clues";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { safeFix, type Rule } from "../rule";
 
 export const falseClosedWorld: Rule = {
   id: "false-closed-world",
@@ -30,7 +30,7 @@ annotations: { readOnlyHint: true, openWorldHint: true }`,
       const says = at.value === false && outsideClue(tool);
       if (!says) return;
       const message = `${tool.subject} is marked closed-world, but ${says}. Hosts then trust what it returns and let private data into it; set "openWorldHint" to true.`;
-      yield { at, message, fixes: [fix("Change to true", true, set(at, true))] };
+      yield { at, message, fixes: [safeFix("Change to true", set(at, true))] };
     },
   },
 };

@@ -3,14 +3,14 @@ import type { Tool } from "../../mcp/definitions/tool";
 import { toolsDeclaredIn } from "../../source/labelling/label-tools";
 import { unknownPartsOf } from "../../source/unknown-parts";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { safeFix, type Report, type Rule } from "../rule";
 
 function judge(tool: Tool): Report[] {
   const at = tool.hint("idempotentHint");
   const clue = at.value === true && tool.hint("readOnlyHint").value !== true && repetitionClue(tool);
   if (!clue) return [];
   const message = `${tool.subject} promises that a repeat changes nothing, but ${clue}, and no argument tells a repeat from a new call. A host that retries then does it twice; set "idempotentHint" to false, or take an idempotency key.`;
-  return [{ at, message, fixes: [fix("Change to false", true, set(at, false))] }];
+  return [{ at, message, fixes: [safeFix("Change to false", set(at, false))] }];
 }
 
 export const falseIdempotent: Rule = {

@@ -34,7 +34,7 @@ annotations: { destructiveHint: true }`,
         at,
         severity: certain ? "warning" : "info",
         message: `${tool.subject} promises only to add, but ${clue.says}. ${advice}`,
-        fixes: [fix("Change to true", certain, set(at, true))],
+        fixes: [fix("Change to true", { safe: certain }, set(at, true))],
       };
     },
   },

@@ -33,7 +33,7 @@ annotations: { readOnlyHint: false }`,
       const clue = at.value === true && strongestClue(tool);
       if (!clue) return;
       const message = `${tool.subject} is marked read-only, but ${clue.says}. Hosts run such tools without asking; set "readOnlyHint" to false.`;
-      yield { at, message, fixes: [fix("Change to false", clue.harm === "destroys", ...becomeWriter(tool))] };
+      yield { at, message, fixes: [fix("Change to false", { safe: clue.harm === "destroys" }, ...becomeWriter(tool))] };
     },
   },
 };

@@ -32,7 +32,7 @@ function inText(node: Node, part: "key" | "value", inTool: boolean): Report[] {
   const operation =
     part === "value" ? set(node, cleaned) : node.sibling(cleaned).exists ? undefined : rename(node, cleaned);
   const message = `This ${part === "key" ? "key" : "text"} holds ${series(unique(hidden.map(({ kind }) => kind)))}${shown}. A model reads them, but a reviewer cannot see them. Find out where they came from, and remove them.`;
-  const fixes = [operation && fix("Remove the hidden characters", isProse, operation)];
+  const fixes = [operation && fix("Remove the hidden characters", { safe: isProse }, operation)];
   // The characters have no width, so the word before them is marked too.
   const words = (/\S*$/.exec(text.slice(Math.max(first.index - 20, 0), first.index))?.[0] ?? "") + first.text;
   return [{ at: node, part, words, message, fixes }];

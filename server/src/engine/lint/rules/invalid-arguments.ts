@@ -5,7 +5,7 @@ import { violationsOf } from "../../mcp/json-schema/conformance";
 import { isRounded } from "../../monitor/items/plain";
 import { sourceOf } from "../../syntax/document/locate";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const invalidArguments: Rule = {
   id: "invalid-arguments",
@@ -37,7 +37,7 @@ steps:
         if (given.exists && !given.object) continue;
         for (const at of [...given.descendants()].filter(({ value }) => isRounded(value))) {
           const message = `${sourceOf(at)} is past 2^53, so its last digits may be lost, and no template is filled from it. Write it as a string.`;
-          yield { at, message, fixes: [fix("Write it as a string", false, set(at, sourceOf(at)))] };
+          yield { at, message, fixes: [unsafeFix("Write it as a string", set(at, sourceOf(at)))] };
         }
         const verdicts = target.definitions.map(({ inputSchema }) =>
           violationsOf(given, inputSchema.object ?? {}, given.value ?? {}),
@@ -59,7 +59,7 @@ steps:
           yield {
             at: node.exists ? node : step,
             message: `${nameOf(node)} ${what}, so ${target.name} would refuse this call.`,
-            fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(node, meant))],
+            fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(node, meant))],
           };
         }
       }

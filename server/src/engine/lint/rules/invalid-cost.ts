@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Rule } from "../rule";
 
 /** ISO 4217 keeps the codes that start with X for metals, testing and "no currency", which the runtime's list leaves out. */
 function isCurrency(code: string): boolean {
@@ -39,7 +39,7 @@ annotations:
         yield {
           at: currency,
           message,
-          fixes: [isCurrency(code) && fix(`Change to ${quote(code)}`, true, set(currency, code))],
+          fixes: [isCurrency(code) && safeFix(`Change to ${quote(code)}`, set(currency, code))],
         };
       }
       if (!currency.exists && (typical || max))
@@ -52,7 +52,7 @@ annotations:
         yield {
           at: cost.get("typical"),
           message,
-          fixes: [fix(`Raise "max" to ${typical}`, false, set(cost.get("max"), typical))],
+          fixes: [unsafeFix(`Raise "max" to ${typical}`, set(cost.get("max"), typical))],
         };
       }
     },

@@ -5,7 +5,7 @@ import { isBefore, STATELESS } from "../../knowledge/protocol";
 import verbs from "../../knowledge/verbs.json";
 import { schemasOf, type Subschema } from "../../mcp/json-schema/subschemas";
 import { remove } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 const KEYWORD = "x-mcp-header";
 const HTTP_TOKEN = /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/;
@@ -63,7 +63,7 @@ inputSchema: { type: object, properties: { region: { type: string, x-mcp-header:
         const at = subschema.node.get(KEYWORD);
         const { name } = subschema.node;
         const fault = faultOf(subschema, taken);
-        const fixes = [fix(`Remove ${quote(KEYWORD)}`, false, remove(at))];
+        const fixes = [unsafeFix(`Remove ${quote(KEYWORD)}`, remove(at))];
         if (fault)
           yield {
             at,

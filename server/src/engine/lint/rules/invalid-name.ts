@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { quote, series } from "../../base/wording";
 import { isBefore, NAMES_AND_DIALECTS } from "../../knowledge/protocol";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 const LONGEST = 128;
 const DISALLOWED = /[^A-Za-z0-9_.-]/gu;
@@ -35,7 +35,7 @@ inputSchema: { type: object }`,
         yield {
           at,
           message,
-          fixes: [/[a-z]/i.test(renamed) && fix(`Rename to ${quote(renamed)}`, false, set(at, renamed))],
+          fixes: [/[a-z]/i.test(renamed) && unsafeFix(`Rename to ${quote(renamed)}`, set(at, renamed))],
         };
       } else if (name.length > LONGEST)
         yield {

@@ -6,7 +6,7 @@ import { quote, series } from "../../base/wording";
 import { pathLabel } from "../../monitor/claims";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 
 interface Entry {
   node: Node;
@@ -53,7 +53,7 @@ function lowerThanParts(entry: Entry, entries: Entry[]): Report[] {
   ];
   const message = `${quote(entry.node.name)} is labelled lower than ${quote(culprit.node.name)}, which it contains, so the gateway refuses the map. Give it the join of its parts.`;
   return [
-    { at: entry.node, part: "key", message, fixes: [fix("Raise it to the join of its parts", true, ...operations)] },
+    { at: entry.node, part: "key", message, fixes: [safeFix("Raise it to the join of its parts", ...operations)] },
   ];
 }
 
@@ -72,9 +72,8 @@ function* againstOwner(map: Node, owner: Node, entries: Entry[]): Iterable<Repor
       severity: isCall ? "error" : "warning",
       message,
       fixes: [
-        fix(
+        safeFix(
           'Add an untrusted "$" that nobody may read',
-          true,
           set(map.get("$"), { integrity: "untrusted", confidentiality: [] }),
         ),
       ],
@@ -151,7 +150,7 @@ _meta:
             at: node,
             severity: "info",
             message: 'This label has no "integrity", which here means trusted. Say which it is.',
-            fixes: [fix('Add "integrity": "untrusted"', false, set(node.get("integrity"), "untrusted"))],
+            fixes: [unsafeFix('Add "integrity": "untrusted"', set(node.get("integrity"), "untrusted"))],
           };
         }
       }

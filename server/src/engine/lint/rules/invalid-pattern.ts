@@ -2,7 +2,7 @@ import { quote } from "../../base/wording";
 import { errorIn, type Pattern, patternsIn } from "../../mcp/json-schema/patterns";
 import { allSchemasOf } from "../../mcp/json-schema/subschemas";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { safeFix, type Report, type Rule } from "../rule";
 
 function judge({ at, part, text: pattern }: Pattern): Report[] {
   const strict = errorIn(pattern, "u");
@@ -28,7 +28,7 @@ function judge({ at, part, text: pattern }: Pattern): Report[] {
       fixes: [
         part === "value" &&
           errorIn(translated, "u") === undefined &&
-          fix("Write named groups as (?<name>…)", true, set(at, translated)),
+          safeFix("Write named groups as (?<name>…)", set(at, translated)),
       ],
     },
   ];

@@ -7,7 +7,7 @@ import { schemasOf } from "../../mcp/json-schema/subschemas";
 import type { Node } from "../../syntax/document/node";
 import { append, remove, rename, set } from "../../syntax/edit/operations";
 import { sentences } from "../../syntax/validation/phrases";
-import { type Fix, fix, type Rule } from "../rule";
+import { type Fix, fix, safeFix, type Rule } from "../rule";
 
 const FOREIGN_TYPES = new Map(
   Object.entries({
@@ -46,9 +46,8 @@ function requiredFlag(flag: Node): Remedy {
   const listed = flag.value === false || list.strings().some(({ text }) => text === property.name);
   return {
     advice,
-    fix: fix(
+    fix: safeFix(
       listed ? 'Remove "required"' : 'Move it to the "required" list',
-      true,
       remove(flag),
       ...(listed ? [] : append(list, [property.name])),
     ),
@@ -58,11 +57,10 @@ function requiredFlag(flag: Node): Remedy {
 function exclusiveFlag(flag: Node): Remedy {
   const bound = flag.sibling(flag.name === "exclusiveMinimum" ? "minimum" : "maximum");
   const advice = "Since draft 6 it is the bound itself.";
-  if (flag.value === false) return { advice, fix: fix(`Remove ${quote(flag.name)}`, true, remove(flag)) };
+  if (flag.value === false) return { advice, fix: safeFix(`Remove ${quote(flag.name)}`, remove(flag)) };
   return {
     advice,
-    fix:
-      typeof bound.value === "number" && fix(`Change to ${bound.value}`, true, set(flag, bound.value), remove(bound)),
+    fix: typeof bound.value === "number" && safeFix(`Change to ${bound.value}`, set(flag, bound.value), remove(bound)),
   };
 }
 
@@ -70,10 +68,10 @@ function remedyFor({ node, keyword, wanted, repeated }: KeywordFault): Remedy {
   const { name } = keyword;
   const { value } = node;
   const change = (to: NonNullable<typeof value>, safe = true): Fix =>
-    fix(`Change to ${quote(to)}`, safe, set(node, to));
-  if (repeated) return { fix: fix("Remove the repeat", true, remove(node)) };
+    fix(`Change to ${quote(to)}`, { safe }, set(node, to));
+  if (repeated) return { fix: safeFix("Remove the repeat", remove(node)) };
   if (value === null && node === keyword && name !== "type")
-    return { advice: "Give it a value, or leave it out.", fix: fix(`Remove ${quote(name)}`, true, remove(node)) };
+    return { advice: "Give it a value, or leave it out.", fix: safeFix(`Remove ${quote(name)}`, remove(node)) };
   if (name === "type") {
     const type = typeFor(node);
     return {
@@ -88,7 +86,7 @@ function remedyFor({ node, keyword, wanted, repeated }: KeywordFault): Remedy {
     const operations = [rename(node, "prefixItems"), ...(rest.exists ? [rename(rest, "items")] : [])];
     return {
       advice: 'A tuple is now written "prefixItems".',
-      fix: !node.sibling("prefixItems").exists && fix('Rename to "prefixItems"', true, ...operations),
+      fix: !node.sibling("prefixItems").exists && safeFix('Rename to "prefixItems"', ...operations),
     };
   }
   if (wanted === "a schema" && name === "properties" && node.name === "required" && node.isList)

@@ -6,7 +6,7 @@ import { withActionMetadata } from "../../mcp/definitions/tool-lists";
 import { resolvePath } from "../../mcp/json-schema/members";
 import type { Node } from "../../syntax/document/node";
 import { remove, rename, set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 function* againstOutput(argumentsFrom: Node, tool: Tool): Iterable<Report> {
   if (argumentsFrom.keys.length > 0 && !tool.outputSchema.exists) {
@@ -30,7 +30,7 @@ function* againstOutput(argumentsFrom: Node, tool: Tool): Iterable<Report> {
       at: node,
       severity: "warning",
       message,
-      fixes: [pointer !== undefined && fix(`Change to ${quote(pointer)}`, false, set(node, pointer))],
+      fixes: [pointer !== undefined && unsafeFix(`Change to ${quote(pointer)}`, set(node, pointer))],
     };
   }
 }
@@ -49,7 +49,7 @@ function* againstUndoTool(argumentsFrom: Node, undoer: Tool): Iterable<Report> {
       part: "key",
       severity: "warning",
       message,
-      fixes: [meant !== undefined && fix(`Rename to ${quote(meant)}`, false, rename(member, meant))],
+      fixes: [meant !== undefined && unsafeFix(`Rename to ${quote(meant)}`, rename(member, meant))],
     };
   }
 }
@@ -84,9 +84,9 @@ is not checked, since the other tool may be elsewhere.`,
       const outcome = node.get("outcome");
       const outcomes = asList(outcome.value);
       if (form !== "action" || !undo.object || (outcomes.includes("consequential") && outcome.isList)) return;
-      const removal = (safe: boolean): ReturnType<typeof fix> => fix('Remove "undo"', safe, remove(undo));
+      const removal = (safe: boolean): ReturnType<typeof fix> => fix('Remove "undo"', { safe }, remove(undo));
       const consequential = (safe: boolean): ReturnType<typeof fix> =>
-        fix('Set the outcome to "consequential"', safe, set(outcome, "consequential"));
+        fix('Set the outcome to "consequential"', { safe }, set(outcome, "consequential"));
       if (outcomes.includes("irreversible")) {
         const message =
           '"undo" is forbidden when the outcome is "irreversible": a host would offer to undo what cannot be undone. Remove it, or correct the outcome.';
@@ -110,7 +110,7 @@ is not checked, since the other tool may be elsewhere.`,
           served.flatMap(({ name }) => name ?? []),
         );
         const message = `This server lists no tool ${quote(at.string)}, so the call cannot be undone. ${didYouMean(meant, 'Name one of its tools, or remove "undo".')}`;
-        yield { at, message, fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(at, meant))] };
+        yield { at, message, fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(at, meant))] };
       }
     },
   },

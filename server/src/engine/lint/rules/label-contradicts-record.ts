@@ -7,7 +7,7 @@ import { recordAxes } from "../../mcp/evidence/result-claims";
 import type { Axes } from "../../monitor/claims";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 
 function lineageAxes({ match }: Evidence): Axes {
   return asList(child(match?.value, "derivedFrom")).some((ancestor) => child(ancestor, "sensitive") === true)
@@ -17,7 +17,7 @@ function lineageAxes({ match }: Evidence): Axes {
 
 function compare(flag: Node, recorded: boolean | undefined, record: string, evidence: Evidence): Report | undefined {
   const { type } = evidence;
-  const tighten = fix(`Set ${quote(flag.name)} to true`, true, set(flag, true));
+  const tighten = safeFix(`Set ${quote(flag.name)} to true`, set(flag, true));
   const remake = followLabel(evidence) ?? replaceWithFides(evidence);
   if (recorded === true && flag.value === false) {
     return {
@@ -32,7 +32,7 @@ function compare(flag: Node, recorded: boolean | undefined, record: string, evid
       at: flag,
       severity: "warning",
       message,
-      fixes: [remake, fix(`Set ${quote(flag.name)} to false`, false, set(flag, false))],
+      fixes: [remake, unsafeFix(`Set ${quote(flag.name)} to false`, set(flag, false))],
     };
   }
   if (recorded !== true || flag.exists || !flag.parent || (type !== DATA_CLASS_SCHEME && type !== LINEAGE_SCHEME))

@@ -1,6 +1,6 @@
 import { sourceOf } from "../../syntax/document/locate";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const lossyCanonicalization: Rule = {
   id: "lossy-canonicalization",
@@ -28,7 +28,7 @@ _meta:
           at: node,
           severity: fatal ? "error" : "warning",
           message: `${why}. ${fatal ? "The digest cannot be re-derived" : "The digest does not reliably pin this record"}; ${isNumber ? "write the number as a string" : "mend the string"}.`,
-          fixes: [isNumber && fix("Write it as a string", false, set(node, sourceOf(node)))],
+          fixes: [isNumber && unsafeFix("Write it as a string", set(node, sourceOf(node)))],
         };
       }
     },

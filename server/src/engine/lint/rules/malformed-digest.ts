@@ -4,7 +4,7 @@ import { OTHER_ALGORITHM, WELL_FORMED_DIGEST } from "../../mcp/evidence/digest";
 import { digestFixes } from "../../mcp/evidence/recompute";
 import { replaceWithFides } from "../../mcp/evidence/remake";
 import { remove, set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 const HEX = /^\s*(?:sha-?256[:-]\s*)?([0-9a-f]{64})\s*$/i;
 const PLACEHOLDER = /^sha256:0{64}$/;
@@ -38,7 +38,7 @@ _meta:
         return {
           at,
           message: `${quote(at.value)} is not 64 lower-case hex digits with nothing before them, so Assay does not load the policy. ${hex ? "Write the digits alone." : "The editor can pin a tool from its manifest."}`,
-          fixes: [hex !== undefined && fix("Write the digits alone", false, set(at, hex.toLowerCase()))],
+          fixes: [hex !== undefined && unsafeFix("Write the digits alone", set(at, hex.toLowerCase()))],
         };
       }),
 
@@ -80,7 +80,7 @@ _meta:
         severity: digest.startsWith("sha256:") || !hex ? "error" : "warning",
         message: `${quote(digest)} is not "sha256:" followed by 64 lower-case hex digits, so no record can match it. ${hex ? "Write it in that form." : "`labelwright digest` prints a record's digest."}`,
         fixes: hex
-          ? [fix("Write it in the usual form", false, set(at, `sha256:${hex.toLowerCase()}`))]
+          ? [unsafeFix("Write it in the usual form", set(at, `sha256:${hex.toLowerCase()}`))]
           : digestFixes(evidence),
       };
     },

@@ -11,7 +11,7 @@ import type { Node } from "../../syntax/document/node";
 import { isVacant, move, remove, set } from "../../syntax/edit/operations";
 import { schemaAt, type SchemaName } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const HINTS = HINT_DEFAULTS.map(({ hint }) => hint);
 const OFF_THE_WIRE =
@@ -57,7 +57,7 @@ function belongsIn(node: Node, root: Node, to: Path, schema: SchemaName, where: 
     at: node,
     part: "key",
     message: `Hosts do not look for ${quote(node.name)} here. It belongs ${where}.`,
-    fixes: [isVacant(target) && fix(`Move it ${where.replace(/^in /, "to ")}`, safe, ...move(node, target))],
+    fixes: [isVacant(target) && fix(`Move it ${where.replace(/^in /, "to ")}`, { safe }, ...move(node, target))],
   };
 }
 
@@ -72,7 +72,7 @@ function buriedHints(holder: Node, annotations: Node): Report[] {
       at: holder,
       part: "key",
       message: `Hosts do not look for ${series(lost.map(quote))} here, so the defaults apply. Hints belong directly in the tool's "annotations".`,
-      fixes: [canMove && fix('Move them to "annotations"', false, ...moves, remove(holder))],
+      fixes: [canMove && unsafeFix('Move them to "annotations"', ...moves, remove(holder))],
     },
   ];
 }
@@ -83,8 +83,8 @@ function inTrustAnnotation(node: Node): Report[] {
   const sensitive = node.sibling("sensitive");
   const restricts = advice === OFF_THE_WIRE && node.value !== "public" && !sensitive.exists;
   const removal: Fix = restricts
-    ? fix('Replace with "sensitive": true', false, set(sensitive, true), remove(node))
-    : fix(`Remove ${quote(node.name)}`, false, remove(node));
+    ? unsafeFix('Replace with "sensitive": true', set(sensitive, true), remove(node))
+    : unsafeFix(`Remove ${quote(node.name)}`, remove(node));
   return [
     {
       at: node,
@@ -155,7 +155,7 @@ _meta:
           at: stray,
           part: "key",
           message,
-          fixes: [isVacant(target) && fix('Move it to "properties"', false, ...move(stray, target))],
+          fixes: [isVacant(target) && unsafeFix('Move it to "properties"', ...move(stray, target))],
         };
       }
       for (const hint of HINTS.filter((key) => node.has(key) && !annotations.has(key) && !traits.summary))
@@ -168,8 +168,8 @@ _meta:
         const repeats = isEqual(stray.value, node.get(stray.name).value);
         const message = `"annotations" has no ${quote(stray.name)}, so clients drop it. It belongs on the tool itself${repeats ? ", which already has it" : ""}.`;
         const remedy = node.has(stray.name)
-          ? fix(`Remove ${quote(stray.name)}`, repeats, remove(stray))
-          : fix("Move it to the tool", false, ...move(stray, node.get(stray.name)));
+          ? fix(`Remove ${quote(stray.name)}`, { safe: repeats }, remove(stray))
+          : unsafeFix("Move it to the tool", ...move(stray, node.get(stray.name)));
         yield { at: stray, part: "key", message, fixes: [remedy] };
       }
       for (const stray of [annotations.get("requiresReview"), node.get("requiresReview")].filter(

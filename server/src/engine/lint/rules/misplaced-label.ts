@@ -4,11 +4,13 @@ import { resultAt } from "../../mcp/definitions/results";
 import { onlyTightens } from "../../mcp/definitions/tightening";
 import type { Node } from "../../syntax/document/node";
 import { isVacant, move, removeAndTidy } from "../../syntax/edit/operations";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 
 function moveTo(label: LabelSite, container: Node): Fix | false {
   const target = container.get(label.node.name);
-  return isVacant(target) && fix(`Move to ${container.name}`, onlyTightens(label), ...move(label.node, target));
+  return (
+    isVacant(target) && fix(`Move to ${container.name}`, { safe: onlyTightens(label) }, ...move(label.node, target))
+  );
 }
 
 /** Moves a result's label that stands on a tool into `returnMetadata`, which describes all of the tool's results. */
@@ -23,7 +25,7 @@ function toReturnMetadata({ node }: LabelSite, tool: Node): Fix | false {
   return (
     (sensitive || untrusted) &&
     isVacant(target) &&
-    fix("Declare it in returnMetadata", lossless, ...move(node, target, value))
+    fix("Declare it in returnMetadata", { safe: lossless }, ...move(node, target, value))
   );
 }
 
@@ -31,7 +33,7 @@ function judge(label: LabelSite, owner: LabelOwner): Omit<Report, "at"> | undefi
   const { form, node } = label;
   const depth = node.path.length - owner.node.path.length;
   const container = depth === 2 ? node.parent?.name : undefined;
-  const removal = fix("Remove the label", false, removeAndTidy(node));
+  const removal = unsafeFix("Remove the label", removeAndTidy(node));
 
   if (form === "action") {
     if (owner.kind !== "tool")

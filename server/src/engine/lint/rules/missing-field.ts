@@ -7,11 +7,11 @@ import { misspeltSibling, offeredValues } from "../../syntax/validation/intent";
 import { renameTo, sentences } from "../../syntax/validation/phrases";
 import { isSafeValue } from "../../syntax/validation/schema";
 import type { FormatProblem } from "../../syntax/validation/validate";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, safeFix, type Report, type Rule } from "../rule";
 
 function additions({ node, schema, proven, pinned }: FormatProblem): Fix[] {
   const add = (value: NonNullable<typeof proven>, safe: boolean): Fix =>
-    fix(`Add ${quote(node.name)}: ${quote(value)}`, safe && !pinned, set(node, value));
+    fix(`Add ${quote(node.name)}: ${quote(value)}`, { safe: safe && !pinned }, set(node, value));
   if (proven !== undefined && proven !== null) return [add(proven, true)];
   // A placeholder is only a guess, so the fix is unsafe.
   if (schema["x-fill"]) return [add(schema["x-fill"], false)];
@@ -25,7 +25,7 @@ function envelopeGaps(result: Node, revision: string | undefined, cautious: Json
     .map(([key, value]) => ({
       at: result,
       message: `This result has no ${quote(key)}, which revision ${revision} requires. Add it; ${quote(value)} promises nothing.`,
-      fixes: [fix(`Add ${quote(key)}: ${quote(value)}`, true, set(result.get(key), value))],
+      fixes: [safeFix(`Add ${quote(key)}: ${quote(value)}`, set(result.get(key), value))],
     }));
 }
 

@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { intendedCanonicalization } from "../../mcp/evidence/recompute";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { safeFix, type Rule } from "../rule";
 
 export const misspeltCanonicalization: Rule = {
   id: "misspelt-canonicalization",
@@ -35,7 +35,7 @@ _meta:
       yield {
         at,
         message: `No host knows the canonicalization ${quote(at.value)}, so the digest cannot be verified. ${advice}`,
-        fixes: [fix(`Change to ${quote(meant)}`, true, set(at, meant))],
+        fixes: [safeFix(`Change to ${quote(meant)}`, set(at, meant))],
       };
     },
   },

@@ -6,7 +6,7 @@ import { rename } from "../../syntax/edit/operations";
 import { intendedKey } from "../../syntax/validation/intent";
 import { ignoredBy, renameTo } from "../../syntax/validation/phrases";
 import { memberSchema } from "../../syntax/validation/schema";
-import { fix, type Report, type Rule } from "../rule";
+import { unsafeFix, type Report, type Rule } from "../rule";
 
 function* inSchemas(subschemas: Subschema[]): Iterable<Report> {
   for (const { node: schema } of subschemas) {
@@ -18,7 +18,7 @@ function* inSchemas(subschemas: Subschema[]): Iterable<Report> {
         at,
         part: "key",
         message: `${quote(key)} is not a JSON Schema keyword, so it constrains nothing. Did you mean ${quote(meant)}?`,
-        fixes: [fix(`Rename to ${quote(meant)}`, false, rename(at, meant))],
+        fixes: [unsafeFix(`Rename to ${quote(meant)}`, rename(at, meant))],
       };
     }
   }

@@ -27,7 +27,7 @@ _meta:
         message: `No host looks for ${quote(node.name)}, so this label is lost. Did you mean ${quote(intendedKey)}?`,
         fixes: [
           !node.sibling(intendedKey).exists &&
-            fix(`Rename to ${quote(intendedKey)}`, onlyTightens(label), rename(node, intendedKey)),
+            fix(`Rename to ${quote(intendedKey)}`, { safe: onlyTightens(label) }, rename(node, intendedKey)),
         ],
       };
     },

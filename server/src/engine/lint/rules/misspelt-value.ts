@@ -35,7 +35,7 @@ function* slipsIn(subject: Node, name: SchemaName): Iterable<Report> {
         at: node,
         message: `${quote(text)} is not a known ${member.name}, so hosts ${isOutcome ? "cannot tell whether the call can be undone" : "do not recognise it"}. ${didYouMean(meant, `Use ${choices(words)}.`)}`,
         fixes: (meant ? [meant] : words).map((word) =>
-          fix(`Change to ${quote(word)}`, meant !== undefined && isSafeValue(schema, word), set(node, word)),
+          fix(`Change to ${quote(word)}`, { safe: meant !== undefined && isSafeValue(schema, word) }, set(node, word)),
         ),
       };
     }

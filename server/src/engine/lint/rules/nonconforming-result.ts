@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { violationsOf } from "../../mcp/json-schema/conformance";
 import { remove } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 const MOST_VIOLATIONS = 5;
 
@@ -48,7 +48,7 @@ The tool is known in a recording that lists it, and in a session, whose results 
           at: structured,
           severity: "warning",
           message,
-          fixes: [fix('Remove "structuredContent"', false, remove(structured))],
+          fixes: [unsafeFix('Remove "structuredContent"', remove(structured))],
         };
         return;
       }

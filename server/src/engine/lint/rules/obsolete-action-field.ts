@@ -68,7 +68,7 @@ function migration(tool: Tool, bare: Node, inDraftWords: boolean): Fix | undefin
     remove(bare),
   ];
   const title = `Move it into the action metadata${inDraftWords ? ", in the draft's words" : ""}${outcome.lossy ? ", with the worst outcome" : ""}`;
-  return fix(title, !inDraftWords && !outcome.lossy, ...operations);
+  return fix(title, { safe: !inDraftWords && !outcome.lossy }, ...operations);
 }
 
 export const obsoleteActionField: Rule = {
@@ -128,7 +128,8 @@ annotations:
           part: "key",
           message,
           fixes: [
-            outcome && fix(`Move ${outcome.lossy ? "the worst" : "it"} to "outcome"`, !outcome.lossy, ...operations),
+            outcome &&
+              fix(`Move ${outcome.lossy ? "the worst" : "it"} to "outcome"`, { safe: !outcome.lossy }, ...operations),
           ],
         };
       }

@@ -3,7 +3,7 @@ import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { OLDER_HINTS } from "../../mcp/definitions/labels";
 import type { Node } from "../../syntax/document/node";
 import { isVacant, move, removeAndTidy, set } from "../../syntax/edit/operations";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const SUCCESSORS = new Map([
   ["openWorldHint", "untrusted"],
@@ -28,7 +28,7 @@ function onResult(hint: Node, meta: Node): Report {
     return report(
       hint,
       `Leave it out, or vouch for the result with ${quote(successor)}: false in a trust annotation.`,
-      fix(`Remove ${quote(hint.name)}`, false, removeAndTidy(hint)),
+      unsafeFix(`Remove ${quote(hint.name)}`, removeAndTidy(hint)),
     );
   const target = meta.at([TRUST_ANNOTATIONS, successor]);
   const exact = hint.name === "openWorldHint" && hint.value === true;
@@ -36,7 +36,8 @@ function onResult(hint: Node, meta: Node): Report {
   return report(
     hint,
     `Write ${quote(successor)}: true in a trust annotation.`,
-    (target.exists || isVacant(target)) && fix(`Replace with ${quote(successor)}: true`, exact, ...operations),
+    (target.exists || isVacant(target)) &&
+      fix(`Replace with ${quote(successor)}: true`, { safe: exact }, ...operations),
   );
 }
 
@@ -78,7 +79,7 @@ _meta:
         .filter(({ name }) => OLDER_HINTS.includes(name) && name !== "openWorldHint")) {
         const words = hint.value !== false && isVacant(target) ? ["confidential", "personal"] : [];
         const fixes = words.map((word) =>
-          fix(`Replace with the sensitivity ${quote(word)}`, false, ...move(hint, target, word)),
+          unsafeFix(`Replace with the sensitivity ${quote(word)}`, ...move(hint, target, word)),
         );
         yield SUCCESSORS.has(hint.name)
           ? report(hint, "Say what results hold in the action metadata's returnMetadata.sensitivity.", ...fixes)

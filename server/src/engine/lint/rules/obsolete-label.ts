@@ -17,7 +17,7 @@ function toTrustAnnotation(label: Node): Fix | undefined {
   const evidenceRef = { type: FIDES_SCHEME, digest: digestOf(record, JCS), canonicalization: JCS };
   return fix(
     "Rewrite as a trust annotation",
-    sensitive && untrusted && label.keys.length === 2,
+    { safe: sensitive && untrusted && label.keys.length === 2 },
     ...move(label, target, { sensitive, untrusted, evidenceRef }),
   );
 }

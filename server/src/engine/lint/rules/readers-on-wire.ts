@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import type { Node } from "../../syntax/document/node";
 import { remove, set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const WHY = "Identities differ between servers and are restricted data themselves, so the host looks readers up.";
 
@@ -13,7 +13,7 @@ function* readerListsIn(label: Node, pinned: boolean): Iterable<Report> {
       at: confidentiality,
       message: `"confidentiality" is the list ${quote(confidentiality.value)}, but a label never lists readers. ${WHY} Write ${quote(word)}.`,
       // "public" is unsafe, since it would loosen a host that discards the list.
-      fixes: [fix(`Change to ${quote(word)}`, word === "private" && !pinned, set(confidentiality, word))],
+      fixes: [fix(`Change to ${quote(word)}`, { safe: word === "private" && !pinned }, set(confidentiality, word))],
     };
   }
   for (const list of label.members().filter(({ name, isList }) => isList && /^(allowed_?)?readers$/i.test(name))) {
@@ -21,7 +21,7 @@ function* readerListsIn(label: Node, pinned: boolean): Iterable<Report> {
       at: list,
       part: "key",
       message: `A label never lists its readers. ${WHY} Remove ${quote(list.name)}.`,
-      fixes: [fix(`Remove ${quote(list.name)}`, false, remove(list))],
+      fixes: [unsafeFix(`Remove ${quote(list.name)}`, remove(list))],
     };
   }
 }

@@ -4,7 +4,7 @@ import { manifestWith } from "../../formats/agents/example";
 import { type AgentManifest, PRIVILEGED } from "../../formats/agents/manifest";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
 import { append } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 function* unprotected(manifest: AgentManifest): Iterable<Report> {
   const list = manifest.taintList("block_tainted_into");
@@ -25,7 +25,7 @@ function* unprotected(manifest: AgentManifest): Iterable<Report> {
       "and",
       3,
     )}. Add "privileged" to it.`,
-    fixes: [fix('Add "privileged"', list.items().length > 0, ...append(list, [PRIVILEGED]))],
+    fixes: [fix('Add "privileged"', { safe: list.items().length > 0 }, ...append(list, [PRIVILEGED]))],
   };
 }
 
@@ -42,7 +42,7 @@ function* distrusted(manifest: AgentManifest): Iterable<Report> {
     part: "key",
     severity: protects || manifest.taintList("block_tainted_into").items().length > 0 ? "warning" : "info",
     message: `This list replaces the default, which trusts the downstream agents, so delegating to ${series(lost, "or", 3)} taints ${manifest.name || "this agent"}. If that is not meant, list ${lost.length === 1 ? "it" : "them"} too.`,
-    fixes: [fix(`Trust ${series(lost, "and", 3)}`, false, ...append(list, lost))],
+    fixes: [unsafeFix(`Trust ${series(lost, "and", 3)}`, ...append(list, lost))],
   };
 }
 

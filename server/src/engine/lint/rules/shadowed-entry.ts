@@ -8,7 +8,7 @@ import { type Entry, ENTRY_FIELDS, type EntryField } from "../../monitor/policy"
 import { lineOf } from "../../syntax/document/locate";
 import type { Node } from "../../syntax/document/node";
 import { hoist, remove } from "../../syntax/edit/operations";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 
 type Covers = (outer: Entry<Node>, inner: Entry<Node>, glob: string) => boolean;
 
@@ -58,7 +58,7 @@ function moveAbove(entry: Entry<Node>, winner: Entry<Node>, covers: Covers): Fix
   const onlyTightens = entry.at.get("privileged").value === true && fieldsOf(entry).length === 1;
   return (
     !swapsRoles &&
-    fix("Move this entry above the one that hides it", onlyTightens, hoist(entry.at, Number(winner.at.key)))
+    fix("Move this entry above the one that hides it", { safe: onlyTightens }, hoist(entry.at, Number(winner.at.key)))
   );
 }
 
@@ -88,7 +88,7 @@ function* shadowsOn(entry: Entry<Node>, name: EntryField, earlier: Entry<Node>[]
         : `${cause} and says ${quote(first.at.get(name).value)}. The first match wins, so put the narrower entry first.`,
       fixes: [
         !redundant && moveAbove(entry, first, covers),
-        fix(sole ? "Remove this entry" : `Remove ${quote(name)}`, false, remove(sole ? entry.at : field)),
+        unsafeFix(sole ? "Remove this entry" : `Remove ${quote(name)}`, remove(sole ? entry.at : field)),
       ],
     };
     return;
@@ -126,7 +126,8 @@ tools:
   },
   checks: {
     *policy({ entries, rules }) {
-      const [covers, rivalsOf] = [coverageIn(entries, rules.version), rivalsIn(entries)];
+      const covers = coverageIn(entries, rules.version);
+      const rivalsOf = rivalsIn(entries);
       for (const [index, entry] of entries.entries()) {
         const rivals = rivalsOf(index);
         for (const field of fieldsOf(entry)) yield* shadowsOn(entry, field, rivals, covers);

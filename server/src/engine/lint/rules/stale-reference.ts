@@ -7,7 +7,7 @@ import type { Tool } from "../../mcp/definitions/tool";
 import { toolsWhere } from "../../mcp/definitions/tool-lists";
 import type { Document } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { unsafeFix, type Report, type Rule } from "../rule";
 
 /** An edit gives only the edited tool a new value, so the other tools' descriptions are not read again. */
 const mentionsByValue = new WeakMap<object, ReturnType<typeof mentionsIn>>();
@@ -29,7 +29,7 @@ function report(tool: Tool, { mention: { path, name }, meant }: Stale, lack: str
   return {
     at,
     message: `This names ${quote(name)}, but ${lack}, so a model that follows it makes a call that fails. Did you mean ${quote(meant)}?`,
-    fixes: [fix(`Change to ${quote(meant)}`, false, set(at, mended))],
+    fixes: [unsafeFix(`Change to ${quote(meant)}`, set(at, mended))],
   };
 }
 

@@ -10,7 +10,7 @@ import { argumentsOf, governingEntries } from "../../monitor/entries";
 import type { Entry, EntryField } from "../../monitor/policy";
 import type { Node } from "../../syntax/document/node";
 import { append, nest, set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 
 /** Under policy/v2, a pointer may reach into each member of a list of recipients. */
 function isListed(path: string[], named: readonly NamedArgument<Node>[], { rules }: FlowPolicy): boolean {
@@ -77,9 +77,8 @@ function* unvouchedRecipients(policy: FlowPolicy, entry: Entry<Node>): Iterable<
     part: "key",
     message: `This vouches for ${quote(model.argument)} but not for ${missing}, so injected text can add a recipient there and the privilege is still lifted. Add ${names.length === 1 ? "it" : "them"}.`,
     fixes: [
-      fix(
+      unsafeFix(
         `Vouch for ${missing} in the same way`,
-        false,
         ...names.map((name) => set(model.at.sibling(name), model.at.value ?? null)),
       ),
     ],
@@ -129,7 +128,7 @@ tools:
         yield {
           at: list,
           message: `These recipients leave out ${missing} of ${tools}, so private data could go to anyone named there, unchecked. Add ${pointers.length === 1 ? "it" : "them"}.`,
-          fixes: [fix(`Add ${missing}`, true, ...append(list, pointers))],
+          fixes: [safeFix(`Add ${missing}`, ...append(list, pointers))],
         };
       }
     },

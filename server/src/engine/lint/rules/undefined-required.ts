@@ -5,7 +5,7 @@ import { didYouMean, quote } from "../../base/wording";
 import { allSchemasOf, type Subschema } from "../../mcp/json-schema/subschemas";
 import type { Node } from "../../syntax/document/node";
 import { remove, set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 /** Keywords whose schemas describe the same object as the schema that has them. */
 const SAME_OBJECT = new Set<string | undefined>([
@@ -85,8 +85,8 @@ inputSchema: { type: object, properties: { id: { type: string } }, required: [id
             message: `${quote(text)} is required, but "properties" does not define it, so the model is not told what to send. ${didYouMean(meant, "Define it, or take it off the list.")}`,
             fixes: [
               meant === undefined
-                ? fix(`Remove ${quote(text)}`, false, remove(node))
-                : fix(`Change to ${quote(meant)}`, false, set(node, meant)),
+                ? unsafeFix(`Remove ${quote(text)}`, remove(node))
+                : unsafeFix(`Change to ${quote(meant)}`, set(node, meant)),
             ],
           };
         }

@@ -11,7 +11,7 @@ import type { FlowPolicy, Target } from "../../formats/flow/policy";
 import { PLACEHOLDER } from "../../monitor/template";
 import { HOST_PREFIX, parseRef } from "../../monitor/tool-ref";
 import { type Operation, rename, set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { unsafeFix, type Report, type Rule } from "../rule";
 
 interface Lack {
   target: Target;
@@ -70,7 +70,7 @@ function reportOf(mention: Mention, lacks: Lack[], key: string, everyToolLacks: 
     at: mention.node,
     part: mention.form === "key" ? "key" : "value",
     message: `${tools} no argument ${quote(mention.text)}, so ${mention.otherwise}. ${didYouMean(meant, known.length > 0 ? `Use ${choices(known)}.` : "Remove it.")}`,
-    fixes: [operation && fix(`Change ${quote(wrong)} to ${quote(meant)}`, false, operation)],
+    fixes: [operation && unsafeFix(`Change ${quote(wrong)} to ${quote(meant)}`, operation)],
   };
 }
 
@@ -174,7 +174,7 @@ tools:
             at: argument,
             part: "key",
             message,
-            fixes: [fix(`Rename to ${quote(meant)}`, false, rename(argument, meant))],
+            fixes: [unsafeFix(`Rename to ${quote(meant)}`, rename(argument, meant))],
           };
         }
       }

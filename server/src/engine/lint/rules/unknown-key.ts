@@ -4,7 +4,7 @@ import { intendedKey } from "../../syntax/validation/intent";
 import { ignoredBy, renameTo } from "../../syntax/validation/phrases";
 import { schemaAt } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const unknownKey: Rule = {
   id: "unknown-key",
@@ -46,8 +46,8 @@ taint_policy:
             : [
                 own !== undefined &&
                   !node.sibling(own).exists &&
-                  fix(`Rename to ${quote(own)}`, false, rename(node, own)),
-                fix(`Remove ${quote(node.name)}`, false, remove(node)),
+                  unsafeFix(`Rename to ${quote(own)}`, rename(node, own)),
+                unsafeFix(`Remove ${quote(node.name)}`, remove(node)),
               ],
         };
       } else if (owner["x-unknown"] === "note" && !meant && !/[/.:]|^x-/.test(node.name)) {
@@ -64,7 +64,7 @@ taint_policy:
           part: "key",
           severity: "warning",
           message: `${stranger}, so ${ignoredBy(problem)}. It belongs at the root.`,
-          fixes: [!target.exists && fix("Move it to the root", false, ...move(node, target))],
+          fixes: [!target.exists && unsafeFix("Move it to the root", ...move(node, target))],
         };
       } else if (owner["x-unknown"] === "warn" && !meant) {
         yield {
@@ -72,7 +72,7 @@ taint_policy:
           part: "key",
           severity: "warning",
           message: `${stranger}, so ${ignoredBy(problem)}. ${known}.`,
-          fixes: [fix(`Remove ${quote(node.name)}`, false, remove(node))],
+          fixes: [unsafeFix(`Remove ${quote(node.name)}`, remove(node))],
         };
       }
     },

@@ -1,7 +1,7 @@
 import { suggestionFor } from "../../base/spelling";
 import { didYouMean, quote } from "../../base/wording";
 import { rename, set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const unknownRule: Rule = {
   id: "unknown-rule",
@@ -34,7 +34,7 @@ keeps working.`,
           fixes: [
             meant !== undefined &&
               !node.sibling(meant).exists &&
-              fix(`Change to ${quote(meant)}`, false, isKey ? rename(node, meant) : set(node, meant)),
+              unsafeFix(`Change to ${quote(meant)}`, isKey ? rename(node, meant) : set(node, meant)),
           ],
         };
       }

@@ -4,7 +4,7 @@ import { refOf } from "../../formats/files/step";
 import { missOf } from "../../formats/flow/suggest-ref";
 import { HOST_PREFIX, parseRef } from "../../monitor/tool-ref";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { unsafeFix, type Rule } from "../rule";
 
 export const unknownTool: Rule = {
   id: "unknown-tool",
@@ -40,7 +40,7 @@ steps:
         yield {
           at,
           message,
-          fixes: [miss.meant !== undefined && fix(`Change to ${quote(miss.meant)}`, false, set(at, miss.meant))],
+          fixes: [miss.meant !== undefined && unsafeFix(`Change to ${quote(miss.meant)}`, set(at, miss.meant))],
         };
       }
     },

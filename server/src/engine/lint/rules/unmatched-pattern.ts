@@ -18,7 +18,7 @@ import { PLACEHOLDER } from "../../monitor/template";
 import { isOverTools, parseRef, REF_PREFIX, toRef } from "../../monitor/tool-ref";
 import { asStringNode, type Node, type StringNode } from "../../syntax/document/node";
 import { remove, rename, set } from "../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../rule";
+import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 function report(
   { node, text }: StringNode,
@@ -33,8 +33,8 @@ function report(
     fixes: [
       meant !== undefined &&
         (node.parent?.strings().some((other) => other.text === meant)
-          ? fix(`Remove it; ${quote(meant)} is already there`, safe, remove(node))
-          : fix(`Change to ${quote(meant)}`, safe, set(node, meant))),
+          ? fix(`Remove it; ${quote(meant)} is already there`, { safe }, remove(node))
+          : fix(`Change to ${quote(meant)}`, { safe }, set(node, meant))),
     ],
   };
 }
@@ -151,7 +151,7 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
               part: "key",
               fixes: [
                 !name.node.sibling(meant.subject).exists &&
-                  fix(`Rename to ${quote(meant.name)}`, false, rename(name.node, meant.subject)),
+                  unsafeFix(`Rename to ${quote(meant.name)}`, rename(name.node, meant.subject)),
               ],
             };
       });

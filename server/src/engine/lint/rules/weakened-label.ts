@@ -4,7 +4,7 @@ import { statementsOf } from "../../mcp/definitions/statements";
 import { claimsAt } from "../../mcp/evidence/result-claims";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { fix, type Rule } from "../rule";
+import { safeFix, type Rule } from "../rule";
 
 const stated = ({ name, value }: Node): string => `${quote(name)}: ${quote(value)}`;
 
@@ -39,7 +39,7 @@ _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
             at: node,
             severity: "warning",
             message,
-            fixes: [fix(`Change to ${quote(strictValue)}`, true, set(node, strictValue))],
+            fixes: [safeFix(`Change to ${quote(strictValue)}`, set(node, strictValue))],
           };
         }
       }
@@ -51,7 +51,7 @@ _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
         yield {
           at: node,
           message: `This block says ${stated(node)}, but its result is labelled ${axis}. A block must not weaken its result's label; change it to ${quote(strictValue)} or remove it.`,
-          fixes: [fix(`Change to ${quote(strictValue)}`, true, set(node, strictValue))],
+          fixes: [safeFix(`Change to ${quote(strictValue)}`, set(node, strictValue))],
         };
       }
     },

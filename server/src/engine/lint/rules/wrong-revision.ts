@@ -3,7 +3,7 @@ import { quote } from "../../base/wording";
 import { isBefore, isSince, NAMES_AND_DIALECTS, STATELESS } from "../../knowledge/protocol";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
-import { type Fix, fix, type Report, type Rule } from "../rule";
+import { type Fix, fix, safeFix, type Report, type Rule } from "../rule";
 
 /** Reports something that only revision 2026-07-28 and later allow. */
 function tooNew(at: Node, revision: string | undefined, what: string, advice: string, remedy?: Fix | false): Report[] {
@@ -53,7 +53,7 @@ outputSchema: { type: object, properties: { ids: { type: array, items: { type: s
       const type = outputSchema.get("type");
       if (outputSchema.object && type.value !== "object") {
         const addType =
-          !type.exists && fix('Add "type": "object"', outputSchema.has("properties"), set(type, "object"));
+          !type.exists && fix('Add "type": "object"', { safe: outputSchema.has("properties") }, set(type, "object"));
         yield* tooNew(
           type.exists ? type : outputSchema,
           revision,
@@ -69,7 +69,7 @@ outputSchema: { type: object, properties: { ids: { type: array, items: { type: s
           revision,
           `The schema of ${quote(property.name)} is ${quote(property.value)}`,
           `${quote(same)} means the same.`,
-          fix(`Change to ${quote(same)}`, true, set(property, same)),
+          safeFix(`Change to ${quote(same)}`, set(property, same)),
         );
       }
       const unknown = [

@@ -53,7 +53,7 @@ _meta:
           removable &&
             fix(
               `Remove ${quote(node.name)}`,
-              !pinned && (owner.title === "tool" || owner.title === "annotations"),
+              { safe: !pinned && (owner.title === "tool" || owner.title === "annotations") },
               remove(node),
             ),
           ...candidates.map((value) => ({

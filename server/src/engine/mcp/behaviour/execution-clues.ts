@@ -28,7 +28,8 @@ const CANNOT_WRITE =
 /** Clues that a tool runs code, queries or jobs that the caller chooses. */
 export function executionClues(tool: Tool): Clue[] {
   const { name = "", description } = tool;
-  const [named, opening] = [wordsOf(name), openingWords(description)];
+  const named = wordsOf(name);
+  const opening = openingWords(description);
   const start = named.findIndex((word) => /^(run|exec|execute|eval|evaluate|invoke)$/.test(word));
   // In `get_run_command`, "run" is a noun. A description that opens with a verb says more than the name.
   const isNamed =
@@ -43,7 +44,8 @@ export function executionClues(tool: Tool): Clue[] {
     { harm, says: `its ${isNamed ? "name" : "description"} says ${quote(words)}` },
   ];
 
-  const [anything, work] = [RUNS_CODE.exec(phrase) ?? RUNS_ANY_QUERY.exec(phrase), STARTS_WORK.exec(phrase)];
+  const anything = RUNS_CODE.exec(phrase) ?? RUNS_ANY_QUERY.exec(phrase);
+  const work = STARTS_WORK.exec(phrase);
   if (anything ?? work) {
     const texts = [
       named.join(" "),

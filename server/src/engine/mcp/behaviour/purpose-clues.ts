@@ -101,7 +101,9 @@ function fromDescription({ name = "", description }: Tool, named: Verb | undefin
 
 /** The verb of the name. In `cancel_build`, either word could be it, and the one that opens the description is. */
 function namedVerb({ name = "", description }: Tool): Verb | undefined {
-  const [inName, opens, words] = [verbInName(name), openingVerb(description), wordsOf(name)];
+  const inName = verbInName(name);
+  const opens = openingVerb(description);
+  const words = wordsOf(name);
   if (!inName || !writes(opens) || !words.includes(opens.word)) return inName;
   const comesFirst = words.indexOf(opens.word) < words.indexOf(inName.word);
   return inName.class === "writesOrNoun" || (!writes(inName) && comesFirst && opensAsVerb(description))
@@ -128,7 +130,8 @@ function fromOtherVerbs({ name = "", description }: Tool): Clue[] {
 /** The name and the description are weighed together, because either alone has too many innocent readings. */
 export function purposeClues(tool: Tool): Clue[] {
   const { name = "", description } = tool;
-  const [named, start] = [namedVerb(tool), openingWords(description).join(" ")];
+  const named = namedVerb(tool);
+  const start = openingWords(description).join(" ");
   const isDoneLater = writes(named) && laterVerbs(description).some(({ word }) => word === named.word);
   const described = isDoneLater ? named : openingVerb(description);
   const onlyComputes =

@@ -27,7 +27,8 @@ export function repetitionClue(tool: Tool): string | undefined {
   const { name = "", description } = tool;
   const words = wordsOf(name);
   const verb = words.find((word) => [...known.creates, ...known.accumulates, ...known.emits].includes(word));
-  const [inName, described] = [verbInName(name), openingVerb(description)];
+  const inName = verbInName(name);
+  const described = openingVerb(description);
   if (!verb || (inName && inName.word !== verb && inName.class !== "writesOrNoun")) return undefined;
   if ((described && !writes(described)) || words.includes("or") || words.includes("if")) return undefined;
 

@@ -1,7 +1,7 @@
 import { asList } from "../../base/json";
 import { quote } from "../../base/wording";
 import type { Node } from "../../syntax/document/node";
-import { fix, remove, rename, set } from "../../syntax/edit/operations";
+import { safeFix, unsafeFix, remove, rename, set } from "../../syntax/edit/operations";
 import { isStrayProperty } from "../json-schema/dialects";
 import { constructsIn, errorIn, patternsIn, withoutNeedlessEscapes } from "../json-schema/patterns";
 import { schemasOf, type Subschema } from "../json-schema/subschemas";
@@ -30,16 +30,16 @@ function remedyFor(member: Node, schema: Node): Remedy {
     const wanted = `"${bound.keyword}": ${inclusive}`;
     return {
       advice: `Write ${wanted}.`,
-      fix: fix(`Change to ${wanted}`, true, set(schema.get(bound.keyword), inclusive), remove(member)),
+      fix: safeFix(`Change to ${wanted}`, set(schema.get(bound.keyword), inclusive), remove(member)),
     };
   }
   if (name === "const" && typeof value === "string" && !schema.has("enum"))
     return {
       advice: 'Write an "enum" of one value.',
-      fix: fix('Change to "enum"', true, set(schema.get("enum"), [value]), remove(member)),
+      fix: safeFix('Change to "enum"', set(schema.get("enum"), [value]), remove(member)),
     };
   if (name === "oneOf" && !schema.has("anyOf") && !schema.has("type"))
-    return { advice: 'Write "anyOf".', fix: fix('Change to "anyOf"', false, rename(member, "anyOf")) };
+    return { advice: 'Write "anyOf".', fix: unsafeFix('Change to "anyOf"', rename(member, "anyOf")) };
   if (name === "not" && member.object && member.keys.length === 0)
     return {
       advice: 'It allows nothing. For an optional argument, give the plain type and leave it out of "required".',
@@ -103,7 +103,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
             at: inputSchema.get("type"),
             fact: 'The inputSchema has no "properties"',
             advice: "Add them, even if there are none.",
-            fix: fix('Add "properties": {}', true, set(inputSchema.get("properties"), {})),
+            fix: safeFix('Add "properties": {}', set(inputSchema.get("properties"), {})),
           },
         ]
       : [],
@@ -140,7 +140,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
         part,
         fact: `This pattern does not compile in Unicode mode (${error})`,
         advice: "Escape exactly the characters that need it.",
-        fix: isMended && fix("Remove the needless escapes", false, set(at, mended)),
+        fix: isMended && unsafeFix("Remove the needless escapes", set(at, mended)),
       };
     }),
   "output-closed-tuple": (tool) =>
@@ -160,6 +160,6 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
         at,
         fact: `${quote(at.value)} is not a well-known format`,
         advice: "Remove it, and give bounds or a pattern instead.",
-        fix: fix("Remove the format", false, remove(at)),
+        fix: unsafeFix("Remove the format", remove(at)),
       })),
 };

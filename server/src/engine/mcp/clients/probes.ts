@@ -3,7 +3,7 @@ import { asList } from "../../base/json";
 import { quote, series } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
 import type { Node } from "../../syntax/document/node";
-import { fix, isVacant, remove, set } from "../../syntax/edit/operations";
+import { safeFix, unsafeFix, isVacant, remove, set } from "../../syntax/edit/operations";
 import type { Tool } from "../definitions/tool";
 import { dialectOf } from "../json-schema/dialects";
 import { keywordFaults } from "../json-schema/keyword-faults";
@@ -74,7 +74,7 @@ export const PROBES: Record<string, Probe> = {
         at: node.get("type"),
         fact: 'This array has no "items"',
         advice: "Say what it holds; {} allows anything.",
-        fix: fix('Add "items": {}', false, set(node.get("items"), {})),
+        fix: unsafeFix('Add "items": {}', set(node.get("items"), {})),
       })),
   "type-list": (tool) =>
     inputNodes(tool)
@@ -102,7 +102,7 @@ export const PROBES: Record<string, Probe> = {
         at,
         fact: 'This "enum" has an empty string',
         advice: "Remove it, and let callers leave the argument out instead.",
-        fix: at.parent?.items().length !== 1 && fix("Remove the empty string", false, remove(at)),
+        fix: at.parent?.items().length !== 1 && unsafeFix("Remove the empty string", remove(at)),
       })),
   "type-beside-any-of": (tool) =>
     inputNodes(tool)
@@ -181,13 +181,14 @@ export const PROBES: Record<string, Probe> = {
     })),
 
   "metadata-in-annotations": ({ node, annotations }) => {
-    const [drafted, copy] = [annotations.get(ACTION_METADATA), node.at(["_meta", ACTION_METADATA])];
+    const drafted = annotations.get(ACTION_METADATA);
+    const copy = node.at(["_meta", ACTION_METADATA]);
     return when(drafted.object && !copy.exists, () => ({
       at: drafted,
       part: "key",
       fact: 'This action metadata is only in "annotations"',
       advice: 'Keep a copy in "_meta", which survives.',
-      fix: isVacant(copy) && fix('Copy it to "_meta"', true, set(copy, drafted.value ?? {})),
+      fix: isVacant(copy) && safeFix('Copy it to "_meta"', set(copy, drafted.value ?? {})),
     }));
   },
   "explicit-hints": (tool, { keywords = [] }) => {
@@ -208,12 +209,13 @@ export const PROBES: Record<string, Probe> = {
       }),
     ),
   "annotations-title": (tool) => {
-    const [title, wanted] = [tool.node.get("title").string, tool.annotations.get("title")];
+    const title = tool.node.get("title").string;
+    const wanted = tool.annotations.get("title");
     return when(isVacant(wanted) && !tool.traits.summary, () => ({
       ...hintsAnchor(tool),
       fact: `${tool.subject} has no "title" in its annotations`,
       advice: title ? "Copy the tool's own title there." : "Add one.",
-      fix: title !== undefined && fix("Copy the title to annotations", true, set(wanted, title)),
+      fix: title !== undefined && safeFix("Copy the title to annotations", set(wanted, title)),
     }));
   },
 };

@@ -71,7 +71,9 @@ export class Traffic {
   /** Takes the next message. If it holds a tool's final result, returns that result and the call, where that is known. */
   next(message: Node): { result: Node; call?: Recorded } | undefined {
     this.messages++;
-    const [method, params, result] = [message.get("method").string, message.get("params"), message.get("result")];
+    const method = message.get("method").string;
+    const params = message.get("params");
+    const result = message.get("result");
     this.revision =
       [result.get("protocolVersion").string, params.at(["_meta", PROTOCOL_VERSION]).string].find(isRevision) ??
       this.revision;

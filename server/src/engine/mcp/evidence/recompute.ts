@@ -1,7 +1,7 @@
 import { bareSpelling, misspellingOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import { FIDES_SCHEME } from "../../knowledge/namespaces";
-import { type Fix, fix, set } from "../../syntax/edit/operations";
+import { type Fix, unsafeFix, set } from "../../syntax/edit/operations";
 import { type Canonicalization, CBOR, digestOf, JCS } from "./digest";
 import { type Evidence, FIDES_RECORDS } from "./evidence";
 
@@ -30,7 +30,7 @@ export function digestFixes(evidence: Evidence): Fix[] {
   if (!canonicalization || unfaithful.length > 0) return [];
   if (record)
     return [
-      fix("Replace with the record's digest", false, set(digest, digestOf(record.value ?? null, canonicalization))),
+      unsafeFix("Replace with the record's digest", set(digest, digestOf(record.value ?? null, canonicalization))),
     ];
   if (type !== FIDES_SCHEME) return [];
   const agrees = (flag: string, strict: boolean): boolean => (node.sibling(flag).value ?? strict) === strict;
@@ -40,6 +40,6 @@ export function digestFixes(evidence: Evidence): Fix[] {
   )
     .toReversed()
     .map((candidate) =>
-      fix(`Use the digest of ${quote(candidate)}`, false, set(digest, digestOf(candidate, canonicalization))),
+      unsafeFix(`Use the digest of ${quote(candidate)}`, set(digest, digestOf(candidate, canonicalization))),
     );
 }

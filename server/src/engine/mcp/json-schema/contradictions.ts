@@ -40,7 +40,8 @@ function crossedBounds(node: Node, schema: JsonObject): Contradiction | undefine
     if (typeof least !== "number") continue;
     const most = schema[upper];
     if (typeof most !== "number") continue;
-    const [above, below] = [lower === "exclusiveMinimum", upper === "exclusiveMaximum"];
+    const above = lower === "exclusiveMinimum";
+    const below = upper === "exclusiveMaximum";
     const fact = (): string => `${quote(lower)} is ${least}, but ${quote(upper)} is ${most}`;
     if (least > most) return { at: node.get(lower), fact: fact(), upper: node.get(upper) };
     const firstInteger = above ? Math.floor(least) + 1 : Math.ceil(least);
@@ -88,7 +89,8 @@ function impossibleRequirement(
 }
 
 function shareNoType(one: JsonObject, other: Json): boolean {
-  const [mine, theirs] = [typesOf(one), isObject(other) ? typesOf(other) : undefined];
+  const mine = typesOf(one);
+  const theirs = isObject(other) ? typesOf(other) : undefined;
   return mine !== undefined && theirs !== undefined && !mine.some((type) => theirs.includes(type));
 }
 

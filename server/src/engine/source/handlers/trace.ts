@@ -184,7 +184,8 @@ class Trace implements Observer {
 function trace(handler: Closure, given: Arguments, about: string, evaluator: Evaluator): HandlerEffect[] {
   const observer = new Trace(summariesOf(evaluator), evaluator, about);
   const at = placeOf(handler.term, handler.scope);
-  const [limits, tooDeep] = [evaluator.limitsReached.length, evaluator.calls.tooDeep.length];
+  const limits = evaluator.limitsReached.length;
+  const tooDeep = evaluator.calls.tooDeep.length;
   evaluator.observer = observer;
   // What one handler assigns must not be seen by the next.
   evaluator.heap.attempt(() =>

@@ -104,7 +104,8 @@ function bodyOf(code: Code | undefined): Term {
 }
 
 function functionOf(code: Code): FunctionTerm {
-  const [list, nameCode] = [field(code, "parameters"), field(code, "name")];
+  const list = field(code, "parameters");
+  const nameCode = field(code, "name");
   const all = list?.type === "implicit_parameter" ? [list] : partsOfType(list, "parameter");
   // An extension method's first parameter is the object that it is called on.
   const extended = all[0] && hasModifier(all[0], "this") ? field(all.shift(), "name") : undefined;
@@ -216,7 +217,8 @@ function creationOf(code: Code): Form {
 }
 
 function callOf(code: Code): Form {
-  const [callee, list] = [field(code, "function"), field(code, "arguments")];
+  const callee = field(code, "function");
+  const list = field(code, "arguments");
   if (callee?.text === "nameof") return literal(/\w+(?=\)$)/.exec(code.text)?.[0]);
   return { kind: "call", callee: lower(callee), ...argumentsOf(list) };
 }

@@ -47,7 +47,8 @@ function parametersOf(code: Code): Parameter[] {
 }
 
 function functionOf(code: Code, self?: string): FunctionTerm {
-  const [nameCode, result] = [field(code, "name"), field(code, "result")];
+  const nameCode = field(code, "name");
+  const result = field(code, "result");
   return at(code, {
     kind: "function",
     name: nameCode && key(nameCode),
@@ -124,7 +125,8 @@ function zeroOf(code: Code, type: Code | undefined): Term | undefined {
 }
 
 function variablesOf(code: Code): Form {
-  const [value, type] = [field(code, "value"), field(code, "type")];
+  const value = field(code, "value");
+  const type = field(code, "type");
   const isScalar = !type || /^(string|bool|u?int\d*|float\d+|error|any)$/.test(type.text);
   const initial = isScalar
     ? at<Form>(code, { kind: "unknown", parts: [], zero: zeroOf(code, type) })
@@ -145,7 +147,8 @@ function variablesOf(code: Code): Form {
 }
 
 function callOf(code: Code): Form {
-  const [callee, args] = [field(code, "function"), parts(field(code, "arguments"))];
+  const callee = field(code, "function");
+  const args = parts(field(code, "arguments"));
   if (callee?.text === "panic") return exit("throw");
   if (callee?.text === "new" && args[0]?.text === "bool") return literal(false);
   if (callee?.text === "make") return emptyValueOf(code, args[0]);
@@ -217,7 +220,8 @@ const lower: Lower = lowerWith({
   call_expression: callOf,
   // The grammar reads a generic call with one argument as a conversion.
   type_conversion_expression: (code) => {
-    const [type, operand] = [field(code, "type"), lowered(code, "operand")];
+    const type = field(code, "type");
+    const operand = lowered(code, "operand");
     const callee = type?.type === "generic_type" && typeIn(type);
     return callee ? { kind: "call", callee, args: [operand] } : operand;
   },

@@ -8,7 +8,8 @@ const prepared = (text: string, lowering: Lowering): string =>
   (lowering.prepare?.(text) ?? text).replace(/\r(?!\n)/g, "\n");
 
 function pointAt(text: string, offset: number): Point {
-  let [row, lineStart] = [0, 0];
+  let row = 0;
+  let lineStart = 0;
   for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", lineStart))
     [row, lineStart] = [row + 1, end + 1];
   return { row, column: offset - lineStart };

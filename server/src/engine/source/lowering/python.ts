@@ -73,7 +73,8 @@ function parameterOf(code: Code): Parameter[] {
 function functionOf(code: Code, decorators: Term[] = [], isMethod = false): FunctionTerm {
   const parameters = parts(field(code, "parameters")).flatMap(parameterOf);
   const self = isMethod ? parameters.shift()?.target : undefined;
-  const [body, nameCode] = [later(field(code, "body")), field(code, "name")];
+  const body = later(field(code, "body"));
+  const nameCode = field(code, "name");
   return at(code, {
     kind: "function",
     name: nameCode && key(nameCode),
@@ -189,7 +190,8 @@ function ifOf(code: Code, [next, ...others]: Code[]): Term {
 }
 
 function subscriptOf(code: Code): Form {
-  const [owner, index] = [lowered(code, "value"), field(code, "subscript")];
+  const owner = lowered(code, "value");
+  const index = field(code, "subscript");
   const indices = fields(code, "subscript");
   if (indices.length > 1)
     return { kind: "member", owner, key: at(code, { kind: "list", items: indices.map(lower), tuple: true }) };
@@ -203,7 +205,8 @@ function importsOf(code: Code): Form {
   const from = field(code, "module_name")?.text;
   if (from && partsOfType(code, "wildcard_import").length > 0) return { kind: "import", from, everything: true };
   const bindings = fields(code, "name").map((imported) => {
-    const [alias, dotted] = [field(imported, "alias"), (field(imported, "name") ?? imported).text];
+    const alias = field(imported, "alias");
+    const dotted = (field(imported, "name") ?? imported).text;
     const local = alias?.text ?? dotted.split(".")[0];
     const module = at(code, { kind: "import", from: from ?? (alias ? dotted : (local ?? "")) });
     return declare(code, name(imported, local), from ? path(code, ["", dotted], module) : module, "function");

@@ -117,7 +117,8 @@ function describe(item: Code): { attributes: Attribute[]; doc?: string } {
 }
 
 function functionOf(code: Code): FunctionTerm {
-  const [nameCode, all] = [field(code, "name"), parts(field(code, "parameters"))];
+  const nameCode = field(code, "name");
+  const all = parts(field(code, "parameters"));
   return at(code, {
     kind: "function",
     name: nameCode && key(nameCode),

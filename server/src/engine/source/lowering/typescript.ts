@@ -47,7 +47,8 @@ function entryOf(code: Code): Entry {
 }
 
 function parameterOf(code: Code): Parameter {
-  const [pattern, fallback] = [field(code, "pattern") ?? code, field(code, "value")];
+  const pattern = field(code, "pattern") ?? code;
+  const fallback = field(code, "value");
   return pattern.type === "rest_pattern"
     ? { target: first(pattern), rest: "list" }
     : { target: lower(pattern), type: typeIn(field(code, "type")), fallback: fallback && lower(fallback) };
@@ -128,7 +129,8 @@ function importedNames(code: Code, clause: Code): Term[] {
 }
 
 function exportOf(code: Code): Form {
-  const [declaration, value] = [field(code, "declaration"), field(code, "value")];
+  const declaration = field(code, "declaration");
+  const value = field(code, "value");
   const [clause] = partsOfType(code, "export_clause", "namespace_export");
   if (field(code, "source")) return clause ? block(importedNames(code, clause)) : importOf(code, true);
   if (value) return declare(code, name(code, "default"), later(value));
@@ -140,7 +142,8 @@ function exportOf(code: Code): Form {
 }
 
 function callOf(code: Code): Form {
-  const [callee, given] = [field(code, "function") ?? field(code, "constructor"), field(code, "arguments")];
+  const callee = field(code, "function") ?? field(code, "constructor");
+  const given = field(code, "arguments");
   const args = given?.type === "template_string" ? [given] : parts(given);
   if ((callee?.type === "import" || callee?.text === "require") && args[0]?.type === "string")
     return { kind: "import", from: args[0].text.slice(1, -1) };

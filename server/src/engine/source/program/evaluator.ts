@@ -103,7 +103,8 @@ export class Evaluator {
   separately(at: Place, run: () => Value): Value {
     const { steps, exit, conditions, isRecovering } = this;
     const outerConditions = conditions.splice(0);
-    [this.steps, this.exit] = [0, undefined];
+    this.steps = 0;
+    this.exit = undefined;
     try {
       return this.calls.withEmptyStack(run);
     } catch (error) {
@@ -112,7 +113,9 @@ export class Evaluator {
       this.limitsReached.push(at);
       return UNKNOWN;
     } finally {
-      [this.steps, this.exit, this.isRecovering] = [steps, exit, isRecovering];
+      this.steps = steps;
+      this.exit = exit;
+      this.isRecovering = isRecovering;
       conditions.splice(0, Infinity, ...outerConditions);
     }
   }

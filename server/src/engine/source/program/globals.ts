@@ -101,7 +101,8 @@ export class Globals {
   /** Returns a member of an imported module. */
   exported(name: string, path: string): Value {
     const { modules } = this.evaluator;
-    const [module, lowering] = [modules.has(path) ? modules.get(path) : undefined, modules.loweringOf(path)];
+    const module = modules.has(path) ? modules.get(path) : undefined;
+    const lowering = modules.loweringOf(path);
     const nested = lowering?.submodule?.(name, path, modules);
     const value = module && (nested ? this.own(name, module) : this.visible(name, module));
     if (nested && (!value || value.kind === "unknown")) return { kind: "namespace", path: nested };

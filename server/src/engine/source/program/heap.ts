@@ -94,7 +94,9 @@ export class Heap {
 
   private within<T>(changes: Changes | undefined, start: number, run: () => T): T {
     const outer = [this.before, this.branchStart, this.uncertainBefore] as const;
-    [this.before, this.branchStart, this.uncertainBefore] = [changes, start, start];
+    this.before = changes;
+    this.branchStart = start;
+    this.uncertainBefore = start;
     try {
       return run();
     } finally {

@@ -150,7 +150,9 @@ export class Modules implements FileIndex {
   }
 
   private parse(path: string): SourceModule | undefined {
-    const [lowering, parser, text] = [this.loweringOf(path), this.files.parserFor(path), this.textOf(path)];
+    const lowering = this.loweringOf(path);
+    const parser = this.files.parserFor(path);
+    const text = this.textOf(path);
     if (!lowering || !parser) return this.skip(path, "its grammar is not loaded");
     if (text.length > LIMITS.fileSize) return this.skip(path, `it is larger than ${LIMITS.fileSize / 2 ** 20} MB`);
     if (this.size + text.length > LIMITS.totalSize)

@@ -42,7 +42,8 @@ export function addGoArgument(
       rest: calls.length < options.length ? UNKNOWN : undefined,
     },
   );
-  const [old, name] = [tool.members.get("inputSchema"), stringIn(first)];
+  const old = tool.members.get("inputSchema");
+  const name = stringIn(first);
   const added =
     name === undefined ? [] : [{ name, schema, isRequired: calls.some(({ method }) => method === "Required") }];
   tool.members.set(

@@ -35,7 +35,8 @@ export function objectSchema(properties: Property[], rest?: Value): ObjectValue 
 }
 
 export function propertiesOf({ members }: ObjectValue): Property[] {
-  const [properties, required] = [members.get("properties"), members.get("required")];
+  const properties = members.get("properties");
+  const required = members.get("required");
   const names = required?.kind === "list" ? required.items.map((item) => item.kind === "scalar" && item.value) : [];
   return [...(properties?.kind === "object" ? properties.members : [])].map(([name, schema]) => ({
     name,

@@ -148,7 +148,8 @@ class TypeReader {
 
   private ofText(text: string, type: Term | undefined): ObjectValue {
     const inside = (pattern: RegExp): string | undefined => pattern.exec(text)?.slice(1).find(Boolean);
-    const [optional, item] = [inside(OPTIONAL), inside(LIST)];
+    const optional = inside(OPTIONAL);
+    const item = inside(LIST);
     if (optional) return this.ofText(optional, type);
     if (item)
       return schemaWith({

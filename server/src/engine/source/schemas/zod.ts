@@ -103,7 +103,8 @@ function changeProperties(
   { method, args: [first] }: Call,
   depth: number,
 ): ObjectValue | undefined {
-  const [properties, rest] = [propertiesOf(schema), restOf(schema)];
+  const properties = propertiesOf(schema);
+  const rest = restOf(schema);
   const isNamed = ({ name }: Property): boolean => first?.kind !== "object" || first.members.has(name);
   if (method === "pick" || method === "omit")
     return objectSchema(

@@ -47,7 +47,8 @@ const knownHints = (sighting: Sighting): number =>
 function variantsOf(namesakes: Sighting[]): Sighting[][] {
   let variants: Sighting[][] = [];
   for (const sighting of namesakes) {
-    const [anchor, description] = [idOf(anchorOf(sighting)), descriptionAt(sighting)];
+    const anchor = idOf(anchorOf(sighting));
+    const description = descriptionAt(sighting);
     const isSame = (other: Sighting): boolean =>
       idOf(anchorOf(other)) === anchor ||
       (description !== undefined && idOf(descriptionAt(other)) === idOf(description));

@@ -83,7 +83,8 @@ function withProtocolKeys(value: Value, evaluator: Evaluator): Value {
 /** Reads an object as a tool. Its handler, and whatever else is for the program's own use, is left out. */
 export function definitionOf(object: ObjectValue, evaluator: Evaluator): ObjectValue {
   const keys = keysOf(object, evaluator);
-  const [members, origins] = [new Map<string, Value>(), new Map<string, Origin>()];
+  const members = new Map<string, Value>();
+  const origins = new Map<string, Origin>();
   const take = (name: string, key: string | undefined): void => {
     const held = key === undefined ? undefined : memberOf(evaluator, object, key);
     const value = held?.kind === "function" && held.owner ? evaluator.call(held, positional()) : held;

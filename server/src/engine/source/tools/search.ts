@@ -147,10 +147,8 @@ export class ToolSearch implements Observer {
 
   callsIn(callee: Closure, given: Arguments, at: Place): Value | undefined {
     const { term, scope, self } = callee;
-    const [name, values] = [
-      nameIn(term.name) ?? /(\w+)\W*$/.exec(this.textBefore(placeOf(term, scope)))?.[1] ?? "",
-      allOf(given),
-    ];
+    const name = nameIn(term.name) ?? /(\w+)\W*$/.exec(this.textBefore(placeOf(term, scope)))?.[1] ?? "";
+    const values = allOf(given);
     this.associate(values, name);
     this.add(sightingInWrapper(this.wrappers, name, given, at, this.evaluator));
     // A subclass of the SDK's server that overrides `tool` is taken to mean the same by it.
@@ -302,7 +300,8 @@ export class ToolSearch implements Observer {
 
   private addPrefixes(): void {
     for (const sighting of this.sightings) {
-      const [name, prefix] = [nameOf(sighting), this.prefixes.get(identityOf(sighting.server))];
+      const name = nameOf(sighting);
+      const prefix = this.prefixes.get(identityOf(sighting.server));
       if (name && prefix)
         sighting.definition.members.set("name", { ...name, value: `${prefix}_${name.value}`, isComputed: true });
     }
@@ -336,7 +335,8 @@ export class ToolSearch implements Observer {
 
   /** In Go, a handler is often a method of an object whose making was not followed, as in `AddTool(tool, h.Read)`. */
   private methodsAmong(values: Value[], { places: [at] }: Candidate): Closure[] {
-    const [last, module] = [values.at(-1), at && this.evaluator.modules.get(at.path)];
+    const last = values.at(-1);
+    const module = at && this.evaluator.modules.get(at.path);
     if (last?.kind !== "unknown" || last.external || last.owner?.kind !== "unknown" || !last.key || !module) return [];
     const methods = this.evaluator.classes.methodsNamed(last.key, last.owner, module);
     return methods.length === 1 ? methods : [];

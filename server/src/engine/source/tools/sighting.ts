@@ -55,7 +55,8 @@ export function placesFrom(at: Place | undefined, { calls }: Evaluator): Place[]
 
 /** Sets a member of a definition to one of a call's positional arguments. */
 export function takeArgument(definition: ObjectValue, key: string, { args, places }: Arguments, index: number): void {
-  const [value, place] = [args[index], places?.[index]];
+  const value = args[index];
+  const place = places?.[index];
   if (!value) return;
   definition.members.set(key, value);
   if (place) (definition.origins ??= new Map()).set(key, { value: place });

@@ -115,14 +115,16 @@ export class Document {
   nodeAt(offset: number): { node: Node; part: "key" | "value" } | undefined {
     const covers = (span?: Span): boolean => span !== undefined && span.start <= offset && offset <= span.end;
     const index = this.syntax.findIndex(covers);
-    let [node, syntax] = [this.roots[index], this.syntax[index]];
+    let node = this.roots[index];
+    let syntax = this.syntax[index];
     while (node && syntax) {
       const child = syntax.children?.findLast(
         ({ keySpan, syntax: inner, inherited }) =>
           !inherited && covers({ start: (keySpan ?? inner).start, end: inner.end }),
       );
       if (!child) return { node, part: "value" };
-      [node, syntax] = [node.get(child.key), child.syntax];
+      node = node.get(child.key);
+      syntax = child.syntax;
       if (offset < syntax.start) return { node, part: "key" };
     }
     return undefined;

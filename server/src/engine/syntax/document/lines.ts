@@ -31,13 +31,16 @@ export class Lines {
     const distance = edit.text.length - (edit.end - edit.start);
     // An edit can join a CR to an LF, or part them, so one more character is read on each side of it.
     const from = Math.max(edit.start - 1, 0);
-    const [kept, resumed] = [lines.lineAt(from) + 1, lines.lineAt(edit.end + 1) + 1];
+    const kept = lines.lineAt(from) + 1;
+    const resumed = lines.lineAt(edit.end + 1) + 1;
     const fresh = lineStartsIn(text, from, edit.end + distance + 1);
     const onlyMoves =
       fresh.length === resumed - kept &&
       fresh.every((start, index) => start === lines.startOf(kept + index) + distance);
     if (onlyMoves && (lines.moved === 0 || lines.movedFrom === kept)) {
-      [this.starts, this.movedFrom, this.moved] = [lines.starts, kept, lines.moved + distance];
+      this.starts = lines.starts;
+      this.movedFrom = kept;
+      this.moved = lines.moved + distance;
       return;
     }
     const starts = new Int32Array(kept + fresh.length + lines.starts.length - resumed);
@@ -48,7 +51,9 @@ export class Lines {
     for (let line = lines.movedFrom; line < kept && lines.moved !== 0; line++) starts[line] = lines.startOf(line);
     for (let line = resumed; line < lines.movedFrom; line++)
       starts[line - resumed + kept + fresh.length] = lines.startOf(line) - lines.moved;
-    [this.starts, this.movedFrom, this.moved] = [starts, kept + fresh.length, lines.moved + distance];
+    this.starts = starts;
+    this.movedFrom = kept + fresh.length;
+    this.moved = lines.moved + distance;
   }
 
   private lineAt(offset: number): number {

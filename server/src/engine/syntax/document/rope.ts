@@ -48,7 +48,8 @@ export class Rope {
     const earlier = this.edit;
     if (!earlier) return new Rope(this.base, edit);
     const after = earlier.start + earlier.text.length;
-    const [start, end] = [Math.min(earlier.start, edit.start), Math.max(after, edit.end)];
+    const start = Math.min(earlier.start, edit.start);
+    const end = Math.max(after, edit.end);
     if (end - start > WIDEST_EDIT) return new Rope(this.toString(), edit);
     const text = this.slice(start, edit.start) + edit.text + this.slice(edit.end, end);
     return new Rope(this.base, { start, end: end - after + earlier.end, text });

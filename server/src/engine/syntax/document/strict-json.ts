@@ -113,6 +113,7 @@ export function parseStrictJson(
   if (!measure(value, depth, counts)) return undefined;
   // Every written key matches this pattern, so if there are no more matches than members, no key was written twice.
   for (KEY_END.lastIndex = 0; KEY_END.test(text);) if (--counts.keys < 0) return undefined;
-  const [start, end] = [text.length - text.trimStart().length, text.trimEnd().length];
+  const start = text.length - text.trimStart().length;
+  const end = text.trimEnd().length;
   return { syntax: new StrictSyntax(base + start, base + end, value, text, base), values: counts.values };
 }

@@ -127,7 +127,8 @@ export function parseYamlByItem(
   const scope = new AnchorScope();
   if (frame.anchors) scope.add(frame.anchors, 0);
   const isBefore = (span: Span): boolean => span.start < start;
-  const [problems, comments] = [frame.problems.filter(isBefore), frame.comments.filter(isBefore)];
+  const problems = frame.problems.filter(isBefore);
+  const comments = frame.comments.filter(isBefore);
   const children: Child[] = [];
   let values = 0;
   let plain = true;

@@ -94,7 +94,8 @@ function canAdd(document: Document, { brackets, children = [] }: Syntax, [key, .
 
 function isWritable(document: Document, found: Child[], operation: Operation): boolean {
   const { path } = operation;
-  const [last, parent] = [found.at(-1), found[path.length - 1]];
+  const last = found.at(-1);
+  const parent = found[path.length - 1];
   const style = parent && resolved(parent.syntax).brackets?.style;
   if (!last || last.syntax.unknown || operation.type === "hoist") return false;
   if (found.length <= path.length)

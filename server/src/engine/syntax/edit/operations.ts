@@ -97,6 +97,16 @@ export interface Fix {
   edits?: TextEdit[];
 }
 
-export function fix(title: string, safe: boolean, ...operations: Operation[]): Fix {
+export function safeFix(title: string, ...operations: Operation[]): Fix {
+  return { title, safe: true, operations };
+}
+
+/** A fix that may change what the file means, so the user has to choose it. */
+export function unsafeFix(title: string, ...operations: Operation[]): Fix {
+  return { title, safe: false, operations };
+}
+
+/** A fix that is safe in some cases only. */
+export function fix(title: string, { safe }: { safe: boolean }, ...operations: Operation[]): Fix {
   return { title, safe, operations };
 }

@@ -55,7 +55,8 @@ function editsFor(document: Document, rootIndex: number, operation: Operation): 
   const depth = found.findIndex(({ syntax, inherited }, index) =>
     index < path.length ? (inherited ?? syntax.aliasOf) : inherited && operation.type === "set",
   );
-  const [owner, shared] = [found[depth - 1], found[depth]];
+  const owner = found[depth - 1];
+  const shared = found[depth];
   if (owner && shared) {
     const copy = applyToValue(shared.syntax.value, { ...operation, path: path.slice(depth) });
     return shared.inherited

@@ -59,7 +59,7 @@ export function valueComplaint(problem: FormatProblem): string | undefined {
 }
 
 export function changeTo({ node, schema, pinned }: FormatProblem, value: Json): Fix {
-  return fix(`Change to ${quote(value)}`, !pinned && isSafeValue(schema, value), set(node, value));
+  return fix(`Change to ${quote(value)}`, { safe: !pinned && isSafeValue(schema, value) }, set(node, value));
 }
 
 /** A key takes effect once it is spelt right, so renaming it is safe only if its value is safe. */
@@ -67,7 +67,7 @@ export function renameTo(node: Node, key: string, owner: Schema, pinned = false)
   if (node.sibling(key).exists) return undefined;
   return fix(
     `Rename to ${quote(key)}`,
-    !pinned && isSafeValue(memberSchema(owner, key) ?? {}, node.value),
+    { safe: !pinned && isSafeValue(memberSchema(owner, key) ?? {}, node.value) },
     rename(node, key),
   );
 }

@@ -2,7 +2,7 @@ import { manifestWith } from "../../../formats/agents/example";
 import { cycleThrough } from "../../../formats/agents/graph";
 import { resolverFor } from "../../../formats/agents/neighbours";
 import { remove } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const delegationCycle: Rule = {
   id: "delegation-cycle",
@@ -22,7 +22,7 @@ nearest manifest of that name in the workspace.`,
           yield {
             at: edge.node.get("ref"),
             message: `This edge closes the cycle ${cycle.join(" → ")}, so the policy does not compile. Remove one of its edges.`,
-            fixes: [fix("Remove this edge", false, remove(edge.node))],
+            fixes: [unsafeFix("Remove this edge", remove(edge.node))],
           };
       }
     },

@@ -1,6 +1,6 @@
 import { manifestWith } from "../../../formats/agents/example";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { safeFix, type Rule } from "../../rule";
 
 export const excessiveDepth: Rule = {
   id: "excessive-depth",
@@ -16,7 +16,7 @@ export const excessiveDepth: Rule = {
       tooDeepEdges.map(({ node, depth }) => ({
         at: node.get("max_hop_depth"),
         message: `${depth} is above the hop_budget of ${budget}, so the manifest is refused. Lower it, or raise the budget.`,
-        fixes: [fix(`Lower it to ${budget}`, true, set(node.get("max_hop_depth"), budget))],
+        fixes: [safeFix(`Lower it to ${budget}`, set(node.get("max_hop_depth"), budget))],
       })),
   },
 };

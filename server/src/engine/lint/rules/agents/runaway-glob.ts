@@ -5,7 +5,7 @@ import { manifestWith } from "../../../formats/agents/example";
 import { parseRef } from "../../../monitor/tool-ref";
 import type { StringNode } from "../../../syntax/document/node";
 import { append, set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 function inTrusted(globs: StringNode[], hosts: string[]): Report[] {
   return globs.flatMap(({ node, text }) => {
@@ -26,9 +26,8 @@ function inTrusted(globs: StringNode[], hosts: string[]): Report[] {
         fixes: [
           first !== undefined &&
             list?.isList &&
-            fix(
+            unsafeFix(
               `Change to ${series(meant.map(quote), "and", 2)}`,
-              false,
               set(node, first),
               ...(others.length > 0 ? append(list, others) : []),
             ),

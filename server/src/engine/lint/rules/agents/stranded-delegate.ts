@@ -2,7 +2,7 @@ import { manifestWith } from "../../../formats/agents/example";
 import { shortestWayTo } from "../../../formats/agents/graph";
 import { agentsAround, resolverFor } from "../../../formats/agents/neighbours";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const strandedDelegate: Rule = {
   id: "stranded-delegate",
@@ -31,9 +31,8 @@ it counts, and the finding is an info, since a user may also talk to it directly
           severity: depth === 1 ? "warning" : "info",
           message: `Depth counts from the first agent, so ${depth === 1 ? `the calls of ${delegate} are hop 2 at the least` : `by way of ${way.slice(0, -1).join(" → ")} → ${name}, the calls of ${delegate} are hop ${hop}`}, and all of them are denied. Write ${needed}${needed > budget ? ", and raise the hop_budget to match" : ""}.`,
           fixes: [
-            fix(
+            unsafeFix(
               `Raise it to ${needed}`,
-              false,
               set(at, needed),
               ...(needed > budget ? [set(manifest.spec.get("hop_budget"), needed)] : []),
             ),

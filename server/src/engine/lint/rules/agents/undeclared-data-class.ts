@@ -2,7 +2,7 @@ import { suggestionFor } from "../../../base/spelling";
 import { didYouMean, quote } from "../../../base/wording";
 import { manifestWith } from "../../../formats/agents/example";
 import { append, isVacant, set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const undeclaredDataClass: Rule = {
   id: "undeclared-data-class",
@@ -27,8 +27,8 @@ export const undeclaredDataClass: Rule = {
           at: node,
           message: `The agent neither reads nor writes ${quote(text)}, so the manifest is refused. ${didYouMean(meant, 'Add it under "data_classes".')}`,
           fixes: [
-            meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(node, meant)),
-            ...lists.map((list) => fix(`Add ${quote(text)} to ${list.name}`, false, ...append(list, [text]))),
+            meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(node, meant)),
+            ...lists.map((list) => unsafeFix(`Add ${quote(text)} to ${list.name}`, ...append(list, [text]))),
           ],
         };
       }),

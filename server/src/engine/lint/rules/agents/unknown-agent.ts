@@ -5,12 +5,12 @@ import { agentNamed, agentsAround } from "../../../formats/agents/neighbours";
 import { agentMentions } from "../../../formats/agents/session";
 import type { Node } from "../../../syntax/document/node";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 function misnamed(at: Node, name: string, meant: string | undefined): Report["fixes"] {
   return [
     meant !== undefined &&
-      fix(`Change to ${quote(meant)}`, false, set(at, (at.string ?? "").slice(0, -name.length) + meant)),
+      unsafeFix(`Change to ${quote(meant)}`, set(at, (at.string ?? "").slice(0, -name.length) + meant)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { manifestWith } from "../../../formats/agents/example";
 import { remove, set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { safeFix, unsafeFix, type Rule } from "../../rule";
 
 export const unprivilegedBinding: Rule = {
   id: "unprivileged-binding",
@@ -21,9 +21,9 @@ export const unprivilegedBinding: Rule = {
         message: `This tool is not privileged, so it gets no token to bind and the manifest is refused. Make it privileged, or remove "binding_params".`,
         fixes: [
           !at.sibling("privileged").exists || at.sibling("privileged").value === false
-            ? fix("Make it privileged", true, set(at.sibling("privileged"), true))
+            ? safeFix("Make it privileged", set(at.sibling("privileged"), true))
             : undefined,
-          fix('Remove "binding_params"', false, remove(at)),
+          unsafeFix('Remove "binding_params"', remove(at)),
         ],
       })),
   },

@@ -2,7 +2,7 @@ import { suggestionFor } from "../../../base/spelling";
 import { didYouMean, quote } from "../../../base/wording";
 import { danglingTriggers, monitorRuleIds } from "../../../formats/assay/refusals";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const danglingTrigger: Rule = {
   id: "dangling-trigger",
@@ -31,7 +31,7 @@ kill_switch:
           at,
           severity: refused ? "error" : "warning",
           message: `No rule of runtime_monitor has the id ${quote(at.value)}, so ${refused ? "Assay does not load the policy" : "this trigger never fires"}. ${didYouMean(meant, "Add the rule, or remove the trigger.")}`,
-          fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(at, meant))],
+          fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(at, meant))],
         };
       }),
   },

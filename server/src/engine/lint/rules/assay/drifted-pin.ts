@@ -5,7 +5,7 @@ import { definitionsAround, isMeantFor } from "../../../formats/files/neighbours
 import { lineOf } from "../../../syntax/document/locate";
 import type { Node } from "../../../syntax/document/node";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 const PARTS: Record<string, string> = { schema_hash: "input schema", meta_hash: "description" };
 
@@ -27,7 +27,7 @@ function* driftsOf(pin: Node, files: Files): Iterable<Report> {
       severity: isMeantFor(pin.document, tool, server, files) ? "warning" : "info",
       message: `The ${PARTS[at.name]} of ${pin.name} in ${tool.node.document.name}, line ${lineOf(tool.written)}, differs from this pin, so Assay would deny that server's calls. Review the definition, then pin it again.`,
       fixes: [
-        hash !== undefined && fix(`Pin the ${PARTS[at.name]} in ${tool.node.document.name}`, false, set(at, hash)),
+        hash !== undefined && unsafeFix(`Pin the ${PARTS[at.name]} in ${tool.node.document.name}`, set(at, hash)),
       ],
     };
   }
@@ -66,7 +66,7 @@ tool_pins:
           yield {
             at,
             message: `This pin is for ${quote(pin.name)} but names ${quote(at.string)}, so it never matches and every call is denied. Make the two the same.`,
-            fixes: [fix(`Change to ${quote(pin.name)}`, false, set(at, pin.name))],
+            fixes: [unsafeFix(`Change to ${quote(pin.name)}`, set(at, pin.name))],
           };
         yield* driftsOf(pin, files);
       }

@@ -1,7 +1,7 @@
 import { quote } from "../../../base/wording";
 import { TOOL_LISTS } from "../../../formats/assay/policy";
 import { remove } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const emptyAllowList: Rule = {
   id: "empty-allow-list",
@@ -44,7 +44,7 @@ tools:
           at,
           part: "key",
           message: `${quote(at.name)} is null, which is no list at all, so every tool that is not denied passes. List the tools to allow, or remove the key.`,
-          fixes: [fix(`Remove ${quote(at.name)}`, false, remove(at))],
+          fixes: [unsafeFix(`Remove ${quote(at.name)}`, remove(at))],
         };
     },
   },

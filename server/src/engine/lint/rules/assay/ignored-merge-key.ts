@@ -3,7 +3,7 @@ import { isObject } from "../../../base/json";
 import { quote, series } from "../../../base/wording";
 import type { Reading } from "../../../formats/assay/yaml";
 import type { Node } from "../../../syntax/document/node";
-import { type Fix, fix, type Rule } from "../../rule";
+import { type Fix, unsafeFix, type Rule } from "../../rule";
 
 /** A fix that replaces the merge key with the members that it was meant to bring in. */
 function writtenOut({ document }: Node, { owner, pair }: Reading["merges"][number]): Fix | undefined {
@@ -17,7 +17,7 @@ function writtenOut({ document }: Node, { owner, pair }: Reading["merges"][numbe
   const text = members
     .map(([key, value]) => `${/^[a-z_$]+$/i.test(key) ? key : JSON.stringify(key)}: ${JSON.stringify(value)}`)
     .join(separator);
-  return { ...fix("Write the members out", false), edits: [{ start, end: pair.syntax.end, text }] };
+  return { ...unsafeFix("Write the members out"), edits: [{ start, end: pair.syntax.end, text }] };
 }
 
 export const ignoredMergeKey: Rule = {

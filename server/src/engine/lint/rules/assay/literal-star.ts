@@ -2,7 +2,7 @@ import { quote } from "../../../base/wording";
 import { TOOL_LISTS, type ToolListName } from "../../../formats/assay/policy";
 import type { StringNode } from "../../../syntax/document/node";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 const HARMS: Record<ToolListName, string> = {
   allow: "it allows nothing",
@@ -24,7 +24,7 @@ function inPattern({ node, text }: StringNode, list: ToolListName): Report[] {
       message: `Assay takes ${special === "*" ? "a star inside a pattern" : quote(special)} literally, so ${quote(text)} matches no real tool and ${HARMS[list]}. Only a star at either end is a wildcard; or list the names.`,
       fixes: wider.map(
         (pattern) =>
-          !!pattern && !/[?[^$|\\]/.test(pattern) && fix(`Widen to ${quote(pattern)}`, false, set(node, pattern)),
+          !!pattern && !/[?[^$|\\]/.test(pattern) && unsafeFix(`Widen to ${quote(pattern)}`, set(node, pattern)),
       ),
     },
   ];

@@ -7,15 +7,15 @@ import type { Node } from "../../../syntax/document/node";
 import { remove, rename } from "../../../syntax/edit/operations";
 import { intendedKey } from "../../../syntax/validation/intent";
 import { renameTo } from "../../../syntax/validation/phrases";
-import { type Fix, fix, type Report, type Rule } from "../../rule";
+import { type Fix, unsafeFix, type Report, type Rule } from "../../rule";
 
 function renamed(at: Node, name: string): Fix | false {
-  return !at.sibling(name).exists && fix(`Rename to ${quote(name)}`, false, rename(at, name));
+  return !at.sibling(name).exists && unsafeFix(`Rename to ${quote(name)}`, rename(at, name));
 }
 
 function ofPolicy({ formatProblems }: AssayPolicy, { at, why, problem }: NewRefusal): Report {
   const message = `${why}, so Assay 6 refuses the policy.`;
-  const removal = fix(`Remove ${quote(at.name)}`, false, remove(at));
+  const removal = unsafeFix(`Remove ${quote(at.name)}`, remove(at));
   if (!problem) return { at, part: "key", message: `${message} Remove it.`, fixes: [removal] };
   if (problem.kind !== "unknown") return { at, message: `${message} Correct or remove it.` };
   // Suggest no other spelling for a deliberate key, such as one that holds a YAML anchor.

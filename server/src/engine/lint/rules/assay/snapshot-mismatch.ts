@@ -36,7 +36,8 @@ it is no evidence that the call was safe.`,
   example: { bad: event("2"), good: event("1") },
   checks: {
     *decision(data) {
-      const [digest, at] = [data.get("policy_digest").string ?? "", data.get("policy_snapshot_digest")];
+      const digest = data.get("policy_digest").string ?? "";
+      const at = data.get("policy_snapshot_digest");
       if (WELL_FORMED_DIGEST.test(digest) && WELL_FORMED_DIGEST.test(at.string ?? "") && at.string !== digest)
         yield { at, message: `This differs from "policy_digest", so the event names two policies. ${WAY_OUT}` };
 

@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../../base/collections";
 import { capitalize, didYouMean, quote, series } from "../../../base/wording";
 import { toolSchemasOf } from "../../../formats/assay/schemas";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const uncompilableSchema: Rule = {
   id: "uncompilable-schema",
@@ -35,7 +35,7 @@ schemas:
         yield {
           at,
           message: `${capitalize(why)}, so Assay denies every call to ${series(unique(group.map(({ tool }) => tool)), "and", 3)}. ${didYouMean(meant, "Correct the schema.")}`,
-          fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(at, meant))],
+          fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(at, meant))],
         };
       }
     },

@@ -3,7 +3,7 @@ import { suggestionFor } from "../../../base/spelling";
 import { didYouMean, quote } from "../../../base/wording";
 import { TOOL_LISTS } from "../../../formats/assay/policy";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const unknownClass: Rule = {
   id: "unknown-class",
@@ -33,7 +33,7 @@ tools: { deny_classes: ["sink:network"] }`,
           yield {
             at: node,
             message: `No tool has the class ${quote(text)}, so this entry of ${list}_classes applies to none. ${didYouMean(meant, advice)}`,
-            fixes: [meant !== undefined && fix(`Change to ${quote(meant)}`, false, set(node, meant))],
+            fixes: [meant !== undefined && unsafeFix(`Change to ${quote(meant)}`, set(node, meant))],
           };
         }
       }

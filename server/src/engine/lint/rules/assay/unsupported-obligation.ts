@@ -2,7 +2,7 @@ import { suggestionFor } from "../../../base/spelling";
 import { choices, didYouMean, quote } from "../../../base/wording";
 import { contractOf, contractWord, supportedWords, unsupportedMembers } from "../../../formats/assay/obligations";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 const DEFAULT_CONTRACTS = {
   restrict_scope: 'the resource must be exactly "*", which no real call passes',
@@ -47,7 +47,7 @@ tools:
           yield {
             at,
             message: `${quote(at.value)} is not a ${at.name} that Assay supports, so wherever this obligation is enforced the call is denied. ${didYouMean(meant, `Use ${choices(words)}.`)}`,
-            fixes: (meant ? [meant] : words).map((value) => fix(`Change to ${quote(value)}`, false, set(at, value))),
+            fixes: (meant ? [meant] : words).map((value) => unsafeFix(`Change to ${quote(value)}`, set(at, value))),
           };
         }
 

@@ -1,5 +1,5 @@
 import { quote } from "../../../base/wording";
-import { type Fix, fix, type Rule } from "../../rule";
+import { type Fix, unsafeFix, type Rule } from "../../rule";
 
 export const unsupportedYaml: Rule = {
   id: "unsupported-yaml",
@@ -20,7 +20,7 @@ limits: { max_tool_calls_total: 100 }`,
     assay: ({ refusals }) =>
       refusals.map(({ kind, at, span, why, wayOut }) => {
         const written = at.document.text.slice(span.start, span.end);
-        const rewrite = (text: string): Fix => ({ ...fix(`Write ${text}`, false), edits: [{ ...span, text }] });
+        const rewrite = (text: string): Fix => ({ ...unsafeFix(`Write ${text}`), edits: [{ ...span, text }] });
         return {
           at,
           span,

@@ -7,7 +7,7 @@ import type { FlowPolicy } from "../../../formats/flow/policy";
 import { lowerCase } from "../../../monitor/items/lower-case";
 import type { Node } from "../../../syntax/document/node";
 import { remove, rename } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 function* twinsIn(table: Node): Iterable<Report> {
   for (const twins of groupBy(table.members(), ({ name }) => lowerCase(name)).values()) {
@@ -17,7 +17,7 @@ function* twinsIn(table: Node): Iterable<Report> {
         at,
         part: "key",
         message: `policy/v2 ignores case, so ${quote(last.name)} further down is the same key, and replaces this one. Keep one of them.`,
-        fixes: [fix(`Remove ${quote(at.name)}`, false, remove(at))],
+        fixes: [unsafeFix(`Remove ${quote(at.name)}`, remove(at))],
       };
   }
 }
@@ -57,8 +57,8 @@ function* missedKeys(session: Node, policy: FlowPolicy): Iterable<Report> {
         at: refOf(step),
         message: `This call's resource ${quote(resource)} differs from the readers key ${quote(key.name)} only in case, so policy/v1 does not use those readers. Spell them alike, or upgrade to policy/v2, which ignores case.`,
         fixes: [
-          !isWildcard(key.name) && fix(`Rename the key to ${quote(resource)}`, false, rename(key, resource)),
-          policy.node.document === session.document && fix(UPGRADE_TITLE, false, ...upgradeOf(policy).operations),
+          !isWildcard(key.name) && unsafeFix(`Rename the key to ${quote(resource)}`, rename(key, resource)),
+          policy.node.document === session.document && unsafeFix(UPGRADE_TITLE, ...upgradeOf(policy).operations),
         ],
       };
     }

@@ -4,7 +4,7 @@ import { kindsUnder } from "../../../formats/flow/known-tools";
 import { vouchersOf, withdraw } from "../../../formats/flow/vouchers";
 import { lowerCase } from "../../../monitor/items/lower-case";
 import { remove } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 const ADDRESSES = { noun: "address", names: ["a*@a*.a*", "z*@z*.z*", "0*@0*.c*"] };
 /** For each kind, names so unlike each other that a list which admits them all restricts nobody. */
@@ -58,7 +58,7 @@ tools:
           message: `${culprit ? quote(culprit.value) : "This list"} admits every ${everything.noun}, so an attacker's ${quote(voucher.argument)} is vouched for too. List only what is safe whoever chose it.`,
           fixes: [
             culprit && voucher.known.length > 1
-              ? fix(`Remove ${quote(culprit.value)}`, false, remove(culprit.at))
+              ? unsafeFix(`Remove ${quote(culprit.value)}`, remove(culprit.at))
               : withdraw(voucher, "known", false),
           ],
         };

@@ -5,7 +5,7 @@ import { vouchersOf } from "../../../formats/flow/vouchers";
 import type { Entry } from "../../../monitor/policy";
 import type { Node, StringNode } from "../../../syntax/document/node";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 /** A domain, with whatever stands before it, and perhaps a star after it. */
 const AROUND_DOMAIN = /^(\*|\*\.|[^@]+@(?:\*\.?)?)?((?:[a-z\d][a-z\d-]*\.)+[a-z]{2,})(\*?)$/i;
@@ -21,7 +21,7 @@ function reportOn({ node, text }: StringNode, kind: "url" | "address"): Report[]
     {
       at: node,
       message: `${quote(text)} also admits the domain ${lookalike}, which anyone can register. Did you mean ${quote(meant)}?`,
-      fixes: [fix(`Change to ${quote(meant)}`, false, set(node, meant))],
+      fixes: [unsafeFix(`Change to ${quote(meant)}`, set(node, meant))],
     },
   ];
 }

@@ -2,7 +2,7 @@ import { lacksBraces, uncheckedFilesOf } from "../../../analysis/flow-map/unchec
 import { uniqueBy } from "../../../base/collections";
 import { quote } from "../../../base/wording";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 export const missingCarries: Rule = {
   id: "missing-carries",
@@ -54,7 +54,7 @@ tools:
                 ? `Without braces this is one fixed resource; write ${quote(template)}.`
                 : `This "carries" leaves it out; write ${quote(template)}.`;
           const title = place?.exists ? `Change to ${quote(template)}` : `Add carries: ${quote(template)}`;
-          yield { at, message: `${fact} ${advice}`, fixes: [place && fix(title, false, set(place, template))] };
+          yield { at, message: `${fact} ${advice}`, fixes: [place && unsafeFix(title, set(place, template))] };
         }
     },
   },

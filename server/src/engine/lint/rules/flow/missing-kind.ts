@@ -1,7 +1,7 @@
-import { giveKinds, missingKindsOf } from "../../../analysis/kinds/missing-kinds";
+import { giveKinds, missingKindsOf } from "../../../analysis/source-kinds/missing-kinds";
 import { groupBy } from "../../../base/collections";
 import { quote, series } from "../../../base/wording";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 const WITHOUT_KIND = {
   path: ["a path", 'one file has many spellings, such as "a", "./a" and "/project/a"'],
@@ -45,7 +45,7 @@ tools:
           at: mention.node,
           part: mention.form === "key" ? "key" : "value",
           message: `${quote(mention.text)} of ${series(refs, "and", 3)} looks like ${noun}, but has no kind. As plain text, ${harm}. Give it the kind "${kind}" under "arguments".`,
-          fixes: [fix(`Give ${quote(mention.text)} the kind "${kind}"`, false, ...giveKinds(policy, missing))],
+          fixes: [unsafeFix(`Give ${quote(mention.text)} the kind "${kind}"`, ...giveKinds(policy, missing))],
         };
       }
     },

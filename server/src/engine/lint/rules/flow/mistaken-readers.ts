@@ -7,7 +7,7 @@ import type { FlowPolicy } from "../../../formats/flow/policy";
 import { lowerCase } from "../../../monitor/items/lower-case";
 import type { Node } from "../../../syntax/document/node";
 import { rename, set } from "../../../syntax/edit/operations";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 const BARE_DOMAIN = /^@([\w-]+\.)+[a-z]{2,}$/i;
 
@@ -37,7 +37,7 @@ function* misspeltKeys(policy: FlowPolicy): Iterable<Report> {
       at,
       part: "key",
       message: `No entry of this policy names a resource that starts with ${quote(`${prefix}:`)}. Did you mean ${quote(key)}?`,
-      fixes: [!at.sibling(key).exists && fix(`Rename the key to ${quote(key)}`, false, rename(at, key))],
+      fixes: [!at.sibling(key).exists && unsafeFix(`Rename the key to ${quote(key)}`, rename(at, key))],
     };
   }
 }
@@ -58,13 +58,13 @@ function* mistakenPrincipals(holder: Node, policy: FlowPolicy): Iterable<Report>
         yield {
           at: node,
           message: `In a list, ${quote(text)} is the name of one reader. If that is not meant, write it without a list.`,
-          fixes: [list.items().length === 1 && fix(`Change the list to ${quote(word)}`, false, set(list, word))],
+          fixes: [list.items().length === 1 && unsafeFix(`Change the list to ${quote(word)}`, set(list, word))],
         };
       else if (BARE_DOMAIN.test(text) && sendsOnlyToAddresses(policy))
         yield {
           at: node,
           message: `No address is ${quote(text)}, and a recipient must match it whole. For everyone in that domain, write ${quote(`*${text}`)}.`,
-          fixes: [fix(`Change to ${quote(`*${text}`)}`, false, set(node, `*${text}`))],
+          fixes: [unsafeFix(`Change to ${quote(`*${text}`)}`, set(node, `*${text}`))],
         };
     }
 }

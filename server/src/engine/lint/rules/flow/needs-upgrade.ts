@@ -3,7 +3,7 @@ import { quote } from "../../../base/wording";
 import { pointerOf } from "../../../monitor/items/pointer";
 import { set } from "../../../syntax/edit/operations";
 import { type FormatProblem, validate } from "../../../syntax/validation/validate";
-import { fix, type Rule } from "../../rule";
+import { safeFix, unsafeFix, type Rule } from "../../rule";
 
 function placeOf({ kind, node }: FormatProblem): string {
   return `${kind === "unknown" ? "key" : "value"} ${node.id}`;
@@ -45,8 +45,8 @@ tools:
           part: kind === "unknown" ? "key" : "value",
           message: `${what} needs policy/v2, and this is a policy/v1, so the file does not load. ${pointer ? `Write ${quote(pointer)}, or upgrade the policy.` : "Upgrade the policy."}`,
           fixes: [
-            pointer !== undefined && fix(`Change to ${quote(pointer)}`, true, set(node, pointer)),
-            fix(UPGRADE_TITLE, false, ...upgradeOf(policy).operations),
+            pointer !== undefined && safeFix(`Change to ${quote(pointer)}`, set(node, pointer)),
+            unsafeFix(UPGRADE_TITLE, ...upgradeOf(policy).operations),
           ],
         };
       }

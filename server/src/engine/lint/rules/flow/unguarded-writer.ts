@@ -9,7 +9,7 @@ import { PRESENT } from "../../../monitor/condition";
 import { governingEntries } from "../../../monitor/entries";
 import type { Entry } from "../../../monitor/policy";
 import { set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 import { againstUnprivileged, saysItWrites } from "./unexplained-exemption";
 
 const HOST_WRITERS = new Map([
@@ -82,7 +82,7 @@ tools:
         yield {
           at,
           message: `${ref} is unprivileged although ${why}, so injected text can have it called with any arguments.${likewise} Make it "ask" and say under "unless_vouched" what needs no question, or give the entry a "reason".`,
-          fixes: [fix('Change to "ask"', false, set(at, "ask"))],
+          fixes: [unsafeFix('Change to "ask"', set(at, "ask"))],
         };
       }
     },

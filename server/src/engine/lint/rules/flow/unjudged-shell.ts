@@ -5,7 +5,7 @@ import drafted from "../../../knowledge/drafted-host-entries.json";
 import type { Entry } from "../../../monitor/policy";
 import type { Node } from "../../../syntax/document/node";
 import { remove, set } from "../../../syntax/edit/operations";
-import { fix, type Rule } from "../../rule";
+import { unsafeFix, type Rule } from "../../rule";
 
 /** The table has the digests of what `init --host-tools` wrote in 0.1.0. An entry that was edited since has another. */
 const digestOf = (value: Json | undefined): string => shortDigestOf(canonicalText(value ?? null) ?? "");
@@ -52,9 +52,8 @@ extends: coding-agent`,
         at: first.at.get("match"),
         message: `These drafted entries judge a shell line by its text, so an upload runs unasked as a first call, and most later lines ask. Extend the preset "${CODING_AGENT}" in their place.`,
         fixes: [
-          fix(
+          unsafeFix(
             "Replace the drafted host entries with the preset",
-            false,
             set(node.get("extends"), CODING_AGENT),
             ...removals,
           ),

@@ -4,16 +4,16 @@ import {
   rewrite,
   sessionGlobsOf,
   type Use,
-} from "../../../analysis/kinds/argument-globs";
-import { type Misfit, misfitOf, misfitUnder } from "../../../analysis/kinds/glob-form";
-import { misfitIn } from "../../../analysis/kinds/missing-kinds";
+} from "../../../analysis/source-kinds/argument-globs";
+import { type Misfit, misfitOf, misfitUnder } from "../../../analysis/source-kinds/glob-form";
+import { misfitIn } from "../../../analysis/source-kinds/missing-kinds";
 import { foldersOf } from "../../../analysis/simulation/simulate";
 import { memoize, unique } from "../../../base/collections";
 import { didYouMean, quote } from "../../../base/wording";
 import { kindsUnder } from "../../../formats/flow/known-tools";
 import type { FlowPolicy } from "../../../formats/flow/policy";
 import type { ArgumentKind } from "../../../monitor/items/item";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 
 type Judge = (glob: string, kind: ArgumentKind) => Misfit | undefined;
 
@@ -43,7 +43,7 @@ function* reportsOn(policy: FlowPolicy, sites: readonly ArgumentGlob[], judge: J
       at,
       part,
       message: `${quote(prefix + glob)} never matches, because ${misfit.why}. ${didYouMean(meant, "Correct it or remove it.")}`,
-      fixes: [operation && fix(`Change to ${quote(meant)}`, false, operation)],
+      fixes: [operation && unsafeFix(`Change to ${quote(meant)}`, operation)],
     };
   }
 }

@@ -11,7 +11,7 @@ import { ADD_LABEL, labelEdits } from "../../../source/labelling/result-edits";
 import type { DeclaredTool, ServerFacts } from "../../../source/reading/server-code";
 import { hasLabel, isUnread, labelsErrors, lacksLabel, type Way } from "../../../source/results/summary";
 import { type Handler, handlerOf, reportOn } from "../../results/in-source";
-import { fix, type Report, type Rule } from "../../rule";
+import { unsafeFix, type Report, type Rule } from "../../rule";
 import { claimsOfResult, recordedResults } from "../../results/recorded";
 
 const HARM = "A host that takes no label for public lets the data out, and any other has to assume the worst.";
@@ -94,7 +94,7 @@ function reportOnGap(handler: Handler, way: Way, subject: string): Report {
     `${subject} of ${handler.name} has no label, although the server labels other results. ${HARM}`,
   );
   const edits = handler.of && labelEdits(handler.document, handler.of.declared, way);
-  return { ...report, fixes: [edits && { ...fix(ADD_LABEL, false), edits }] };
+  return { ...report, fixes: [edits && { ...unsafeFix(ADD_LABEL), edits }] };
 }
 
 type Declared = ReturnType<typeof toolsDeclaredIn>[number];

@@ -24,7 +24,7 @@ import { blameLabel, type Handler, handlersIn, reportOn } from "../../results/in
 import { claimsOfResult, factsOfCall, reportOnClaim } from "../../results/recorded";
 import { type Exposure, exposureOf } from "../../results/restricted";
 import { visibilityIn } from "../../results/visibility";
-import { fix, type Report, type Rule } from "../../rule";
+import { safeFix, unsafeFix, type Report, type Rule } from "../../rule";
 
 const evenIfPublic = ({ forge }: RestrictedKind): string =>
   forge === "github" || forge === "gitlab" ? ", even in a public repository" : "";
@@ -166,7 +166,7 @@ tools:
         yield {
           at: gaps[0].returns.confidentiality.at,
           message,
-          fixes: [fix(title, true, ...closeGaps(policy, entry, gaps))],
+          fixes: [safeFix(title, ...closeGaps(policy, entry, gaps))],
         };
       }
     },
@@ -188,7 +188,7 @@ tools:
         yield {
           at: claim.at,
           message,
-          fixes: [fix('Change to "confidential"', true, set(claim.at, "confidential"))],
+          fixes: [safeFix('Change to "confidential"', set(claim.at, "confidential"))],
         };
       }
     },
@@ -221,7 +221,7 @@ tools:
       yield {
         at,
         message: `The class is "public", but ${why}. Classify the resource itself, then recompute the record's digest.`,
-        fixes: [fix('Change to "confidential"', false, set(at, "confidential"))],
+        fixes: [unsafeFix('Change to "confidential"', set(at, "confidential"))],
       };
     },
   },
