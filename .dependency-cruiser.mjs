@@ -27,6 +27,7 @@ export default {
     forbid("engine-imports-upward", ENGINE, "^(client|server/src/(?!engine/))"),
     forbid("workspace-imports-upward", "^server/src/workspace/", "^(client|server/src/(?!engine/|workspace/))"),
     forbid("face-imported", "^server/src/(?!cli/|lsp/)", "^server/src/(cli|lsp)/"),
+    { name: "file-cycle", severity: "error", from: {}, to: { circular: true } },
     { name: "folder-cycle", severity: "error", scope: "folder", from: {}, to: { circular: true } },
     // The rule above counts a subfolder as a part of its parent, so it misses a cycle between those two.
     {

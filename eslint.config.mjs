@@ -16,6 +16,24 @@ function layer(files, regex, message) {
 const RUNS = "^(node:(child_process|net|https?)|cross-spawn|@modelcontextprotocol/client)";
 const ONE_WRITER = "Users' files are written by workspace/writer.ts.";
 
+const PACKED = "Give each binding a line of its own.";
+const BARE_BOOLEAN = "A bare true or false says nothing at the call. Name it, or call a function that is named for it.";
+// These methods store or compare a value, and a boolean is then that value and not a switch.
+const TAKES_A_VALUE = "/^(set|get|has|includes|push|fill|concat|setProperty|executeCommand|update)$/";
+
+const HARD_TO_READ = [
+  {
+    selector: "VariableDeclarator[id.type=ArrayPattern] > ArrayExpression.init:not(:has(> SpreadElement))",
+    message: PACKED,
+  },
+  { selector: "AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression]", message: PACKED },
+  {
+    selector: `:matches(CallExpression, NewExpression)[arguments.length>1]:not([callee.property.name=${TAKES_A_VALUE}]) > Literal[raw=/^(true|false)$/]`,
+    message: BARE_BOOLEAN,
+  },
+  { selector: "Literal[regex.pattern.length>100]", message: "Build a long pattern from named parts." },
+];
+
 export default defineConfig(
   { ignores: ["dist", ".cache", "**/*.generated.js"] },
   js.configs.recommended,
@@ -24,7 +42,10 @@ export default defineConfig(
     files: ["**/*.ts", "**/*.tsx"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "no-restricted-syntax": ["error", ...HARD_TO_READ],
+    },
   },
   layer(
     ["server/src/engine/**/*.ts"],
