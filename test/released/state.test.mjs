@@ -63,3 +63,38 @@ test("a released labelwright.state/1 goes on in the library", async () => {
   expect(await reasons("send", { to: "eve@evil.example" })).toContain("CONFIDENTIALITY_LEAK");
   expect(monitor.state).toMatchObject(state);
 });
+
+test.each([
+  [1, ["READERS_UNRESOLVED"]],
+  [2, []],
+])("a labelwright.compiled/1 that was stored from a policy/v%i keeps its meaning", async (version, reasons) => {
+  const at = { file: "policy.yaml", line: 1 };
+  const written = (value) => ({ value, at });
+  const entry = (ref, fields) => ({ at, match: [written(ref)], when: [], arguments: [], ...fields });
+  const stored = {
+    format: "labelwright.compiled/1",
+    decides: true,
+    version,
+    // Only policy/v2 ignores the case of a resource.
+    readers: [{ resource: "NOTES", readers: ["ana"], at }],
+    servers: [],
+    entries: [
+      entry("mcp://work/read", {
+        returns: { at, confidentiality: written("private"), resource: written("notes"), private_when: [] },
+      }),
+      entry("mcp://work/send", {
+        sends: { at, to: "recipients", recipients: [{ argument: "/to", pointer: "/to", at }] },
+        privileged: { at, value: false, unless_vouched: [] },
+      }),
+    ],
+    trusted_sources: [],
+    untrusted_sources: [],
+    block_tainted_into: [],
+    on_leak: written("deny"),
+    on_unresolved: written("deny"),
+    declassify: written("never"),
+  };
+  const monitor = new Monitor(stored);
+  await monitor.observe({ call: "mcp://work/read", result: { content: [] } });
+  expect((await monitor.decide({ call: "mcp://work/send", arguments: { to: "ana" } })).reasons).toEqual(reasons);
+});

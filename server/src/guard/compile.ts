@@ -55,9 +55,9 @@ function loaded(path: string, workspace: Workspace): FlowPolicy {
 
 function checkedPolicy(workspace: Workspace, path: string): FlowPolicy {
   const policy = loaded(path, workspace);
-  if (policy.compiled().version === 1)
+  if (!policy.rules.dialect.knowsHost)
     throw new Error(
-      `${path} is a policy/v1. To upgrade it to policy/v2, run \`labelwright upgrade FILE --write\`, and add entries for the host's own tools, such as host://read`,
+      `${path} is a ${policy.rules.dialect.name}. To upgrade it to policy/v2, run \`labelwright upgrade FILE --write\`, and add entries for the host's own tools, such as host://read`,
     );
   return policy;
 }

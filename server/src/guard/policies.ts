@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fromStored, type Stored, toStored } from "../engine/monitor/dialect";
 import type { compile, GuardPolicy } from "./compile";
 import { DamagedState, readSealed, writeSealed } from "./sealed-file";
 import { areCurrent, type Stamps, stampsOf } from "./stamps";
@@ -8,6 +9,8 @@ import { OWNER_ONLY, policyCacheFile } from "./state-folder";
 /** Compiled policies on disk: a cache of each policy file, and the copy that an untrusted conversation keeps. */
 
 export type Compiler = () => typeof compile;
+
+type Kept = Omit<GuardPolicy, "compiled"> & { compiled: Stored<GuardPolicy["compiled"]> };
 
 interface Cached {
   stamps: Stamps;
@@ -41,12 +44,12 @@ export async function compiledPolicy(path: string, compiler: Compiler): Promise<
 }
 
 export function keepPolicy(folder: string, policy: GuardPolicy): void {
-  writeSealed(join(folder, "policy"), policy);
+  writeSealed(join(folder, "policy"), { ...policy, compiled: toStored(policy.compiled) } satisfies Kept);
 }
 
 export function keptPolicy(folder: string): GuardPolicy {
   const path = join(folder, "policy");
-  const policy = readSealed<GuardPolicy>(path);
+  const policy = readSealed<Kept>(path);
   if (!policy) throw new DamagedState(path);
-  return policy;
+  return { ...policy, compiled: fromStored(policy.compiled) };
 }

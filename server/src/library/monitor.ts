@@ -4,6 +4,7 @@ import { canonicalText, shortDigestOf } from "../engine/base/hash";
 import { isObject, type Json } from "../engine/base/json";
 import { quote } from "../engine/base/wording";
 import { type Call, calleeOf } from "../engine/monitor/call";
+import { fromStored, type Stored, toStored } from "../engine/monitor/dialect";
 import { explainDecision } from "../engine/monitor/explain";
 import { unseenFootprint } from "../engine/monitor/in-flight";
 import { asAnswer, Lookups } from "../engine/monitor/lookups";
@@ -25,7 +26,7 @@ const POLICY_FORMAT = "labelwright.compiled/1";
 /** How many decisions are kept, for the calls that may yet be observed. */
 const MOST_DECIDED = 256;
 
-type LoadedPolicy = Api.Policy & CompiledPolicy & { files?: string[] };
+type LoadedPolicy = Api.Policy & Stored<CompiledPolicy> & { files?: string[] };
 type NamedCall = Pick<Call, "ref" | "args">;
 
 /** The value as it would be on the wire, without what JSON cannot hold. */
@@ -38,7 +39,7 @@ export const loadPolicy: typeof Api.loadPolicy = (path) =>
     const workspace = new Workspace([dirname(resolve(path))]);
     const policy = loadPolicyFile(path, workspace);
     const about = { format: POLICY_FORMAT, digest: policy.snapshot()?.digest, files: filesOfPolicy(policy, workspace) };
-    settle(asJson({ ...about, ...policy.compiled() }) as unknown as LoadedPolicy);
+    settle(asJson({ ...about, ...toStored(policy.compiled()) }) as unknown as LoadedPolicy);
   });
 
 /** What other libraries call a call's arguments. */
@@ -84,7 +85,7 @@ export class Monitor implements Api.Monitor {
       throw new TypeError("A monitor needs the policy that `await loadPolicy(path)` gives.");
     const loaded = policy as LoadedPolicy;
     this.#state = state === undefined ? { format: STATE_FORMAT, steps: 0, ...newState() } : restored(state);
-    this.#monitor = new EngineMonitor(loaded, this.#state);
+    this.#monitor = new EngineMonitor(fromStored(loaded), this.#state);
     attach(
       this.#monitor,
       { root: realPath(resolve(root)), home: realPath(resolve(home)) },

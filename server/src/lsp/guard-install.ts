@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "../engine/base/wording";
+import { versionOf } from "../engine/formats/flow/compile";
 import { compile } from "../guard/compile";
 import { hostNamed, HOSTS } from "../guard/hosts";
 import type { HostName } from "../guard/hosts/host";
@@ -29,9 +30,9 @@ export async function listPolicies({ project, editor, policies }: Services): Pro
   await project.all();
   return policies()
     .filter(({ node }) => !node.parent)
-    .map(({ node, rules }) => ({
+    .map(({ node }) => ({
       uri: editor.uriOf(node.document.path),
-      version: rules.version,
+      version: versionOf(node),
       line: node.get("labelwright").line - 1,
     }))
     .filter(({ uri }) => uri.startsWith("file:"));

@@ -8,7 +8,7 @@ import { type Schema, schemaAt, type SchemaName } from "../syntax/validation/sch
 import { schemaNamed } from "../syntax/validation/validate";
 import type { Contents } from "./files/contents";
 import { recordTypeOf } from "./files/records";
-import { policySchemaOf } from "./flow/policy";
+import { policySchemaOf } from "./flow/compile";
 import { TABLES_OF_DESCRIPTIONS } from "./flow/programs";
 import { OTHER_FORMATS } from "./recognition/registry";
 

@@ -1,8 +1,8 @@
 import { matchesGlob } from "../base/glob";
 import { type Json, parsePointer, valueAt } from "../base/json";
 import type { Place } from "../base/place";
+import { type Dialect, inCaseOf } from "./dialect";
 import type { ArgumentKind, Folders } from "./items/item";
-import { inCaseOf } from "./items/lower-case";
 import { plainItem } from "./items/plain";
 import { type Argument, readArgument } from "./items/pointer";
 import { HOST_PREFIX } from "./tool-ref";
@@ -51,7 +51,7 @@ export class Arguments {
 
   constructor(
     readonly values: Json | undefined,
-    readonly version: 1 | 2,
+    readonly dialect: Dialect,
     readonly kinds: ReadonlyMap<string, ArgumentKind>,
     private readonly folders: Folders,
   ) {}
@@ -64,9 +64,11 @@ export class Arguments {
   read(pointer: string): ReadArgument {
     let argument = this.known.get(pointer);
     if (!argument) {
-      const kind = this.version === 1 ? undefined : this.kinds.get(pointer);
-      const { present, items } =
-        this.version === 1 ? this.readWhole(pointer) : readArgument(this.values, pointer, kind, this.folders);
+      const { readsItems } = this.dialect;
+      const kind = readsItems ? this.kinds.get(pointer) : undefined;
+      const { present, items } = readsItems
+        ? readArgument(this.values, pointer, kind, this.folders)
+        : this.readWhole(pointer);
       const doubt = items.find((item) => "unclear" in item)?.unclear;
       this.known.set(pointer, (argument = { pointer, kind, present, items, doubt }));
     }
@@ -75,10 +77,10 @@ export class Arguments {
 
   /** Whether a glob over an argument matches the name of one of its items. A command keeps its case. */
   matches({ kind }: ReadArgument, glob: string, name: string): boolean {
-    return matchesGlob(kind === "command" ? glob : inCaseOf(this.version, glob), name);
+    return matchesGlob(kind === "command" ? glob : inCaseOf(this.dialect, glob), name);
   }
 
-  /** Under `policy/v1`, an argument is one item, even if it is a list. */
+  /** Reads an argument as one item, even if it is a list. */
   private readWhole(pointer: string): Argument {
     const value = valueAt(this.values, parsePointer(pointer));
     return { present: value !== undefined, items: value === undefined || value === null ? [] : [plainItem(value)] };

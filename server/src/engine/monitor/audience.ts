@@ -28,7 +28,7 @@ const WIDTHS: Audience["kind"][] = ["none", "known", "unknown", "public"];
 
 /** The recipients that are named, and whether something else stands among them, as the end of a sentence. */
 function findRecipients({ recipients }: Sends, args: Arguments): [members: string[], odd?: string] {
-  if (args.version === 2) {
+  if (args.dialect.readsItems) {
     const items = recipients.flatMap(({ pointer }) => args.read(pointer).items);
     const doubt = items.find((item) => "unclear" in item)?.unclear;
     return [namesOf(items), doubt && `something unclear, because ${doubt}`];

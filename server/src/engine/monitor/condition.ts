@@ -4,8 +4,8 @@ import { covers, DEFAULT_BUDGET, regionsOf } from "../base/glob-regions";
 import type { JsonObject } from "../base/json";
 import type { Place } from "../base/place";
 import type { Arguments, NamedArgument } from "./arguments";
+import { alphabetOf, type Dialect, inCaseOf } from "./dialect";
 import { type ArgumentKind, namesOf } from "./items/item";
-import { inCaseOf } from "./items/lower-case";
 import { pointerOf } from "./items/pointer";
 
 /** A `when`: one test for each argument that it names. An empty one always holds. */
@@ -45,13 +45,13 @@ export function globsFor(condition: Condition<unknown>, argument: string): strin
 
 /** How a policy reads one argument. */
 export interface Reading {
-  version: 1 | 2;
+  dialect: Dialect;
   kind?: ArgumentKind;
 }
 
 /** A glob as it is matched against the names of items. A command keeps its case. */
-export function asMatched(glob: string, { version, kind }: Reading): string {
-  return kind === "command" ? glob : inCaseOf(version, glob);
+export function asMatched(glob: string, { dialect, kind }: Reading): string {
+  return kind === "command" ? glob : inCaseOf(dialect, glob);
 }
 
 /** Whether `outer` holds for every call for which `inner` does. Answers no if that is too costly to decide. */
@@ -87,7 +87,7 @@ const MOST_TANGLED = 4;
  */
 export function classesOfNames(
   lists: readonly (readonly string[])[],
-  { version, kind }: Reading,
+  { dialect, kind }: Reading,
 ): Overlap[] | "undecided" {
   const globs = lists.flat();
   if (kind === "path" && globs.filter((glob) => /.\*+[^*]/.test(glob)).length > MOST_TANGLED) {
@@ -100,7 +100,7 @@ export function classesOfNames(
   );
   const listsWith = (glob: string): number[] => (uses.get(glob) ?? []).map(({ list }) => list);
   const regions = regionsOf([...uses.keys()], {
-    ...(kind ? NAMES[kind] : { alphabet: version === 1 ? "?" : "[!A-Z]" }),
+    ...(kind ? NAMES[kind] : { alphabet: alphabetOf(dialect) }),
     familyOf: (glob) => listsWith(glob).join(),
     budget: DEFAULT_BUDGET + STEPS_PER_GLOB * uses.size,
   });

@@ -139,10 +139,10 @@ function flowFailures({ policy }: ResolvedCall, { audiences }: Effect, checked: 
   ];
 }
 
-/** The sources that a trusted context may not declassify. Under `policy/v2`, those are the ones with no known reader. */
-function stillChecked({ declassify, version }: CompiledPolicy, context: Label, lookups: Lookup[]): Lookup[] {
+/** The sources that a trusted context may not declassify. */
+function stillChecked({ declassify, dialect }: CompiledPolicy, context: Label, lookups: Lookup[]): Lookup[] {
   if (declassify.value === "never" || context.integrity === "untrusted") return lookups;
-  return version === 1 ? [] : lookups.filter((lookup) => !listedReaders(lookup)?.length);
+  return dialect.declassifiesAll ? [] : lookups.filter((lookup) => !listedReaders(lookup)?.length);
 }
 
 export function byReason(one: Failure, other: Failure): number {

@@ -4,9 +4,9 @@ import type { Json } from "../base/json";
 import type { Written } from "../base/place";
 import { Arguments, DEFAULT_FOLDERS, kindsOf } from "./arguments";
 import { evaluate } from "./condition";
-import { inCaseOf } from "./items/lower-case";
+import { inCaseOf } from "./dialect";
 import type { CompiledPolicy, Entry, EntryField } from "./policy";
-import { isOverTools, REF_PREFIX } from "./tool-ref";
+import { isOverResources, isOverTools } from "./tool-ref";
 
 /** Finds the entries of a policy that govern a tool. */
 
@@ -68,12 +68,12 @@ export function takenEntries<At>(
 }
 
 export function argumentsOf(
-  { version, entries }: Pick<CompiledPolicy<unknown>, "version" | "entries">,
+  { dialect, entries }: Pick<CompiledPolicy<unknown>, "dialect" | "entries">,
   ref: string,
   values: Json | undefined,
   folders = DEFAULT_FOLDERS,
 ): Arguments {
-  return new Arguments(values, version, kindsOf(ref, entriesFor(entries, ref)), folders);
+  return new Arguments(values, dialect, kindsOf(ref, entriesFor(entries, ref)), folders);
 }
 
 /** The glob of a list of sources that matches a tool, or the resource that it returned. */
@@ -83,12 +83,11 @@ export function sourceMatch<At>(
   ref: string,
   resource?: string,
 ): Written<string, At> | undefined {
-  // Before hosts had refs, a policy/v1 was free to give its resources names that start with host://.
-  const isOverResources = (glob: string): boolean =>
-    policy.version === 1 ? !glob.startsWith(REF_PREFIX) : !isOverTools(glob);
   return policy[list]?.find(
     ({ value: glob }) =>
       (isOverTools(glob) && matchesGlob(glob, ref)) ||
-      (resource !== undefined && isOverResources(glob) && matchesGlob(inCaseOf(policy.version, glob), resource)),
+      (resource !== undefined &&
+        isOverResources(glob, policy.dialect) &&
+        matchesGlob(inCaseOf(policy.dialect, glob), resource)),
   );
 }

@@ -184,7 +184,7 @@ export class Monitor<C extends Call = Call> {
 
   private resolve<Given extends Call>(call: Given): Given & ResolvedCall {
     const { policy, readers, folders } = this;
-    const args = policy.version === 1 || call.isAction ? call.args : withSpellings(call, this);
+    const args = policy.dialect.knowsHost && !call.isAction ? withSpellings(call, this) : call.args;
     return {
       ...call,
       args,
@@ -196,7 +196,7 @@ export class Monitor<C extends Call = Call> {
   }
 
   private deedsOf(given: C): Deed[] | undefined {
-    if (given.isAction || given.exempt || this.policy.version === 1) return undefined;
+    if (given.isAction || given.exempt || !this.policy.dialect.knowsHost) return undefined;
     if (!this.deeds.has(given)) this.deeds.set(given, deedsOf(given, this.policy, this));
     return this.deeds.get(given);
   }
@@ -250,7 +250,7 @@ export class Monitor<C extends Call = Call> {
       ...decideOne(call, context, this.effectOf(call, context), this.state),
       arguments: argumentsSeen(call),
     };
-    if (!isUnderFlowRules(call) || call.exempt || call.isAction || this.policy.version === 1) return whole;
+    if (!isUnderFlowRules(call) || call.exempt || call.isAction || !this.policy.dialect.knowsHost) return whole;
     const own = this.deedsOf(given);
     const onFiles = (own ?? deedsInArguments(call, this)).filter(isOnFiles);
     if (onFiles.length === 0) return whole;

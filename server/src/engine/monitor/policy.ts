@@ -5,6 +5,7 @@ import type { NamedArgument } from "./arguments";
 import type { Because } from "./because";
 import type { Axis, Claim } from "./claims";
 import type { Condition } from "./condition";
+import type { Dialect } from "./dialect";
 import type { ArgumentKind } from "./items/item";
 import type { Lookup } from "./readers";
 
@@ -15,7 +16,7 @@ import type { Lookup } from "./readers";
 export interface CompiledPolicy<At = Place> {
   /** False for the empty stand-in of a session that has no flow policy. It labels results, and decides nothing. */
   decides: boolean;
-  version: 1 | 2;
+  dialect: Dialect;
   readers: Lookup<At>[];
   servers: CompiledServer[];
   entries: readonly Entry<At>[];

@@ -1,7 +1,7 @@
 import { memoize } from "../base/collections";
 import { isWildcard, matchesGlob } from "../base/glob";
 import type { Place } from "../base/place";
-import { lowerCase } from "./items/lower-case";
+import { type Dialect, inCaseOf } from "./dialect";
 import { isAnonymous } from "./label";
 
 /** Who can read a resource: the answer of a `readers` table, or of a host's look-up. */
@@ -9,7 +9,7 @@ export interface Lookup<At = Place> {
   /** In a table, this may be a glob. */
   resource: string;
   readers: "public" | "unreachable" | readonly string[];
-  /** Whether a `*` in the list stands for any run of characters, as it does under `policy/v2`. */
+  /** Whether a `*` in the list stands for any run of characters. */
   hasWildcards?: boolean;
   /** The entry of the table that answered. */
   at?: At;
@@ -23,7 +23,7 @@ export class Readers {
   private readonly globs: Lookup[];
 
   private constructor(
-    private readonly version: 1 | 2,
+    private readonly dialect: Dialect,
     private readonly entries: ReadonlyMap<string, Lookup>,
     private readonly elsewhere?: (resource: string) => Answer,
   ) {
@@ -34,20 +34,20 @@ export class Readers {
   }
 
   /** The table that a policy itself gives. */
-  static of({ version, readers }: { version: 1 | 2; readers: readonly Lookup[] }): Readers {
-    return new Readers(version, new Map()).with(readers);
+  static of({ dialect, readers }: { dialect: Dialect; readers: readonly Lookup[] }): Readers {
+    return new Readers(dialect, new Map()).with(readers);
   }
 
   /** The same table, with these entries in place of those that have the same key. */
   with(changes: readonly Lookup[]): Readers {
     if (changes.length === 0) return this;
     const added = changes.map((change) => this.normalized(change)).map((entry) => [entry.resource, entry] as const);
-    return new Readers(this.version, new Map([...this.entries, ...added]), this.elsewhere);
+    return new Readers(this.dialect, new Map([...this.entries, ...added]), this.elsewhere);
   }
 
   /** The same table, with the answers of `elsewhere` for the resources that it does not cover. */
   orElse(elsewhere: (resource: string) => Answer): Readers {
-    return new Readers(this.version, this.entries, elsewhere);
+    return new Readers(this.dialect, this.entries, elsewhere);
   }
 
   /** A context stays the same for many steps, which then share one list. */
@@ -75,12 +75,11 @@ export class Readers {
     return readers ? this.normalized({ resource, readers }) : entry;
   }
 
-  private normalized(entry: Lookup): Lookup {
-    if (this.version === 1) return entry;
-    const { resource, readers, at } = entry;
-    if (typeof readers === "string") return { resource: lowerCase(resource), readers, at };
-    const hasWildcards = readers.some((reader) => reader.includes("*"));
-    return { resource: lowerCase(resource), readers: readers.map(lowerCase), hasWildcards, at };
+  private normalized({ resource, readers, at }: Lookup): Lookup {
+    const inCase = (text: string): string => inCaseOf(this.dialect, text);
+    if (typeof readers === "string") return { resource: inCase(resource), readers, at };
+    const hasWildcards = this.dialect.hasReaderWildcards && readers.some((reader) => reader.includes("*"));
+    return { resource: inCase(resource), readers: readers.map(inCase), hasWildcards, at };
   }
 }
 

@@ -5,8 +5,8 @@ import { type Because, because, becauseOfField } from "./because";
 import { type Callee, fieldsFor, isUnderFlowRules, type ResolvedCall } from "./call";
 import { type Axis, type Claim, claimsOf, type ResultSource } from "./claims";
 import { asWritten, evaluate } from "./condition";
+import { inCaseOf } from "./dialect";
 import { sourceMatch } from "./entries";
-import { inCaseOf } from "./items/lower-case";
 import { anonymousSource, type Integrity, type Label } from "./label";
 import type { Mark } from "./memory";
 import { findInPayload, hasMembers, type Payload, payloadOf } from "./payload";
@@ -147,7 +147,7 @@ function sourcesOf(
   const { believed } = call.callee;
   const claimed = claimedOn("private", claims, call.callee);
   const evidenceOf = ({ ref }: Claim): string | undefined =>
-    believed && ref !== undefined ? inCaseOf(call.policy.version, ref) : undefined;
+    believed && ref !== undefined ? inCaseOf(call.policy.dialect, ref) : undefined;
   const named = claimed.strict.map((claim) => evidenceOf(claim) ?? anonymous);
   const origin = resource !== undefined ? [resource] : named.length > 0 ? named : [anonymous];
 

@@ -1,8 +1,8 @@
 import { unique } from "../base/collections";
 import { parsePointer } from "../base/json";
 import type { Arguments } from "./arguments";
+import { inCaseOf } from "./dialect";
 import { namesOf } from "./items/item";
-import { inCaseOf } from "./items/lower-case";
 import { pointerOf } from "./items/pointer";
 
 /** A template names a resource by the arguments of a call, as in `repo:{owner}/{repo}`. */
@@ -36,5 +36,5 @@ export function fill(template: string | undefined, args: Arguments): string[] | 
   const resources = combinations.map((chosen) =>
     template.replace(PLACEHOLDER, (_, placeholder: string) => chosen.get(pointerOf(placeholder)) ?? ""),
   );
-  return unique(resources.map((resource) => inCaseOf(args.version, resource)));
+  return unique(resources.map((resource) => inCaseOf(args.dialect, resource)));
 }

@@ -1,3 +1,5 @@
+import type { Dialect } from "./dialect";
+
 export const REF_PREFIX = "mcp://";
 /** Starts the ref of one of a host's own tools, such as `host://read`. */
 export const HOST_PREFIX = "host://";
@@ -24,6 +26,11 @@ export function targetArgumentsOf(ref: string): string[] {
 /** Whether a glob of `trusted_sources` or `untrusted_sources` is over tools, and not over resources. */
 export function isOverTools(glob: string): boolean {
   return glob.startsWith(REF_PREFIX) || glob.startsWith(HOST_PREFIX);
+}
+
+/** Where the policy knows no host, the name of a resource is free to start with `host://`. */
+export function isOverResources(glob: string, { knowsHost }: Dialect): boolean {
+  return knowsHost ? !isOverTools(glob) : !glob.startsWith(REF_PREFIX);
 }
 
 export function parseRef(ref: string): { server: string; tool: string } | undefined {

@@ -36,7 +36,7 @@ const DISGUISES: Record<ArgumentKind, (name: string) => string> = {
 };
 
 export function isSameReading(one: Reading, other: Reading): boolean {
-  return one.version === other.version && one.kind === other.kind;
+  return one.dialect === other.dialect && one.kind === other.kind;
 }
 
 /** A value whose one item has this name, if there is a plain one. */
@@ -79,13 +79,13 @@ export function atomsOf(
       const value = valueNamed(witness, own);
       return { ...atom(matched, isSame ? [value] : spellingsOf(value, own)), isUnproved };
     });
-  const misspelt = own.version === 1 ? atom("absent", ["x"], "unclear") : atom("unclear", ["x"], "absent");
+  const misspelt = own.dialect.readsItems ? atom("unclear", ["x"], "absent") : atom("absent", ["x"], "unclear");
   return [
     atom("absent", [], "absent"),
     ...(isEchoed ? ECHOES.flatMap((echo) => clear.map((plain) => ({ ...plain, echo }))) : clear),
     atom("empty", [null], "empty"),
-    ...(isSame || own.version === 1 ? [] : [atom("empty", [[], " "])]),
+    ...(isSame || !own.dialect.readsItems ? [] : [atom("empty", [[], " "])]),
     atom("unclear", [{}], "unclear"),
-    ...(own.version === other.version ? [] : [{ ...misspelt, isMisspelt: true }]),
+    ...(own.dialect === other.dialect ? [] : [{ ...misspelt, isMisspelt: true }]),
   ];
 }

@@ -2,12 +2,12 @@ import { memoize } from "../../base/collections";
 import { escapeGlob } from "../../base/glob";
 import { regionsOf } from "../../base/glob-regions";
 import type { JsonObject } from "../../base/json";
+import { alphabetOf, type Dialect, inCaseOf } from "../../monitor/dialect";
 import { sourceMatch } from "../../monitor/entries";
-import { inCaseOf } from "../../monitor/items/lower-case";
 import { pointerOf } from "../../monitor/items/pointer";
 import type { CompiledPolicy } from "../../monitor/policy";
 import { PLACEHOLDER, placeholdersOf, pointersIn } from "../../monitor/template";
-import { isOverTools, REF_PREFIX } from "../../monitor/tool-ref";
+import { isOverResources, isOverTools } from "../../monitor/tool-ref";
 import { withValue } from "./sample";
 import type { ToolView } from "./tool-view";
 
@@ -16,29 +16,27 @@ import type { ToolView } from "./tool-view";
 const fixedPartsOf = (template: string): string[] => template.split(PLACEHOLDER).filter((_, index) => index % 2 === 0);
 
 /** A glob that matches every resource that a template can give, from names that begin with `start`. */
-export function globOf(template: string, version: 1 | 2, start = ""): string {
-  return fixedPartsOf(inCaseOf(version, template)).map(escapeGlob).join(`${start}*`);
+export function globOf(template: string, dialect: Dialect, start = ""): string {
+  return fixedPartsOf(inCaseOf(dialect, template)).map(escapeGlob).join(`${start}*`);
 }
 
 /** The same call, with the arguments changed so that the template gives this resource. */
-export function naming(resource: string, template: string, args: JsonObject, version: 1 | 2): JsonObject {
-  const [first = "", ...parts] = fixedPartsOf(inCaseOf(version, template));
+export function naming(resource: string, template: string, args: JsonObject, dialect: Dialect): JsonObject {
+  const [first = "", ...parts] = fixedPartsOf(inCaseOf(dialect, template));
   let start = first.length;
   return placeholdersOf(template).reduce((changed, placeholder, index) => {
     const next = parts[index] ?? "";
     const end = index === parts.length - 1 ? resource.length - next.length : resource.indexOf(next, start);
     const value = resource.slice(start, end);
     start = end + next.length;
-    return withValue(changed, pointerOf(placeholder), value, version);
+    return withValue(changed, pointerOf(placeholder), value, dialect);
   }, args);
 }
 
 /** The globs of `trusted_sources` and `untrusted_sources` that are over resources, as they are matched. */
-export const trustGlobsOf = memoize(({ version, trusted_sources, untrusted_sources }: CompiledPolicy): string[][] =>
+export const trustGlobsOf = memoize(({ dialect, trusted_sources, untrusted_sources }: CompiledPolicy): string[][] =>
   [trusted_sources, untrusted_sources].map((list) =>
-    list
-      .filter(({ value }) => (version === 1 ? !value.startsWith(REF_PREFIX) : !isOverTools(value)))
-      .map(({ value }) => inCaseOf(version, value)),
+    list.filter(({ value }) => isOverResources(value, dialect)).map(({ value }) => inCaseOf(dialect, value)),
   ),
 );
 
@@ -49,16 +47,16 @@ export const trustGlobsOf = memoize(({ version, trusted_sources, untrusted_sourc
 export function resourcesOf(template: string | undefined, views: ToolView[]): (string | undefined)[] | "undecided" {
   const [view] = views;
   if (template === undefined || !view) return [undefined];
-  const { version } = view.policy;
+  const { dialect } = view.policy;
   const pointers = pointersIn(template);
-  if (pointers.length === 0) return [inCaseOf(version, template)];
+  if (pointers.length === 0) return [inCaseOf(dialect, template)];
   const lists = views.flatMap(({ policy }) => trustGlobsOf(policy));
   // The name of a path starts in one of a few ways, which globs such as `file:./*` rely on.
   const [only = ""] = pointers;
   const starts = pointers.length === 1 && view.readingOf(only).kind === "path" ? ["./", "~/", "/", "?:/"] : [""];
   const regions = regionsOf(lists.flat(), {
-    within: starts.map((start) => globOf(template, version, start)),
-    alphabet: version === 1 ? "?" : "[!A-Z]",
+    within: starts.map((start) => globOf(template, dialect, start)),
+    alphabet: alphabetOf(dialect),
     familyOf: (glob) => lists.map((list) => list.includes(glob)).join(),
   });
   return regions === "undecided" ? regions : [...regions.map(({ witness }) => witness), undefined];

@@ -1,5 +1,6 @@
 import { asList, child, isObject, type Json, type JsonObject, parsePointer, setMember } from "../../base/json";
 import { resolvePath } from "../../mcp/json-schema/members";
+import type { Dialect } from "../../monitor/dialect";
 import type { ArgumentKind } from "../../monitor/items/item";
 
 /** Values for the arguments that no condition depends on, so that a witness looks like a real call. */
@@ -50,11 +51,11 @@ export function typedAs(sample: Json, value: Json): Json {
   );
 }
 
-/** The arguments with another value at a pointer, or with none. Under `policy/v2`, a `*` leads into a list's first member. */
-export function withValue(args: JsonObject, pointer: string, value: Json | undefined, version: 1 | 2): JsonObject {
+/** The arguments with another value at a pointer, or with none. A `*` leads into a list's first member. */
+export function withValue(args: JsonObject, pointer: string, value: Json | undefined, dialect: Dialect): JsonObject {
   function put(holder: Json | undefined, [key, ...rest]: string[]): Json | undefined {
     if (key === undefined) return value;
-    const isList = (key === "*" && version === 2) || (key === "0" && !isObject(holder));
+    const isList = (key === "*" && dialect.readsItems) || (key === "0" && !isObject(holder));
     const inner = put(child(holder, isList ? 0 : key), rest);
     if (inner === undefined && (typeof holder !== "object" || holder === null)) return holder;
     if (isList) return asList(inner === undefined ? [] : [inner]);

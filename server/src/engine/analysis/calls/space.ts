@@ -93,8 +93,8 @@ export class CallSpace {
       const exact = atomsOf(globs, ...readings, isEchoed);
       if (exact === "undecided") this.undecided.push(pointer);
       let atoms = exact === "undecided" ? (atomsOf([], ...readings, isEchoed) as Atom[]) : exact;
-      // The two versions look for such an argument in different places, so either may find it alone.
-      if (own.policy.version !== other.policy.version && parsePointer(pointer).includes("*"))
+      // The two dialects look for such an argument in different places, so either may find it alone.
+      if (own.policy.dialect !== other.policy.dialect && parsePointer(pointer).includes("*"))
         atoms = (["absent", "unclear"] as const).flatMap((seen) => atoms.map((atom) => ({ ...atom, other: seen })));
       this.add(pointer, atoms, globs, usual.includes(pointer));
     }
@@ -115,7 +115,7 @@ export class CallSpace {
     });
     this.domains.set(pointer, {
       all: bit(atoms.length) - 1n,
-      listable: this.own.policy.version === 1 ? 0n : own.clear | own.unclear,
+      listable: this.own.policy.dialect.readsItems ? own.clear | own.unclear : 0n,
       preferred: isGiven ? own.clear : 0n,
     });
   }
@@ -181,7 +181,7 @@ export class CallSpace {
   /** Whether a value is one clear item that no glob over the argument matches. */
   private matchesNothing(pointer: string, value: Json): boolean {
     const reading = this.own.readingOf(pointer);
-    const [item] = reading.version === 1 ? [plainItem(value)] : itemsOf(value, reading.kind, DEFAULT_FOLDERS);
+    const [item] = reading.dialect.readsItems ? itemsOf(value, reading.kind, DEFAULT_FOLDERS) : [plainItem(value)];
     const globs = this.arguments.get(pointer)?.globs ?? [];
     return (
       item !== undefined && "name" in item && !globs.some((glob) => matchesGlob(asMatched(glob, reading), item.name))
@@ -212,11 +212,11 @@ export class CallSpace {
       ...this.expected.recipients.map((pointer) => [pointer, sample(pointer, recipient)] as const),
     ]);
     let args = this.required;
-    for (const [pointer, value] of samples) args = withValue(args, pointer, value, policy.version);
+    for (const [pointer, value] of samples) args = withValue(args, pointer, value, policy.dialect);
 
     const texts: Record<Echo, string[]> = { nowhere: [], result: [], prompt: [] };
     // An argument is removed before any is set, in case one lies within another.
-    for (const pointer of choice.keys()) args = withValue(args, pointer, undefined, policy.version);
+    for (const pointer of choice.keys()) args = withValue(args, pointer, undefined, policy.dialect);
     for (const [pointer, mask] of choice) {
       const atoms = bitsOf(mask).flatMap((index) => this.arguments.get(pointer)?.atoms[index] ?? []);
       const typical = samples.get(pointer) ?? sample(pointer, pointer === outlet ? OUTSIDER : word);
@@ -235,8 +235,8 @@ export class CallSpace {
       if (values.length === 0) continue;
       const spelt = atoms[0]?.isMisspelt ? pointer.toUpperCase() : pointer;
       const isList =
-        values.length > 1 || (policy.version === 2 && Array.isArray(typical) && typeof values[0] === "string");
-      args = withValue(args, spelt, isList ? values.flatMap((value) => asList(value)) : values[0], policy.version);
+        values.length > 1 || (policy.dialect.readsItems && Array.isArray(typical) && typeof values[0] === "string");
+      args = withValue(args, spelt, isList ? values.flatMap((value) => asList(value)) : values[0], policy.dialect);
     }
     return {
       args,

@@ -53,8 +53,8 @@ export class ToolView {
   }
 
   readingOf(pointer: string): Reading {
-    const { version } = this.policy;
-    return { version, kind: version === 1 ? undefined : this.kinds.get(pointer) };
+    const { dialect } = this.policy;
+    return { dialect, kind: dialect.readsItems ? this.kinds.get(pointer) : undefined };
   }
 
   /** All that can govern a field, in order. The last has no condition. */

@@ -1,6 +1,7 @@
 import { series } from "../../base/wording";
 import { rememberedBy } from "../../monitor/answers";
 import { kindsOf, nameOfArgument } from "../../monitor/arguments";
+import { DIALECTS } from "../../monitor/dialect";
 import { withValue } from "../calls/sample";
 import type { Governing, ToolView } from "../calls/tool-view";
 import type { Aspect, Demand } from "./aspect";
@@ -58,5 +59,5 @@ export const fileArguments: Aspect<Demand & { pointer: string }> = {
   demandsOf: (_, view) => pathArgumentsOf(view).map((pointer) => ({ pointer })),
   covers: (held, wanted) => held.pointer === wanted.pointer,
   says: (_, view) => series(pathArgumentsOf(view).map(nameOfArgument)) || "no argument",
-  trialsOf: (trial, { pointer }) => [{ ...trial, args: withValue(trial.args, pointer, ".env", 2) }],
+  trialsOf: (trial, { pointer }) => [{ ...trial, args: withValue(trial.args, pointer, ".env", DIALECTS[2]) }],
 };

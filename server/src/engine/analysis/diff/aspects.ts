@@ -5,8 +5,8 @@ import { count, quote, series } from "../../base/wording";
 import { REACH_WORDS } from "../../monitor/audience";
 import { asWritten } from "../../monitor/condition";
 import { DECISIONS } from "../../monitor/decide";
+import { inCaseOf } from "../../monitor/dialect";
 import { sourceMatch } from "../../monitor/entries";
-import { inCaseOf } from "../../monitor/items/lower-case";
 import { pointerOf } from "../../monitor/items/pointer";
 import { hasMembers } from "../../monitor/payload";
 import type { CompiledPolicy, Reach, Sends } from "../../monitor/policy";
@@ -30,7 +30,7 @@ function areReadAlike(pointers: string[], { strict, lax }: Pair): boolean {
 function isSameTemplate(held: string | undefined, wanted: string | undefined, pair: Pair): boolean {
   const spelling = (template: string, { policy }: ToolView): string =>
     JSON.stringify(
-      template.split(PLACEHOLDER).map((part, index) => (index % 2 ? pointerOf(part) : inCaseOf(policy.version, part))),
+      template.split(PLACEHOLDER).map((part, index) => (index % 2 ? pointerOf(part) : inCaseOf(policy.dialect, part))),
     );
   if (held === undefined || wanted === undefined) return held === wanted;
   return spelling(held, pair.lax) === spelling(wanted, pair.strict) && areReadAlike(pointersIn(wanted), pair);
@@ -167,7 +167,7 @@ const integrity = (claims: boolean): Aspect<Demand & { template?: string; basis:
       template === undefined || resources === "undecided"
         ? []
         : resources.flatMap((resource) =>
-            resource === undefined ? [] : [naming(resource, template, trial.args, policy.version)],
+            resource === undefined ? [] : [naming(resource, template, trial.args, policy.dialect)],
           );
     return [
       trial.args,

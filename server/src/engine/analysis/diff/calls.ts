@@ -67,15 +67,15 @@ function filledBy(entry: Governing): string[] {
 
 /** The same call with one of these arguments alone, left out, or written another way. */
 function* variationsOf(args: JsonObject, pointers: string[], { lax }: Pair): Generator<JsonObject> {
-  const { version } = lax.policy;
-  const none = pointers.reduce((rest, pointer) => withValue(rest, pointer, undefined, version), args);
+  const { dialect } = lax.policy;
+  const none = pointers.reduce((rest, pointer) => withValue(rest, pointer, undefined, dialect), args);
   for (const pointer of pointers) {
     const reading = lax.readingOf(pointer);
     const given = valueAt(args, parsePointer(pointer));
     const value = typeof given === "string" ? given : (KIND_SAMPLES[reading.kind ?? "address"] ?? "example");
     for (const spelling of [`other-${OUTSIDER}`, ...spellingsOf(value, reading), undefined])
-      yield withValue(args, pointer, spelling, version);
-    yield withValue(none, pointer, value, version);
+      yield withValue(args, pointer, spelling, dialect);
+    yield withValue(none, pointer, value, dialect);
   }
 }
 
@@ -90,7 +90,7 @@ function lapsesIn(aspect: Aspect, pair: Pair): Lapse[] {
     rules.map(({ entry, demands }) => [entry?.when ?? [], demands]),
   );
   if (wanted.every(({ demands }) => demands.length === 0)) return [];
-  if (strict.policy.version === lax.policy.version && reread.length === 0 && saysTheSame(before, after)) return [];
+  if (strict.policy.dialect === lax.policy.dialect && reread.length === 0 && saysTheSame(before, after)) return [];
 
   const bans = rulesOf(forbidden, lax);
   const all = [...wanted, ...held, ...bans];

@@ -92,10 +92,10 @@ function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
     : [...changes, { direction: "looser", subject: "tools", text, undecided: true }];
 }
 
-/** The two versions look up readers differently, which matters as soon as an audience can be known. */
-function compareVersions(before: FlowPolicy, after: FlowPolicy): Difference[] {
-  const was = before.rules.version;
-  const now = after.rules.version;
+/** The two dialects look up readers differently, which matters as soon as an audience can be known. */
+function compareDialects(before: FlowPolicy, after: FlowPolicy): Difference[] {
+  const was = before.rules.dialect;
+  const now = after.rules.dialect;
   if (was === now) return [];
   const hasKnownAudience = after.entries.some(({ sends }) => sends?.to === "resource" || sends?.to === "recipients");
   const hasContainer = after.entries.some(({ returns }) => returns?.confidentiality.value === "container");
@@ -103,20 +103,19 @@ function compareVersions(before: FlowPolicy, after: FlowPolicy): Difference[] {
   const change = (direction: Difference["direction"], text: string): Difference => ({
     direction,
     subject: "labelwright",
-    text: `policy/v${now} ${text}.`,
+    text: `${now.name} ${text}.`,
     at: after.node.get("labelwright"),
   });
-  const lookUp =
-    now === 2
-      ? 'ignores case in resources and readers, and reads "*" in a list of readers as any text'
-      : "tells resources apart by case, so another entry of a table of readers may answer";
+  const lookUp = now.ignoresCase
+    ? 'ignores case in resources and readers, and reads "*" in a list of readers as any text'
+    : "tells resources apart by case, so another entry of a table of readers may answer";
   return [
     ...(hasKnownAudience || hasContainer ? [change("looser", lookUp)] : []),
     ...(declassifies
       ? [
-          now === 2
-            ? change("tighter", "declassifies only sources that have known readers")
-            : change("looser", "declassifies sources that have no known readers too"),
+          now.declassifiesAll
+            ? change("looser", "declassifies sources that have no known readers too")
+            : change("tighter", "declassifies only sources that have known readers"),
         ]
       : []),
   ];
@@ -143,7 +142,7 @@ export function compareFlowPolicies(before: FlowPolicy, after: FlowPolicy): Diff
 
   return uniqueBy(
     [
-      ...compareVersions(before, after),
+      ...compareDialects(before, after),
       ...compareAll(["flow"], both, (policy) => ({
         on_leak: setting(policy, "on_leak", "deny", "ask"),
         on_unresolved: setting(policy, "on_unresolved", "deny", "ask"),

@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { escapeGlob, isWildcard } from "../../base/glob";
 import { covers, regionsOf } from "../../base/glob-regions";
 import { series } from "../../base/wording";
-import { inCaseOf } from "../../monitor/items/lower-case";
+import { lowerCase } from "../../monitor/items/lower-case";
 import type { CompiledPolicy } from "../../monitor/policy";
 import { type Lookup, Readers } from "../../monitor/readers";
 import { globOf, isUnresolvedStrictest } from "../calls/resources";
@@ -19,9 +19,9 @@ const ROLES = ["source", "private", "audience"] as const;
 type Role = (typeof ROLES)[number];
 
 /** The globs of the resources in each role. A private source is one that stays private in a public container. */
-function rolesOf({ entries, version }: CompiledPolicy): Record<Role, string[]> {
+function rolesOf({ entries, dialect }: CompiledPolicy): Record<Role, string[]> {
   const globs = (templates: ({ value: string } | undefined)[]): string[] =>
-    unique(templates.flatMap((template) => (template ? globOf(template.value, version) : [])));
+    unique(templates.flatMap((template) => (template ? globOf(template.value, dialect) : [])));
   const returns = entries.flatMap((entry) => entry.returns ?? []);
   const exceptions = returns.flatMap(({ private_when }) => private_when.map(({ resource }) => resource));
   const privately = returns.filter(({ confidentiality }) => confidentiality.value === "private");
@@ -56,7 +56,7 @@ const describe = (answer: Answer): string =>
 export function compareReaders(before: CompiledPolicy, after: CompiledPolicy): Difference[] {
   if (saysTheSame(before.readers, after.readers)) return [];
   const roles = rolesOf(after);
-  const keys = unique([...before.readers, ...after.readers].map(({ resource }) => inCaseOf(2, resource)));
+  const keys = unique([...before.readers, ...after.readers].map(({ resource }) => lowerCase(resource)));
   // A key is also the exact name of a resource, even if it looks like a glob.
   const globs = [...keys, ...keys.filter((key) => key.includes("[")).map(escapeGlob), ...Object.values(roles).flat()];
   const regions = regionsOf(globs, { alphabet: "[!A-Z]" });

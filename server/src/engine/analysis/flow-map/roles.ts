@@ -6,8 +6,8 @@ import { recipientPaths } from "../../mcp/behaviour/recipients";
 import { kindsReturnedBy, type RestrictedKind } from "../../mcp/definitions/restricted-kinds";
 import { toolNamed } from "../../mcp/definitions/tool";
 import { type Because, because } from "../../monitor/because";
+import { inCaseOf } from "../../monitor/dialect";
 import { sourceMatch } from "../../monitor/entries";
-import { inCaseOf } from "../../monitor/items/lower-case";
 import type { Sends } from "../../monitor/policy";
 import { pointersIn } from "../../monitor/template";
 import { HOST_PREFIX, isOverTools, parseRef, toRef } from "../../monitor/tool-ref";
@@ -65,7 +65,7 @@ function isChecked(outlet: string, { recipients }: Sends): boolean {
 function isVouchedFor({ result }: Probe, { policy }: ToolView, template: string | undefined): boolean {
   const glob = policy.trusted_sources.find(({ at }) => at === result.integrity[0]?.at)?.value;
   if (glob === undefined || template === undefined || isOverTools(glob)) return false;
-  return !coversGlob(inCaseOf(policy.version, glob), globOf(template, policy.version, "?"));
+  return !coversGlob(inCaseOf(policy.dialect, glob), globOf(template, policy.dialect, "?"));
 }
 
 /** Drops each call that another of the same kind gets at least as far as. */
@@ -98,7 +98,7 @@ function actorsFor(
   profile: Profile,
   table: readonly RestrictedKind[],
 ): Actor[] {
-  const { version } = view.policy;
+  const { dialect } = view.policy;
   const outlets = outletsOf(target);
   const calls = new FurthestCalls(view, outlets);
   const carried = view.entries.flatMap(({ carries }) => pointersIn(carries?.value ?? ""));
@@ -132,10 +132,10 @@ function actorsFor(
     const others = [...calls.trustOf(found.entry)].flatMap(([trusted, resource]) => {
       if (trusted === isTrusted(plain) || pointersIn(template).length === 0) return [];
       const unfilled = pointersIn(template).reduce(
-        (args, pointer) => withValue(args, pointer, undefined, version),
+        (args, pointer) => withValue(args, pointer, undefined, dialect),
         example.args,
       );
-      const other = attempt(resource === undefined ? unfilled : naming(resource, template, example.args, version));
+      const other = attempt(resource === undefined ? unfilled : naming(resource, template, example.args, dialect));
       if (isTrusted(other) === trusted && getsAsFar(other, plain)) return [other];
       const integrity = trusted ? "trusted" : "untrusted";
       const doubt = `it cannot be decided whether such a call to ${target.name} can have a result that is ${integrity}`;

@@ -35,10 +35,10 @@ function covers(template: string, argument: string): boolean {
   return pointers.some((pointer) => own.startsWith(`${pointer}/`) || pointer === `${own}*`);
 }
 
-/** Returns nothing for a `policy/v1`, which has no `carries`. */
+/** Returns nothing for a policy that cannot say what a call carries. */
 export function uncheckedFilesOf(policy: FlowPolicy, { ref, definitions }: Target): UncheckedFile[] {
   const [tool] = definitions;
-  if (policy.rules.version === 1 || !tool) return [];
+  if (!policy.rules.dialect.hasSafeguards || !tool) return [];
   const move = moveOf(tool);
   const files = move ? [move.from] : unique(definitions.flatMap(sentFilesOf));
   if (files.length === 0) return [];

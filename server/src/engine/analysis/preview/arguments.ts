@@ -39,8 +39,8 @@ export function argumentViews(call: CallTrace, session: Session, links: Links): 
     const name = item.name.length > LONGEST_NAME ? `${item.name.slice(0, LONGEST_NAME)}…` : item.name;
     return { name: visible(name), vouching: vouching && vouchingView(vouching, session, links) };
   };
-  // Under policy/v1 an argument is read as it is written, so only an unclear one is worth showing.
-  const read = call.arguments.filter(({ doubt }) => doubt !== undefined || session.policy.rules.version === 2);
+  // An argument that is read whole, as it is written, is worth showing only if it is unclear.
+  const read = call.arguments.filter(({ doubt }) => doubt !== undefined || session.policy.rules.dialect.readsItems);
   const written = call.node.get("arguments").keys;
   const placeOf = ({ pointer }: ReadArgument): number => written.indexOf(parsePointer(pointer)[0] ?? "");
   // They are listed as the call has them. One that it spells in another case has no place there, and comes first.

@@ -1,10 +1,15 @@
 import { memoize } from "../../base/collections";
+import { versionOf } from "../../formats/flow/compile";
 import type { FlowPolicy } from "../../formats/flow/policy";
 import { type Operation, set } from "../../syntax/edit/operations";
 import type { ArgumentGlob } from "../source-kinds/argument-globs";
 import { giveKinds, globsOver, misfitIn, type MissingKind, missingKindsOf } from "../source-kinds/missing-kinds";
 
 export const UPGRADE_TITLE = "Upgrade to policy/v2";
+
+export function isUpgradable({ node }: FlowPolicy): boolean {
+  return versionOf(node) === 1;
+}
 
 /** Under a kind, a path in the user's home folder is named `~/…`, and whose home it is shows only at run time. */
 const MAY_BE_HOME = /^([a-z]:|[\\/](home|users|root)\b)/i;

@@ -6,8 +6,8 @@ import { isAlwaysForbidden } from "../../formats/flow/known-tools";
 import type { FlowPolicy, Target } from "../../formats/flow/policy";
 import { isNarrowerThanContainer, kindsReturnedBy, type RestrictedKind } from "../../mcp/definitions/restricted-kinds";
 import { type Condition, globsFor, PRESENT } from "../../monitor/condition";
+import { type Dialect, inCaseOf } from "../../monitor/dialect";
 import { governingEntries } from "../../monitor/entries";
-import { inCaseOf } from "../../monitor/items/lower-case";
 import { pointerOf } from "../../monitor/items/pointer";
 import { hasMembers } from "../../monitor/payload";
 import type { Entry, Returns } from "../../monitor/policy";
@@ -58,7 +58,7 @@ function asksOnlyForPublic(
   { public_when }: RestrictedKind,
   when: Condition,
   returns: Returns,
-  version: 1 | 2,
+  dialect: Dialect,
 ): boolean {
   const needed = returns.confidentiality.value === "container" ? placeholdersOf(returns.resource?.value ?? "") : [];
   return (
@@ -68,7 +68,7 @@ function asksOnlyForPublic(
       return (
         given.length > 0 &&
         given.every((glob) =>
-          globsOf(allowed).some((outer) => coversGlob(inCaseOf(version, outer), inCaseOf(version, glob))),
+          globsOf(allowed).some((outer) => coversGlob(inCaseOf(dialect, outer), inCaseOf(dialect, glob))),
         )
       );
     })
@@ -94,14 +94,14 @@ function gapIn(
   earlier: Entry[],
   target: Target,
   kind: RestrictedKind,
-  version: 1 | 2,
+  dialect: Dialect,
 ): Gap | undefined {
   const { returns } = entry;
   if (!returns) return undefined;
   const confidentiality = returns.confidentiality.value;
   const resource = returns.resource?.value ?? "";
   const followsContainer = confidentiality === "container" && !isNarrowerThanContainer(resource);
-  if ((confidentiality !== "public" && !followsContainer) || asksOnlyForPublic(kind, entry.when, returns, version))
+  if ((confidentiality !== "public" && !followsContainer) || asksOnlyForPublic(kind, entry.when, returns, dialect))
     return undefined;
 
   const alwaysGiven = [
@@ -145,7 +145,7 @@ export function findGaps(policy: FlowPolicy, table: readonly RestrictedKind[]): 
     return kinds.flatMap((kind) =>
       entries.flatMap(
         (entry, index) =>
-          gapIn(entry, [...entries.slice(0, index), ...forbidding], target, kind, policy.rules.version) ?? [],
+          gapIn(entry, [...entries.slice(0, index), ...forbidding], target, kind, policy.rules.dialect) ?? [],
       ),
     );
   });

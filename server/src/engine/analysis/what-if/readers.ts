@@ -3,7 +3,7 @@ import { unique } from "../../base/collections";
 import type { Json } from "../../base/json";
 import { compileReaders } from "../../formats/flow/compile";
 import type { Session } from "../../formats/session";
-import { inCaseOf } from "../../monitor/items/lower-case";
+import { inCaseOf } from "../../monitor/dialect";
 import { Readers } from "../../monitor/readers";
 import type { Node } from "../../syntax/document/node";
 import { type Operation, set } from "../../syntax/edit/operations";
@@ -58,7 +58,7 @@ export function readerChanges({ node: session, policy }: Session, whatIfs: reado
     readers = readers.with(compileReaders(table));
     return resources.flatMap((resource) => {
       const value = supposedReaders(resource, readers, whatIfs);
-      const entries = table.members().filter(({ name }) => inCaseOf(policy.rules.version, name) === resource);
+      const entries = table.members().filter(({ name }) => inCaseOf(policy.rules.dialect, name) === resource);
       const needsEntry = entries.length === 0 && !isEqual(written.get(resource), value);
       written.set(resource, value);
       return (needsEntry ? [table.get(resource)] : entries).map((entry) => set(entry, value));

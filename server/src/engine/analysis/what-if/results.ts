@@ -5,8 +5,8 @@ import type { Session } from "../../formats/session";
 import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { resultSourceOf } from "../../mcp/evidence/result-claims";
 import { claimsOf } from "../../monitor/claims";
+import { inCaseOf } from "../../monitor/dialect";
 import { argumentsOf, takenEntries } from "../../monitor/entries";
-import { inCaseOf } from "../../monitor/items/lower-case";
 import type { Returns } from "../../monitor/policy";
 import { fill } from "../../monitor/template";
 import type { Node } from "../../syntax/document/node";
@@ -68,7 +68,7 @@ export function vouchInPolicy(calls: readonly CallTrace[], session: Session): Op
   const resources = calls.flatMap((call) => originsOf(call, session).map(({ resource }) => resource));
   const distrusts = (glob: string): boolean =>
     calls.some(({ target }) => matchesGlob(glob, target.ref)) ||
-    resources.some((resource) => matchesGlob(inCaseOf(policy.rules.version, glob), resource));
+    resources.some((resource) => matchesGlob(inCaseOf(policy.rules.dialect, glob), resource));
   const unvouched = unique(calls.filter(({ target }) => !target.server?.believed).map(({ target }) => target.ref));
   return [
     ...rewrite("untrusted_sources", (globs) => globs.filter((glob) => !distrusts(glob))),

@@ -8,6 +8,7 @@ import type { NamedArgument } from "../../monitor/arguments";
 import { REACH_WORDS } from "../../monitor/audience";
 import { type Because, because } from "../../monitor/because";
 import type { Condition } from "../../monitor/condition";
+import { type Dialect, DIALECTS } from "../../monitor/dialect";
 import { ARGUMENT_KINDS } from "../../monitor/items/item";
 import { pointerOf } from "../../monitor/items/pointer";
 import type {
@@ -53,15 +54,19 @@ export function versionOf(policy: Node): 1 | 2 {
   return policy.get("labelwright").string?.endsWith("2") ? 2 : 1;
 }
 
+export function policySchemaOf(policy: Node): "policy" | "policyV1" {
+  return versionOf(policy) === 1 ? "policyV1" : "policy";
+}
+
 function named(argument: string, at: Node): NamedArgument<Node> {
   return { argument, pointer: argument === "" ? "" : pointerOf(argument), at };
 }
 
-function compileCondition(when: Node, version: 1 | 2): Condition<Node> {
+function compileCondition(when: Node, dialect: Dialect): Condition<Node> {
   return when.members().map((at) => ({
     argument: at.name,
     // Under policy/v1 a key is always the name of a top-level argument, even if it starts with a slash.
-    pointer: version === 1 ? toPointer([at.name]) : pointerOf(at.name),
+    pointer: dialect.readsItems ? pointerOf(at.name) : toPointer([at.name]),
     globs: globsOf(at.value),
     at,
   }));
@@ -78,17 +83,17 @@ function compileVoucher(at: Node): Voucher<Node> {
   };
 }
 
-function compileException(at: Node, version: 1 | 2): Exception<Node> {
+function compileException(at: Node, dialect: Dialect): Exception<Node> {
   const has = at.get("has");
   return {
     at,
-    when: compileCondition(at.get("when"), version),
+    when: compileCondition(at.get("when"), dialect),
     has: has.object && { value: has.object, at: has },
     resource: writtenString(at.get("resource")),
   };
 }
 
-function compileEntry(entry: Node, version: 1 | 2, declared: () => string[]): Entry<Node> {
+function compileEntry(entry: Node, dialect: Dialect, declared: () => string[]): Entry<Node> {
   const reason = entry.get("reason").string?.trim();
   const field = <Rest>(name: EntryField, compile: (at: Node) => Rest): (Field<Node> & Rest) | undefined =>
     entry.has(name) ? { at: entry.get(name), reason, ...compile(entry.get(name)) } : undefined;
@@ -96,7 +101,7 @@ function compileEntry(entry: Node, version: 1 | 2, declared: () => string[]): En
     at: entry,
     match: writtenStrings(entry.get("match")),
     unlisted: entry.get("unlisted").value === true ? { declared: declared() } : undefined,
-    when: compileCondition(entry.get("when"), version),
+    when: compileCondition(entry.get("when"), dialect),
     arguments: entry
       .get("arguments")
       .members()
@@ -109,7 +114,7 @@ function compileEntry(entry: Node, version: 1 | 2, declared: () => string[]): En
       private_when: at
         .get("private_when")
         .items()
-        .map((exception) => compileException(exception, version)),
+        .map((exception) => compileException(exception, dialect)),
     })),
     sends: field("sends", (at) => ({
       to: at.has("recipients") ? ("recipients" as const) : oneOf(at, "resource", "none", "public").value,
@@ -122,7 +127,7 @@ function compileEntry(entry: Node, version: 1 | 2, declared: () => string[]): En
     carries: field("carries", (at) => ({ value: at.string ?? "" })),
     privileged: field("privileged", (at) => ({
       value: at.value === "ask" ? ("ask" as const) : at.value !== false,
-      unless_vouched: entry.get("unless_vouched").members().map(compileVoucher),
+      unless_vouched: dialect.hasSafeguards ? entry.get("unless_vouched").members().map(compileVoucher) : [],
     })),
     forbidden: field("forbidden", (at) => ({ value: at.value !== false })),
     instead: entry.get("instead").string?.trim(),
@@ -156,15 +161,15 @@ export type Rules = Omit<CompiledPolicy<Node>, "servers">;
 export function compileRules(policy: Node, declared: () => string[] = () => []): Rules {
   const taint = policy.get("taint_policy");
   const flow = policy.get("flow");
-  const version = versionOf(policy);
+  const dialect = DIALECTS[versionOf(policy)];
   return {
     decides: policy.exists,
-    version,
+    dialect,
     readers: compileReaders(policy.get("readers")),
     entries: policy
       .get("tools")
       .items()
-      .map((entry) => compileEntry(entry, version, declared)),
+      .map((entry) => compileEntry(entry, dialect, declared)),
     trusted_sources: writtenStrings(taint.get("trusted_sources")),
     untrusted_sources: writtenStrings(taint.get("untrusted_sources")),
     block_tainted_into: writtenStrings(taint.get("block_tainted_into")),

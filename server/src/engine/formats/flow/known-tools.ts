@@ -12,10 +12,10 @@ import type { FlowPolicy, Target } from "./policy";
 
 /** The tools that a policy is known to govern, with or without a manifest, and what is known of their arguments. */
 
-/** Those in its manifests, those that an entry names in full, and under policy/v2 the host's own. */
+/** Those in its manifests, those that an entry names in full, and the host's own. */
 export const knownTools = memoize((policy: FlowPolicy): Target[] => {
   const named = policy.matchGlobs.filter((glob) => !isWildcard(glob) && !policy.hasManifestFor(glob));
-  const hosts = policy.rules.version === 1 ? [] : hostToolsOf(policy.rules).map(({ ref }) => ref);
+  const hosts = policy.rules.dialect.knowsHost ? hostToolsOf(policy.rules).map(({ ref }) => ref) : [];
   return unique([...policy.targets.map(({ ref }) => ref), ...named, ...hosts]).map((ref) => policy.target(ref));
 });
 
@@ -44,9 +44,9 @@ function inputSchemasOf({ ref, definitions }: Target, policy: FlowPolicy | undef
   return ofHost ? [ofHost] : definitions.map(({ inputSchema }) => inputSchema.value);
 }
 
-/** What each definition of a tool says about an argument. Under policy/v2, the segment `*` is any member of a list. */
+/** What each definition of a tool says about an argument. The segment `*` is any member of a list. */
 export function resolveArgument(policy: FlowPolicy | undefined, target: Target, path: readonly string[]): Resolution[] {
-  const steps = policy?.rules.version === 2 ? path.map((segment) => (segment === "*" ? "0" : segment)) : path;
+  const steps = policy?.rules.dialect.readsItems ? path.map((segment) => (segment === "*" ? "0" : segment)) : path;
   return inputSchemasOf(target, policy).map((schema) => resolvePath(schema, steps));
 }
 

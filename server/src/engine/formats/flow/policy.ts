@@ -13,16 +13,12 @@ import type { Node } from "../../syntax/document/node";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";
 import type { Files } from "../files/files";
 import { type Blocker, flawIn, type PolicyFile, type Snapshot } from "../files/policy-file";
-import { compileRules, compileServer, type Rules, versionOf } from "./compile";
+import { compileRules, compileServer, policySchemaOf, type Rules } from "./compile";
 import { extended, presetNamed } from "./presets";
 import { programProblemsIn } from "./programs";
 import { loadServer, type Server } from "./servers";
 
 export const FLOW_SNAPSHOT_SCHEMA = "labelwright.policy.snapshot.v1";
-
-export function policySchemaOf(policy: Node): "policy" | "policyV1" {
-  return versionOf(policy) === 1 ? "policyV1" : "policy";
-}
 
 /** What a policy's digest covers: its data as written, with the preset's data in place of the preset's name. */
 export function snapshotDataOf(policy: Node): Json {
@@ -70,7 +66,7 @@ export class FlowPolicy implements PolicyFile {
     const declared = once(() => this.targets.filter(({ server }) => server?.believed).map(({ ref }) => ref));
     this.written = compileRules(node, declared);
     this.entries = this.written.entries;
-    this.preset = this.written.version === 2 ? presetNamed(node.get("extends").string, files) : undefined;
+    this.preset = this.written.dialect.hasSafeguards ? presetNamed(node.get("extends").string, files) : undefined;
     this.rules = this.preset ? extended(this.written, compileRules(this.preset, declared), node) : this.written;
   }
 

@@ -3,9 +3,8 @@ import type { Node } from "../../syntax/document/node";
 import { type Fix, fix, remove } from "../../syntax/edit/operations";
 import type { FlowPolicy } from "./policy";
 
-/** Each argument under an `unless_vouched`. A policy/v1 has none that count. */
+/** Each argument under an `unless_vouched`. */
 export function vouchersOf(policy: FlowPolicy): { entry: Entry<Node>; voucher: Voucher<Node> }[] {
-  if (policy.rules.version === 1) return [];
   return policy.entries.flatMap((entry) =>
     (entry.privileged?.unless_vouched ?? []).map((voucher) => ({ entry, voucher })),
   );

@@ -11,11 +11,12 @@ import type { Surroundings } from "../places/surroundings";
 
 /** The arguments that a policy's entry can name. */
 
-const isV2 = (node: Node, around: Surroundings): boolean => around.policyAt(node)?.rules.version === 2;
+const readsItems = (node: Node, around: Surroundings): boolean =>
+  around.policyAt(node)?.rules.dialect.readsItems ?? false;
 
-/** Under `policy/v2`, a pointer can stand wherever a name can. */
+/** Where arguments are read as items, a pointer can stand wherever a name can. */
 export const namesAndPointers: Source = (slot, around) => {
-  const nested = isV2(slot.node, around) ? around.definitionsAt(slot.node).flatMap(nestedArgumentsOf) : [];
+  const nested = readsItems(slot.node, around) ? around.definitionsAt(slot.node).flatMap(nestedArgumentsOf) : [];
   const deep = nested
     .filter(({ schema }) => !schema.has("properties"))
     .map(({ path, schema }): Name => ({ value: toPointer(path), about: schema.get("description").string }));
@@ -23,7 +24,7 @@ export const namesAndPointers: Source = (slot, around) => {
 };
 
 export const recipients: Source = (slot, around) =>
-  (isV2(slot.node, around) ? namesAndPointers : pointers)(slot, around);
+  (readsItems(slot.node, around) ? namesAndPointers : pointers)(slot, around);
 
 /** As keys whose value is the policy's own word about the argument, whatever type the argument has. */
 export const argumentKeys: Source = (slot, around) =>

@@ -82,7 +82,7 @@ function privilegeWord(privileged: boolean, onlyAsks: boolean): string {
 }
 
 function kinds({ ref }: Target, policy: FlowPolicy): string[] {
-  if (policy.rules.version === 1) return [];
+  if (!policy.rules.dialect.readsItems) return [];
   const [ofHost] = hostToolsMatching(ref, policy);
   // Every host tool has the same fixed kinds, of which a common one uses at most one.
   const unused = [...kindsOf(ref, []).keys()].filter(

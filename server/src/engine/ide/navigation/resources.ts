@@ -1,6 +1,6 @@
 import { templatesIn } from "../../formats/flow/mentions";
 import type { FlowPolicy } from "../../formats/flow/policy";
-import { inCaseOf } from "../../monitor/items/lower-case";
+import { inCaseOf } from "../../monitor/dialect";
 import { Readers } from "../../monitor/readers";
 import { type Node, nodeAt } from "../../syntax/document/node";
 import { defining, leadingTo, type Occurrence } from "../places/occurrence";
@@ -12,11 +12,11 @@ import type { Surroundings } from "../places/surroundings";
 function entryFinder({ rules }: FlowPolicy): (template: string) => Node[] {
   const readers = Readers.of(rules);
   return (written) => {
-    const template = inCaseOf(rules.version, written);
+    const template = inCaseOf(rules.dialect, written);
     const [prefix = ""] = template.split("{");
     if (prefix !== template)
       return rules.readers
-        .filter(({ resource }) => inCaseOf(rules.version, resource).startsWith(prefix))
+        .filter(({ resource }) => inCaseOf(rules.dialect, resource).startsWith(prefix))
         .map(({ at }) => at)
         .filter((at) => at !== undefined);
     const at = readers.entryFor(template)?.at;

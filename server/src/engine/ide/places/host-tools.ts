@@ -35,8 +35,8 @@ export function hostToolsMatching(globs: string | string[], policy?: FlowPolicy)
   return hostTools(policy).filter(({ ref }) => asList(globs).some((glob) => matchesGlob(glob, ref)));
 }
 
-/** A `policy/v1` cannot be enforced in a host, so it has to do with host tools only if it names some. */
+/** A policy that cannot be enforced in a host has to do with host tools only if it names some. */
 export function hostToolsUnder(policy: FlowPolicy | undefined): HostTool[] {
-  const isForHost = policy?.rules.version === 2 || policy?.matchGlobs.some((glob) => glob.startsWith(HOST_PREFIX));
+  const isForHost = policy?.rules.dialect.knowsHost || policy?.matchGlobs.some((glob) => glob.startsWith(HOST_PREFIX));
   return isForHost ? hostTools(policy) : [];
 }

@@ -3,6 +3,7 @@ import { groupBy, unique } from "../../base/collections";
 import { coversGlob, instanceOf, isWildcard, matcherOf } from "../../base/glob";
 import { quote } from "../../base/wording";
 import { coversCondition, type Reading } from "../../monitor/condition";
+import type { Dialect } from "../../monitor/dialect";
 import { lowerCase } from "../../monitor/items/lower-case";
 import { type Entry, ENTRY_FIELDS, type EntryField } from "../../monitor/policy";
 import { lineOf } from "../../syntax/document/locate";
@@ -12,14 +13,14 @@ import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 
 type Covers = (outer: Entry<Node>, inner: Entry<Node>, glob: string) => boolean;
 
-function coverageIn(entries: readonly Entry<Node>[], version: 1 | 2): Covers {
+function coverageIn(entries: readonly Entry<Node>[], dialect: Dialect): Covers {
   // Only a command keeps its case, so an argument that some tool may read as one is compared as one.
   const kinds = entries.flatMap((entry) => entry.arguments);
   const commands = new Set([
     "/command",
     ...kinds.filter(({ kind }) => kind === "command").map(({ pointer }) => pointer),
   ]);
-  const readingOf = (pointer: string): Reading => ({ version, kind: commands.has(pointer) ? "command" : undefined });
+  const readingOf = (pointer: string): Reading => ({ dialect, kind: commands.has(pointer) ? "command" : undefined });
   return (outer, inner, glob) =>
     outer.match.some(({ value }) => coversGlob(value, glob)) && coversCondition(outer.when, inner.when, readingOf);
 }
@@ -126,7 +127,7 @@ tools:
   },
   checks: {
     *policy({ entries, rules }) {
-      const covers = coverageIn(entries, rules.version);
+      const covers = coverageIn(entries, rules.dialect);
       const rivalsOf = rivalsIn(entries);
       for (const [index, entry] of entries.entries()) {
         const rivals = rivalsOf(index);

@@ -12,14 +12,14 @@ import type { Node } from "../../syntax/document/node";
 import { append, nest, set } from "../../syntax/edit/operations";
 import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 
-/** Under policy/v2, a pointer may reach into each member of a list of recipients. */
+/** A pointer may reach into each member of a list of recipients. */
 function isListed(path: string[], named: readonly NamedArgument<Node>[], { rules }: FlowPolicy): boolean {
   return named
     .map(({ pointer }) => parsePointer(pointer))
     .some(
       (listed) =>
         (listed.length > 0 && startsWith(path, listed)) ||
-        (rules.version === 2 && startsWith(listed, path) && !/^\d+$/.test(listed[path.length] ?? "")),
+        (rules.dialect.readsItems && startsWith(listed, path) && !/^\d+$/.test(listed[path.length] ?? "")),
     );
 }
 
@@ -63,7 +63,7 @@ function spelledLike(named: readonly NamedArgument<Node>[], pointer: string): st
 
 /** Vouching for `to` alone lifts the privilege whatever is in `bcc`. */
 function* unvouchedRecipients(policy: FlowPolicy, entry: Entry<Node>): Iterable<Report> {
-  const vouchers = policy.rules.version === 1 ? [] : (entry.privileged?.unless_vouched ?? []);
+  const vouchers = entry.privileged?.unless_vouched ?? [];
   if (vouchers.length === 0) return;
   const recipients = gapsIn(policy, entry, "privileged", []).map(({ pointer }) => parsePointer(pointer));
   const model = vouchers.find((voucher) => recipients.some((path) => isListed(path, [voucher], policy)));

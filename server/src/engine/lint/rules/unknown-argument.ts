@@ -32,7 +32,7 @@ const nameOf = ({ name, ref }: Target): string => name || ref;
 
 /** The pointer with a `*` put in or taken out, if that is all that keeps it from fitting these tools. */
 function restarred({ path }: Mention, lacks: Lack[], policy: FlowPolicy): string | undefined {
-  if (policy.rules.version === 1) return undefined;
+  if (!policy.rules.dialect.readsItems) return undefined;
   const candidates = path.flatMap((segment, index) =>
     index === 0 ? [] : [segment === "*" ? path.toSpliced(index, 1) : path.toSpliced(index, 0, "*")],
   );
@@ -168,7 +168,7 @@ tools:
             !isWrittenAsAction(target.ref, given.value);
           const meant = misspellingOf(argument.name, absent) ?? (isHosts ? absent[0] : undefined);
           if (!meant) continue;
-          const isUnclear = policy.rules.version === 2 && meant.toLowerCase() === argument.name.toLowerCase();
+          const isUnclear = policy.rules.dialect.readsItems && meant.toLowerCase() === argument.name.toLowerCase();
           const message = `${nameOf(target)} has no argument ${quote(argument.name)}, so the policy ${isUnclear ? "reads it as unclear" : "never looks at it"}. Did you mean ${quote(meant)}?`;
           yield {
             at: argument,

@@ -12,10 +12,11 @@ import { kindsUnder, resolveArgument, toolsUnder } from "../../formats/flow/know
 import type { FlowPolicy } from "../../formats/flow/policy";
 import { missOf } from "../../formats/flow/suggest-ref";
 import type { NamedArgument } from "../../monitor/arguments";
-import { inCaseOf, lowerCase } from "../../monitor/items/lower-case";
+import { inCaseOf } from "../../monitor/dialect";
+import { lowerCase } from "../../monitor/items/lower-case";
 import type { Entry } from "../../monitor/policy";
 import { PLACEHOLDER } from "../../monitor/template";
-import { isOverTools, parseRef, REF_PREFIX, toRef } from "../../monitor/tool-ref";
+import { isOverResources, parseRef, REF_PREFIX, toRef } from "../../monitor/tool-ref";
 import { asStringNode, type Node, type StringNode } from "../../syntax/document/node";
 import { remove, rename, set } from "../../syntax/edit/operations";
 import { fix, unsafeFix, type Report, type Rule } from "../rule";
@@ -49,18 +50,18 @@ function asToolGlob(glob: StringNode, policy: FlowPolicy, harm: string, safe: bo
 /** A source without `mcp://` is read as a resource, so a tool's bare name there is a mistake. */
 function asSource(glob: StringNode, policy: FlowPolicy, harm: string, safe: boolean): Report[] {
   const { text } = glob;
-  const { version } = policy.rules;
-  if (version === 1 ? text.startsWith(REF_PREFIX) : isOverTools(text)) return asToolGlob(glob, policy, harm, safe);
+  const { dialect } = policy.rules;
+  if (!isOverResources(text, dialect)) return asToolGlob(glob, policy, harm, safe);
   const tool = policy.targets.find(
     ({ name, ref }) => name === text || ref === REF_PREFIX + text.replace(/^mcp:?\/*/i, ""),
   );
   const isResource = policy.rules.entries.some((entry) =>
     matchesGlob(
-      inCaseOf(version, entry.returns?.resource?.value.replace(PLACEHOLDER, "*") ?? ""),
-      inCaseOf(version, text),
+      inCaseOf(dialect, entry.returns?.resource?.value.replace(PLACEHOLDER, "*") ?? ""),
+      inCaseOf(dialect, text),
     ),
   );
-  if (!tool || isResource) return version === 1 ? [] : asResource(glob, policy, harm);
+  if (!tool || isResource) return dialect.readsItems ? asResource(glob, policy, harm) : [];
   const problem = `is read as a resource, because it does not start with mcp://, so ${harm}`;
   return [report(glob, problem, toRef(tool.serverName, tool.name), safe)];
 }
@@ -82,10 +83,10 @@ function* outsideEnum(
   entry: Entry<Node>,
   policy: FlowPolicy,
 ): Iterable<Report> {
-  const { version } = policy.rules;
-  // Under policy/v2, a glob is matched against each member of a list.
+  const { dialect } = policy.rules;
+  // A glob is matched against each member of a list.
   const enumOf = (schema: Json): Json | undefined =>
-    child(schema, "enum") ?? (version === 1 ? undefined : child(child(schema, "items"), "enum"));
+    child(schema, "enum") ?? (dialect.readsItems ? child(child(schema, "items"), "enum") : undefined);
   const enums = toolsUnder(policy, entry)
     .flatMap((target) => resolveArgument(policy, target, parsePointer(pointer)))
     .flatMap((resolved) => (resolved.found === false ? [] : [resolved.found ? enumOf(resolved.schema) : undefined]));
@@ -93,7 +94,7 @@ function* outsideEnum(
   if (enums.length === 0 || !enums.every(Array.isArray) || kindsUnder(policy, entry, pointer).some(Boolean)) return;
   const values = [...new Set(enums.flatMap((allowed) => globsOf(asList(allowed))))];
   const isPossible = (glob: string): boolean =>
-    values.some((value) => matchesGlob(inCaseOf(version, glob), inCaseOf(version, value)));
+    values.some((value) => matchesGlob(inCaseOf(dialect, glob), inCaseOf(dialect, value)));
   for (const glob of globs.strings().filter(({ text }) => !isPossible(text))) {
     yield report(
       glob,

@@ -13,7 +13,7 @@ const READERS: Record<ArgumentKind, (value: string, folders: Folders) => Item | 
   command: commandItems,
 };
 
-/** The items of one argument's value under `policy/v2`. */
+/** The items of one argument's value. */
 export function itemsOf(value: Json | undefined, kind: ArgumentKind | undefined, folders: Folders): Item[] {
   return (Array.isArray(value) ? value : [value]).flatMap((member): Item | Item[] => {
     if (member === undefined || member === null) return [];

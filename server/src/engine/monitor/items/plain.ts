@@ -15,7 +15,7 @@ export function plainItem(value: Json): Item {
   return /(^|[\\/])\.\.($|[\\/])/.test(name) ? { unclear: "it holds a step to a parent folder" } : { name, text: name };
 }
 
-/** Under `policy/v2`, the item of a value whose argument has no kind. */
+/** The item of a value whose argument has no kind. */
 export function kindlessItem(value: string | number | boolean): Item {
   const item = plainItem(typeof value === "string" ? lowerCase(value) : value);
   const mayBeSeveral =

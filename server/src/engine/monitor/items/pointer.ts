@@ -26,7 +26,7 @@ function ignoringCase(key: string): string {
   return key.toLowerCase().toUpperCase();
 }
 
-/** Reads what a policy names, by name or by JSON Pointer, from a call's arguments under `policy/v2`. */
+/** Reads what a policy names, by name or by JSON Pointer, from a call's arguments. */
 export function readArgument(
   args: Json | undefined,
   argument: string,

@@ -85,10 +85,10 @@ readers:
   repo:acme/site: [ana]`,
   },
   checks: {
-    policy: ({ node, rules }) => (rules.version === 1 ? [] : twinsIn(node.get("readers"))),
+    policy: ({ node, rules }) => (rules.dialect.ignoresCase ? twinsIn(node.get("readers")) : []),
     session: ({ node, policy }) =>
-      policy.rules.version === 1
-        ? missedKeys(node, policy)
-        : [node, ...node.get("steps").items()].flatMap((holder) => [...twinsIn(holder.get("readers"))]),
+      policy.rules.dialect.ignoresCase
+        ? [node, ...node.get("steps").items()].flatMap((holder) => [...twinsIn(holder.get("readers"))])
+        : missedKeys(node, policy),
   },
 };

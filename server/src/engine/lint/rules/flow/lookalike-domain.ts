@@ -60,7 +60,7 @@ tools:
   },
   checks: {
     *policy(policy) {
-      if (policy.rules.version === 1) return;
+      if (!policy.rules.dialect.readsItems) return;
       for (const { entry, pointer, at } of admittingLists(policy)) {
         const starred = at.strings().filter(({ text }) => text.includes("*"));
         const kind =

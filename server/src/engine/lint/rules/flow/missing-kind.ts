@@ -35,7 +35,7 @@ tools:
   },
   checks: {
     *policy(policy) {
-      if (policy.rules.version === 1) return;
+      if (!policy.rules.dialect.readsItems) return;
       const places = groupBy(missingKindsOf(policy), ({ mention, pointer, kind }) => mention.node.id + pointer + kind);
       for (const missing of places.values()) {
         const { mention, kind } = missing[0];

@@ -1,4 +1,4 @@
-import { UPGRADE_TITLE, upgradeOf } from "../../../analysis/upgrade/upgrade";
+import { isUpgradable, UPGRADE_TITLE, upgradeOf } from "../../../analysis/upgrade/upgrade";
 import { quote } from "../../../base/wording";
 import { pointerOf } from "../../../monitor/items/pointer";
 import { set } from "../../../syntax/edit/operations";
@@ -30,7 +30,7 @@ tools:
   replacesFormatProblem: true,
   checks: {
     *policy(policy) {
-      const problems = policy.rules.version === 1 ? policy.formatProblems : [];
+      const problems = isUpgradable(policy) ? policy.formatProblems : [];
       if (problems.length === 0) return;
       const underV2 = new Set(validate(policy.node, "policy", policy.node.parent ? ["labelwright"] : []).map(placeOf));
       for (const { kind, node } of problems.filter((problem) => !underV2.has(placeOf(problem)))) {

@@ -67,7 +67,7 @@ tools:
   },
   checks: {
     *policy(policy) {
-      if (policy.rules.version === 1) return;
+      if (!policy.rules.dialect.hasSafeguards) return;
       const writers = knownTools(policy).flatMap((target) => {
         const { ref } = target;
         const entries = governingEntries(policy.entries, "privileged", ref).filter(isUnreviewedExemption);

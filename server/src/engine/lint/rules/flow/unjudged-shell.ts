@@ -42,7 +42,7 @@ extends: coding-agent`,
     *policy({ entries, node, rules }) {
       const forHost = entries.filter(isDraftedForHost);
       const [first] = forHost.filter(({ match }) => match[0]?.value === "host://shell");
-      if (!first || rules.version === 1 || node.has("extends") || node.has("judge")) return;
+      if (!first || !rules.dialect.knowsHost || node.has("extends") || node.has("judge")) return;
       const replaced = entries.filter((entry) => forHost.includes(entry) || isDraftedForFiles(entry));
       const removals =
         replaced.length === entries.length

@@ -79,13 +79,13 @@ tools:
   },
   checks: {
     policy: (policy) =>
-      policy.rules.version === 1
-        ? []
-        : reportsOn(policy, argumentGlobsOf(policy), (glob, kind) => misfitIn(policy, glob, kind)),
+      policy.rules.dialect.readsItems
+        ? reportsOn(policy, argumentGlobsOf(policy), (glob, kind) => misfitIn(policy, glob, kind))
+        : [],
 
     *session({ node, policy }) {
       // An inline policy is checked with its session's folders and readers already.
-      if (policy.rules.version === 1 || policy.node.document === node.document) return;
+      if (!policy.rules.dialect.readsItems || policy.node.document === node.document) return;
       const folders = foldersOf(node);
       yield* reportsOn(policy, sessionGlobsOf(policy, node), (glob, kind) => misfitOf(glob, kind, folders));
       for (const name of ["root", "home"].filter((key) => node.has(key))) {
