@@ -17,7 +17,7 @@ test("a file's findings pass from one thread to the other as it is opened and cl
   expect([await server.codes("a.yaml"), await server.codes("b.yaml")]).toEqual([["invalid-name"], []]);
 });
 
-test("requests are answered about files that only the background thread has checked", async () => {
+test("requests are answered about files that only the scan thread has checked", async () => {
   const server = await startServer(
     project({
       "src/server.ts": TEXTS["src/server.ts"][0],
@@ -31,4 +31,27 @@ test("requests are answered about files that only the background thread has chec
     steps: [{ decision: "deny" }],
   });
   expect(await server.request("labelwright/labels")).toMatchObject([{ tools: [{ name: "get_report" }] }]);
+});
+
+test("an open policy is checked and answered for as it starts and stops naming source code", async () => {
+  const policy = (tools) =>
+    `labelwright: policy/v2\nservers:\n  notes: { tools: ${tools}, trust_labels: true }\ntools:\n  - { match: mcp://notes/get_report, forbidden: true }\n`;
+  const server = await startServer(
+    project({ "src/server.ts": TEXTS["src/server.ts"][0], "a.yaml": CLEAN, "p.policy.yaml": policy("a.yaml") }),
+  );
+  const definitions = () => server.about("definition", "p.policy.yaml", { position: { line: 4, character: 30 } });
+  await server.open("p.policy.yaml");
+  expect(await server.codes("p.policy.yaml")).toContain("unmatched-pattern");
+
+  await server.replace("p.policy.yaml", "a.yaml", "src/server.ts");
+  expect(await definitions()).toMatchObject([{ uri: server.uriOf("src/server.ts") }]);
+  expect(await server.codes("p.policy.yaml")).not.toContain("unmatched-pattern");
+
+  await server.replace("p.policy.yaml", "src/server.ts", "a.yaml");
+  expect(await definitions()).toEqual([]);
+  expect(await server.codes("p.policy.yaml")).toContain("unmatched-pattern");
+
+  await server.replace("p.policy.yaml", "a.yaml", "src/server.ts");
+  await server.close("p.policy.yaml");
+  expect(await server.codes("p.policy.yaml")).toContain("unmatched-pattern");
 });

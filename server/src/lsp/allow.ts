@@ -30,8 +30,7 @@ async function inConversation(id: string, step: number, { project }: Services): 
 }
 
 function inSession({ uri, index }: SessionId, step: number, { project }: Services, files: Files): Found {
-  const checked = project.current(toPath(uri)) ?? project.workspace.check(toPath(uri));
-  const node = checked && !("problem" in checked) ? checked.contents.sessions[index] : undefined;
+  const node = project.current(toPath(uri))?.contents.sessions[index];
   const session = node && loadSession(node, files);
   if (!session || session.blockers.length > 0) throw new Error("the session does not run");
   return { policy: session.policy, suggestion: suggestFor(trialOfStep(session, step), session.policy, files) };
@@ -45,7 +44,7 @@ export async function allow(params: AllowParams, services: Services): Promise<Al
   const { policy, suggestion } =
     params.in === "conversation"
       ? await inConversation(params.conversation, params.step, services)
-      : inSession(params.session, params.step, services, files);
+      : await services.project.withGrammars(() => inSession(params.session, params.step, services, files));
   const none = (text: string): AllowAnswer => ({ outcome: "none", text: visible(text) });
   if (suggestion.outcome !== "edit") return none(suggestion.outcome === "no edit" ? suggestion.why : ALLOWED_ALREADY);
   const error = newErrorIn(suggestion, policy, files);

@@ -7,25 +7,46 @@ import { SYNTAX_RULES, toDiagnostic, withFewInfos } from "./diagnostics";
 import type { Editor } from "./editor";
 import { declaresTools } from "./labels";
 
-/** What a check found in one file, as plain data that can pass between threads. */
-export interface FileReport {
+/** What one file is, as plain data that can pass between threads. */
+export interface FileSummary {
   path: string;
   /** Absent if the file is gone, or is not ours. */
   kind?: Kind;
-  diagnostics: Diagnostic[];
   declaresTools: boolean;
+  holdsPolicies: boolean;
   declaredInCode: DeclaredName[];
 }
 
-export function reportOf(path: string, checked: Checked | undefined, editor: Editor): FileReport {
-  if (!checked) return { path, diagnostics: [], declaresTools: false, declaredInCode: [] };
-  const { document, contents, kind } = checked;
-  const findings = checked.findings.filter(({ rule }) => !(SYNTAX_RULES.has(rule) && editor.hasOwnSupport(path)));
+export interface FileReport extends FileSummary {
+  /** The version of the open text that was checked. */
+  version?: number;
+  diagnostics: Diagnostic[];
+  /** True if the text is the one that was last checked, so that the check was for a change in another file. */
+  isSameText: boolean;
+}
+
+export function summaryOf({ path, kind, declaresTools, holdsPolicies, declaredInCode }: FileReport): FileSummary {
+  return { path, kind, declaresTools, holdsPolicies, declaredInCode };
+}
+
+function diagnosticsOf({ document, findings }: Checked, editor: Editor): Diagnostic[] {
+  const shown = findings.filter(({ rule }) => !(SYNTAX_RULES.has(rule) && editor.hasOwnSupport(document.path)));
+  return withFewInfos(shown).map((finding) => toDiagnostic(document, finding, editor.capabilities));
+}
+
+export function reportOf(
+  path: string,
+  { now, before }: { now?: Checked; before?: Checked },
+  editor: Editor,
+): FileReport {
   return {
     path,
-    kind,
-    diagnostics: withFewInfos(findings).map((finding) => toDiagnostic(document, finding, editor.capabilities)),
-    declaresTools: declaresTools(checked),
-    declaredInCode: kind === "source" ? namesDeclaredIn(contents) : [],
+    kind: now?.kind,
+    declaresTools: declaresTools(now),
+    holdsPolicies: now !== undefined && now.contents.policies.length > 0,
+    declaredInCode: now?.kind === "source" ? namesDeclaredIn(now.contents) : [],
+    version: editor.opened(path)?.version,
+    diagnostics: now ? diagnosticsOf(now, editor) : [],
+    isSameText: now?.document === before?.document,
   };
 }

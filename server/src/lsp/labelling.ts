@@ -93,8 +93,10 @@ export async function reviewLabels(
   services: Services,
 ): Promise<void> {
   const { project } = services;
-  const document = project.current(toPath(uri))?.document;
-  const all = document ? proposalsFor(document, scope, services) : [];
+  const all = await project.withGrammars(() => {
+    const document = project.current(toPath(uri))?.document;
+    return document ? proposalsFor(document, scope, services) : [];
+  });
   const proposals = all.filter(({ edit }) => edit);
   const rest = `${count(all.length - proposals.length, "tool")} can only be labelled by hand; \`labelwright label\` says why.`;
   const note = all.length > proposals.length ? rest : "The code shows nothing to add to the labels that are there.";

@@ -26,10 +26,8 @@ export function under(
 }
 
 /** Searches every recognised file, and the manifests that policies name, even if ignored or outside the workspace. */
-async function everyOccurrence(context: Services): Promise<Occurrence[]> {
-  const allContents = (await context.project.all())
-    .filter(({ kind }) => kind !== "source")
-    .map((checked) => checked.contents);
+function everyOccurrence(context: Services): Occurrence[] {
+  const allContents = context.filesFound(({ kind }) => kind !== "source").map(({ contents }) => contents);
   const tools = context.policies().flatMap(({ targets }) => targets.flatMap(({ definitions }) => definitions));
   const manifests = uniqueBy(tools, ({ node }) => node.document.path).map(({ node }) =>
     contentsOf(node.document, "tools"),
@@ -62,13 +60,21 @@ export function implementations(checked: Checked, params: TextDocumentPositionPa
   return policy?.entriesFor(node?.string ?? "").map((entry) => context.editor.locationOf(entry.at.get("match"))) ?? [];
 }
 
-export async function references(checked: Checked, params: ReferenceParams, context: Services): Promise<Location[]> {
+function referencesSoFar(checked: Checked, params: ReferenceParams, context: Services): Location[] {
   const start = under(checked, params, context);
-  const found = start ? related(start, await everyOccurrence(context)) : [];
+  const found = start ? related(start, everyOccurrence(context)) : [];
   return found
     .filter(({ isDefinition }) => params.context.includeDeclaration || !isDefinition)
     .map((occurrence) => ({
       uri: context.editor.uriOf(occurrence.node.document.path),
       range: toRange(occurrence.node.document, spanOfOccurrence(occurrence)),
     }));
+}
+
+export async function references(params: ReferenceParams, context: Services): Promise<Location[] | null> {
+  const { project } = context;
+  // In source code, or with no name under the cursor, there is no need to wait for the scan.
+  if (!(await project.withGrammars(() => context.aboutDataFile(under)(params)))) return [];
+  await project.settled();
+  return project.withGrammars(() => context.aboutDataFile(referencesSoFar)(params));
 }

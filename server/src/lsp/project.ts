@@ -3,17 +3,19 @@ import type { Kind } from "../engine/formats/files/contents";
 import { CONFIG_NAMES } from "../engine/formats/files/marker";
 import type { Checked } from "../engine/lint/checking/check";
 import { languageOf } from "../engine/source/languages";
+import { unique } from "../engine/base/collections";
 import { discover, discoverAt, isDiscoverable } from "../workspace/discover";
-import { inspect, isFolder } from "../workspace/disk";
+import { isFolder } from "../workspace/disk";
 import { isWithin } from "../workspace/paths";
 import { Workspace } from "../workspace/workspace";
 import type { WorkspaceFiles } from "../workspace/workspace-files";
 import { OpenFiles, type Typed } from "./open-files";
+import { attempt, QuickWorkspace } from "./quick-workspace";
+import type { Thread } from "./thread-protocol";
 
-/** How long background work may hold up the next message. */
+/** How long a thread goes on checking files before it looks for new messages. */
 const SLICE_MS = 15;
-const PAUSE_MS = 400;
-const QUICKLY_READ_BYTES = 2 ** 15;
+const TYPING_PAUSE_MS = 400;
 /** The kinds of file whose findings can depend on source code that they do not name. */
 const READERS_OF_CODE = new Set<Kind | undefined>(["source", "policy", "session", "config"]);
 
@@ -25,57 +27,53 @@ function* sourceFilesUnder(root: string): Generator<string> {
   for (const path of discover(root)) if (languageOf(path)) yield path;
 }
 
-/** The files that a thread checks. It only recognises the others, for the sake of requests. */
-export type Share = "open files" | "closed files";
-
 export interface ProjectListener {
   /** `now` is absent if the file is gone, or is not ours. */
   checked(path: string, now: Checked | undefined, before: Checked | undefined): void;
   failed(path: string, error: unknown): void;
   /** How many files a scan has looked at, or nothing once it has ended. */
   scanning?(count: number | undefined): void;
-  /** The file has left this thread's share. */
-  released?(path: string): void;
-  /** Resolves once the other share has been checked. */
-  othersSettled?(): Promise<void>;
+  /** Another thread has to check this file from now on. */
+  handedOver?(path: string, thread: Exclude<Thread, "typing">): void;
+  /** Resolves once the other threads have checked their shares. */
+  othersSettled?(): Promise<unknown>;
 }
 
-/** Keeps a share of the findings current: open files first, then whatever depends on a change, then the rest. */
+/** Keeps the findings of one thread's share of the files current: first whatever a change affects, then any scan. */
 export class Project {
-  readonly workspace = new Workspace([]);
-  private readonly open = new OpenFiles(this.workspace.store);
+  readonly workspace: Workspace;
+  private readonly open: OpenFiles;
   private readonly known = new Map<string, { checked?: Checked; files: WorkspaceFiles }>();
   private readonly stale = new Set<string>();
   private scans: Iterator<string, unknown>[] = [];
   private scanned = 0;
-  private pause?: NodeJS.Timeout;
+  private typingPause?: NodeJS.Timeout;
+  private typingPaused?: Promise<void>;
   private sourcesVersion = 0;
   private scheduled = false;
-  private readonly loading = new Set<Promise<unknown>>();
+  private readonly loadingGrammars = new Set<Promise<unknown>>();
 
-  /** The files whose next check is reported even if they are not ours, because the other thread may have findings on show. */
+  /** The files whose next check is reported even if they are not ours, because another thread's findings may be on show. */
   private readonly takenOver = new Set<string>();
-  private readonly reportedOurs = new Set<string>();
+  /** The open files that the typing thread has found too slow. The project thread checks them until they are closed. */
+  private readonly slow = new Set<string>();
 
   constructor(
-    private readonly share: Share,
+    private readonly thread: Thread,
     private readonly listener: ProjectListener,
-  ) {}
+  ) {
+    this.workspace = thread === "typing" ? new QuickWorkspace([]) : new Workspace([]);
+    this.open = new OpenFiles(this.workspace.store);
+  }
 
-  checks(path: string): boolean {
-    return this.open.has(path) === (this.share === "open files");
+  threadFor(path: string): Thread {
+    if (!this.open.has(path)) return "scan";
+    return languageOf(path) || this.slow.has(path) ? "project" : "typing";
   }
 
   takeOver(path: string): void {
+    if (this.thread === "project") this.slow.add(path);
     this.takenOver.add(path);
-    this.stale.add(path);
-    this.schedule();
-  }
-
-  /** Notes that the other thread has found a file to be ours. */
-  foundOurs(path: string): void {
-    this.reportedOurs.add(path);
-    if (this.known.has(path) || this.leavesUnread(path)) return;
     this.stale.add(path);
     this.schedule();
   }
@@ -89,8 +87,9 @@ export class Project {
     this.sourcesVersion = this.workspace.store.sources.version;
     this.workspace.catalogue.clear();
     // Data files come first, because one package of source code can take seconds.
-    this.scans = this.workspace.roots.map(dataFilesUnder);
-    this.scanSourceCode();
+    this.scans = [];
+    this.scan(dataFilesUnder);
+    this.scan(sourceFilesUnder);
     for (const path of this.known.keys()) this.stale.add(path);
     this.schedule();
   }
@@ -102,62 +101,76 @@ export class Project {
 
   closed(path: string): void {
     this.open.closed(path);
-    this.listener.released?.(path);
+    this.slow.delete(path);
+    this.listener.handedOver?.(path, "scan");
     this.changed(path);
   }
 
-  /** A watcher reports a folder that was moved or deleted, and not the files in it. */
+  /** `path` may be a folder: when one is moved or deleted, a watcher does not report the files in it. */
   changedOnDisk(path: string): void {
     if (basename(path) === ".gitignore") return this.rescan();
-    const { store, catalogue, roots } = this.workspace;
+    const { store, catalogue } = this.workspace;
     for (const open of this.open.changedOnDisk(path)) {
-      if (!this.open.has(open)) this.listener.released?.(open);
+      if (!this.open.has(open)) this.listener.handedOver?.(open, "scan");
       this.changed(open);
     }
     store.forget(path);
     store.sources.changedOnDisk(path);
     for (const other of this.known.keys()) if (other.startsWith(path) && isWithin(path, other)) this.stale.add(other);
     if (isFolder(path)) {
-      this.scans.push(...roots.map((root) => discoverAt(root, path)));
+      this.scan((root) => discoverAt(root, path));
       catalogue.clear();
     }
     this.changed(path);
   }
 
-  /** A file's findings as of now. */
-  current(path: string): Checked | undefined {
+  /** A file as it is now. Outside this thread's share, no rule is run until its findings are asked for. */
+  current(path: string, files?: WorkspaceFiles): Checked | undefined {
     if (this.stale.has(path)) this.recheck(path);
-    return this.known.get(path)?.checked;
+    const known = this.known.get(path);
+    return known ? known.checked : this.workspace.recognise(path, files);
   }
 
+  currentOfEach(paths: readonly string[]): Checked[] {
+    const files = this.workspace.files();
+    return paths.flatMap((path) => this.current(path, files) ?? []);
+  }
+
+  /** Resolves once this thread has no work left. */
+  async idle(): Promise<void> {
+    while (this.isBusy)
+      await Promise.all([...this.loadingGrammars, this.typingPaused, new Promise((resolve) => setImmediate(resolve))]);
+  }
+
+  /** Resolves once no thread has work left. */
   async settled(): Promise<void> {
     do {
-      while (this.isBusy) await Promise.all([...this.loading, new Promise((resolve) => setImmediate(resolve))]);
+      await this.idle();
       await this.listener.othersSettled?.();
     } while (this.isBusy);
   }
 
-  /** Every file that is ours, once all pending work is done. The main thread leaves out source code that is not open. */
+  /** This thread's share and the open files, once all pending work is done. */
   async all(): Promise<Checked[]> {
     await this.settled();
-    const unread = (): string[] => this.open.paths().filter((path) => this.leavesUnread(path));
-    return this.workspace.withGrammars(() => [
-      ...this.soFar(),
-      ...unread().flatMap((path) => this.workspace.recognise(path) ?? []),
-    ]);
+    return this.withGrammars(() => this.currentOfEach(unique([...this.known.keys(), ...this.open.paths()])));
   }
 
-  /** The files that have been found to be ours, without waiting for a scan to end. */
-  soFar(): Checked[] {
-    return [...this.known.keys()].flatMap((path) => this.current(path) ?? []);
+  /** Does some work, and does it again if it missed the grammar of some source code. */
+  async withGrammars<Result>(work: () => Result): Promise<Result> {
+    for (;;) {
+      const result = await this.workspace.withGrammars(() => ({ value: work(), awaited: [...this.loadingGrammars] }));
+      if (result.awaited.length === 0) return result.value;
+      await Promise.all(result.awaited);
+    }
   }
 
   private get isBusy(): boolean {
-    return this.scheduled || this.loading.size > 0;
+    return this.scheduled || this.loadingGrammars.size > 0 || this.typingPause !== undefined;
   }
 
-  private scanSourceCode(): void {
-    if (this.share === "closed files") this.scans.push(...this.workspace.roots.map(sourceFilesUnder));
+  private scan(filesUnder: (root: string) => Iterator<string, unknown>): void {
+    if (this.thread === "scan") this.scans.push(...this.workspace.roots.map(filesUnder));
   }
 
   private changed(path: string): void {
@@ -174,67 +187,71 @@ export class Project {
   private settleSoon(): void {
     const { sources } = this.workspace.store;
     if (!sources.isUnsettled && sources.version === this.sourcesVersion) return;
-    if (this.pause) return void this.pause.refresh();
-    const waiting = new Promise<void>((resolve) => (this.pause = setTimeout(resolve, PAUSE_MS))).then(() => {
-      this.pause = undefined;
-      sources.settle();
-      this.sourcesVersion = sources.version;
-      for (const [other, { checked }] of this.known) if (READERS_OF_CODE.has(checked?.kind)) this.stale.add(other);
-      const outdated = sources.takeOutdated();
-      if (outdated.kind === "some") for (const other of outdated.paths) this.stale.add(other);
-      else this.scanSourceCode();
-      for (const other of this.open.paths().filter(languageOf)) this.stale.add(other);
-      this.loading.delete(waiting);
-      this.schedule();
-    });
-    this.loading.add(waiting);
+    if (this.typingPause) return void this.typingPause.refresh();
+    this.typingPaused = new Promise<void>((resolve) => (this.typingPause = setTimeout(resolve, TYPING_PAUSE_MS))).then(
+      () => {
+        this.typingPause = undefined;
+        sources.settle();
+        this.sourcesVersion = sources.version;
+        for (const [other, { checked }] of this.known) if (READERS_OF_CODE.has(checked?.kind)) this.stale.add(other);
+        const outdated = sources.takeOutdated();
+        if (outdated.kind === "some") for (const other of outdated.paths) this.stale.add(other);
+        else this.scan(sourceFilesUnder);
+        for (const other of this.open.paths().filter(languageOf)) this.stale.add(other);
+        this.schedule();
+      },
+    );
   }
 
-  /** Whether merely to recognise a file could hold up a keystroke. For source code, that means to evaluate its package. */
-  private leavesUnread(path: string): boolean {
-    if (this.checks(path)) return false;
-    // The main thread reads an open file at each keystroke, and a second reading would compete with that.
-    if (this.share === "closed files") return true;
-    if (languageOf(path)) return true;
-    const stats = inspect(path);
-    return !this.reportedOurs.has(path) && !("problem" in stats) && stats.size > QUICKLY_READ_BYTES;
-  }
-
-  private inScope(path: string): boolean {
-    if (this.leavesUnread(path)) return false;
+  private isInScope(path: string): boolean {
     return this.open.has(path) || this.workspace.roots.some((root) => isDiscoverable(root, path));
   }
 
-  private recheck(path: string, inScope = this.inScope(path)): void {
+  private recheck(path: string): void {
     this.stale.delete(path);
+    if (this.threadFor(path) !== this.thread) this.known.delete(path);
+    else if (this.isInScope(path)) this.check(path);
+    else this.record(path, undefined, this.workspace.files());
+  }
+
+  private check(path: string): void {
     const { workspace } = this;
-    const before = this.known.get(path)?.checked;
     const files = workspace.files();
-    const checks = this.checks(path);
     try {
-      const result = !inScope ? undefined : checks ? workspace.check(path, files) : workspace.recognise(path, files);
-      const grammar = this.workspace.store.sources.grammars.loadMissed();
+      const tried = attempt(() => workspace.check(path, files));
+      if (tried.outcome === "too slow") return this.leaveToProjectThread(path);
+      const grammar = workspace.store.sources.grammars.loadMissed();
       if (grammar) return this.recheckAfter(grammar, path);
-      const checked = result && "problem" in result ? undefined : result;
+      const { result } = tried;
       if (result && "problem" in result && this.open.has(path)) this.listener.failed(path, result.problem);
-      if (checked || this.open.has(path)) this.known.set(path, { checked, files });
-      else this.known.delete(path);
-      const isNews =
-        this.takenOver.delete(path) || checked !== undefined || before !== undefined || this.open.has(path);
-      if (checks && isNews) this.listener.checked(path, checked, before);
+      this.record(path, result && "problem" in result ? undefined : result, files);
     } catch (error) {
       this.listener.failed(path, error);
     }
   }
 
+  private record(path: string, checked: Checked | undefined, files: WorkspaceFiles): void {
+    const before = this.known.get(path)?.checked;
+    const isFollowed = checked !== undefined || this.open.has(path);
+    if (isFollowed) this.known.set(path, { checked, files });
+    else this.known.delete(path);
+    if (this.takenOver.delete(path) || isFollowed || before) this.listener.checked(path, checked, before);
+  }
+
+  private leaveToProjectThread(path: string): void {
+    this.slow.add(path);
+    this.known.delete(path);
+    this.listener.handedOver?.(path, "project");
+  }
+
   private recheckAfter(grammar: Promise<unknown>, path: string): void {
-    const waiting: Promise<unknown> = grammar
+    const loading: Promise<unknown> = grammar
       .then(
         () => this.recheck(path),
         (error: unknown) => this.listener.failed(path, error),
       )
-      .finally(() => this.loading.delete(waiting));
-    this.loading.add(waiting);
+      .finally(() => this.loadingGrammars.delete(loading));
+    this.loadingGrammars.add(loading);
   }
 
   /** Does one piece of work, and returns whether there was any. */
@@ -249,7 +266,7 @@ export class Project {
     else if (this.scans[0]) {
       const next = this.scans[0].next();
       if (next.done) this.scans.shift();
-      else if (!this.known.has(next.value)) this.recheck(next.value, !this.leavesUnread(next.value));
+      else if (!this.known.has(next.value) && !this.open.has(next.value)) this.check(next.value);
       this.scanned++;
     } else return false;
     return true;

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Connection, WorkDoneProgressServerReporter } from "vscode-languageserver/node";
 import { count, messageOf } from "../engine/base/wording";
-import type { Checked } from "../engine/lint/checking/check";
 import type { Editor } from "./editor";
-import { type FileReport, reportOf } from "./file-report";
+import type { FileReport } from "./file-report";
 import { TOOLS_CHANGED } from "./labels-protocol";
 import { SESSION_CHANGED, type SessionChangedParams } from "./protocol";
 
@@ -11,8 +10,8 @@ const FEWEST_FOR_PROGRESS = 200;
 
 /** Tells the client what each check found, and what it should ask for again. */
 export class Publisher {
-  /** The latest report on each file that is ours, from either thread. */
-  readonly reports = new Map<string, FileReport & { version?: number }>();
+  /** The latest report on each file that is ours, from any thread. */
+  readonly reports = new Map<string, FileReport>();
   private progress?: Promise<WorkDoneProgressServerReporter>;
 
   constructor(
@@ -20,20 +19,13 @@ export class Publisher {
     private readonly editor: Editor,
   ) {}
 
-  checked(path: string, now: Checked | undefined, before: Checked | undefined): void {
-    this.publish(reportOf(path, now, this.editor));
-    // The client asks again when the text changes, but cannot know that the policy did.
-    if (now?.kind === "session" && now.document === before?.document) this.refreshAnnotations();
-  }
-
   publish(report: FileReport): void {
     const { connection, editor } = this;
-    const { path, kind, diagnostics } = report;
+    const { path, kind, version, diagnostics } = report;
     const before = this.reports.get(path);
     if (!kind && !before) return;
     const uri = editor.uriOf(path);
-    const version = editor.opened(path)?.version;
-    if (kind) this.reports.set(path, { ...report, version });
+    if (kind) this.reports.set(path, report);
     else this.reports.delete(path);
 
     // VS Code drops a request for quick fixes when findings arrive, so the same ones are not sent twice.
@@ -45,6 +37,8 @@ export class Publisher {
         uri,
         isSession: kind === "session",
       } satisfies SessionChangedParams);
+    // The client asks for hints and lenses when a session's text changes, but cannot know that its policy has.
+    if (kind === "session" && report.isSameText && editor.opened(path)) this.refreshAnnotations();
   }
 
   scanning(scanned: number | undefined, cancel: () => void): void {

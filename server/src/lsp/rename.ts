@@ -16,21 +16,23 @@ import { isWithin } from "../workspace/paths";
 import { renameScope } from "../workspace/rename-scope";
 import { toRange } from "./convert";
 import { under } from "./navigation";
+import { refuseIfQuick } from "./quick-workspace";
 import type { Services } from "./services";
 
-export function scopeOf(request: RenameRequest, { project, editor, reports }: Services): Scope {
+export function scopeOf(request: RenameRequest, { project, editor, summaries }: Services): Scope {
   const { workspace } = project;
+  refuseIfQuick(workspace);
   const { path } = request.start.node.document;
   const isLoose = isAbsolute(path) && !workspace.roots.some((root) => isWithin(root, path));
   const folders = isLoose ? [...workspace.roots, dirname(path)] : workspace.roots;
-  const code = [...reports.values()].filter(({ kind }) => kind === "source");
+  const code = [...summaries.values()].filter(({ kind }) => kind === "source");
   const names = [nameIn(request.start), request.newName];
   const namesakes = code.filter(({ declaredInCode }) => declaredInCode.some(({ name }) => names.includes(name)));
   return {
     ...renameScope(
       workspace,
       folders,
-      namesakes.map((report) => report.path),
+      namesakes.map((summary) => summary.path),
       [path, ...editor.openPaths()],
     ),
     declaredInCode: code.flatMap(({ declaredInCode }) => declaredInCode),
@@ -69,10 +71,12 @@ export function prepareRename(
 
 export async function renameAt(params: RenameParams, context: Services): Promise<WorkspaceEdit | null> {
   // The text may change during the wait, so the name under the cursor is looked up afterwards.
-  await context.project.all();
-  const start = context.about(under)(params);
-  if (!start || !isRenamable(start)) return null;
-  const result = renameEdit({ start, newName: params.newName }, context);
-  if ("refusal" in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
-  return result.edit;
+  await context.project.settled();
+  return context.project.withGrammars(() => {
+    const start = context.aboutDataFile(under)(params);
+    if (!start || !isRenamable(start)) return null;
+    const result = renameEdit({ start, newName: params.newName }, context);
+    if ("refusal" in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
+    return result.edit;
+  });
 }

@@ -42,13 +42,17 @@ import type { Services } from "./services";
 /** The map promises what the draft will do, so both take these options. */
 const EDITOR_DRAFT = { hostTools: true };
 
-async function listFiles({ project, editor, reports }: Services): Promise<FileEntry[]> {
-  const entries = (await project.all()).map(({ document: { path }, kind, contents }): FileEntry =>
-    isRecording(contents)
-      ? { uri: editor.uriOf(path), kind: "recording" }
-      : { uri: editor.uriOf(path.endsWith(".snap") ? dirname(path) : path), kind },
-  );
-  const code = [...reports.values()].flatMap(({ path, kind }) =>
+async function listFiles(services: Services): Promise<FileEntry[]> {
+  const { project, editor, summaries } = services;
+  await project.settled();
+  const entries = services
+    .filesFound(({ kind }) => kind !== "source")
+    .map(({ document: { path }, kind, contents }): FileEntry =>
+      isRecording(contents)
+        ? { uri: editor.uriOf(path), kind: "recording" }
+        : { uri: editor.uriOf(path.endsWith(".snap") ? dirname(path) : path), kind },
+    );
+  const code = [...summaries.values()].flatMap(({ path, kind }) =>
     kind === "source" ? { uri: editor.uriOf(path), kind } : [],
   );
   return uniqueBy([...entries, ...code], ({ uri, kind }) => kind + uri);
@@ -101,7 +105,7 @@ export function answerReviews(connection: Connection, context: Services): void {
   ): void => {
     connection.onRequest(method, async (params: Params) => {
       try {
-        return await workspace.withGrammars(() =>
+        return await context.project.withGrammars(() =>
           respond(params.uris.map(toPath), toPath(params.folder ?? ""), params),
         );
       } catch (error) {

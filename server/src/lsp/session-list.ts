@@ -100,7 +100,8 @@ export class SessionList {
 
   async entries(): Promise<SessionEntry[]> {
     const { project, editor } = this.services;
-    const found = (await project.all()).filter(({ kind }) => kind === "session");
+    await project.settled();
+    const found = this.services.filesFound(({ kind }) => kind === "session");
     this.files = new Map(found.map(({ document: { path } }) => [path, this.files.get(path) ?? new SessionFile(path)]));
     return found.flatMap(
       ({ document: { path }, contents }) => this.files.get(path)?.entries(contents, editor.uriOf(path)) ?? [],

@@ -2,23 +2,14 @@ import type { WhatIfPreview } from "../engine/analysis/preview/model";
 import { previewSupposing, renumbered } from "../engine/analysis/preview/what-if";
 import { writeSupposed } from "../engine/analysis/what-if/as-text";
 import { outlineOf } from "../engine/analysis/what-if/step-outline";
-import { memoize } from "../engine/base/collections";
 import { loadSession, type Session } from "../engine/formats/session";
 import { toPath } from "./convert";
-import type { PreviewParams, PreviewResult, SessionEntry } from "./protocol";
+import type { PreviewParams, PreviewResult } from "./protocol";
 import type { Services } from "./services";
-import { SessionList } from "./session-list";
 
 function sessionAt({ uri, index = 0 }: PreviewParams, { project }: Services): Session | undefined {
-  const checked = project.current(toPath(uri)) ?? project.workspace.check(toPath(uri));
-  const node = checked && !("problem" in checked) ? checked.contents.sessions[index] : undefined;
+  const node = project.current(toPath(uri))?.contents.sessions[index];
   return node && loadSession(node, project.workspace.files());
-}
-
-const sessionListOf = memoize((services: Services) => new SessionList(services));
-
-export function listSessions(services: Services): Promise<SessionEntry[]> {
-  return sessionListOf(services).entries();
 }
 
 export function previewOf(params: PreviewParams, context: Services): PreviewResult {
