@@ -1,0 +1,2 @@
+/** Begins a comment that suppresses findings. */
+export const IGNORE_DIRECTIVE = "labelwright-ignore";
