@@ -71,6 +71,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand("labelwright.capture", () => capture(started, bin)),
     commands.registerCommand("labelwright.createExample", () => example.create()),
     commands.registerCommand("labelwright.openExample", (name: unknown) => example.open(name)),
+    // The extension's own page cannot show local pictures, so packaging keeps the README as manual.md too.
+    commands.registerCommand("labelwright.openManual", () =>
+      commands.executeCommand("markdown.showPreview", Uri.joinPath(context.extensionUri, "manual.md")),
+    ),
     commands.registerCommand(COPY_COMMAND, async (text: string) => {
       await env.clipboard.writeText(text);
       window.setStatusBarMessage(`Copied ${text}`, 4000);

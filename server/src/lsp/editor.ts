@@ -6,10 +6,10 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { type Part, spanOf } from "../engine/syntax/document/locate";
 import type { Node } from "../engine/syntax/document/node";
 import { toPath, toRange, toUri } from "./convert";
-import { OpenText } from "./open-text";
 import type { Project } from "./project";
 import type { InitializationOptions } from "./protocol";
 
@@ -19,18 +19,15 @@ export class Editor {
   options: InitializationOptions = {};
   /** Kept after a file is closed, so that its findings are cleared under the URI that they were sent for. */
   private readonly spellings = new Map<string, string>();
-  private readonly open = new Map<string, OpenText>();
+  private readonly open = new Map<string, TextDocument>();
 
   listen(connection: Connection, project: Project): void {
-    const documents = new TextDocuments<OpenText>({
-      create: (uri, languageId, version, text) => new OpenText(uri, languageId, version, text),
-      update: (document, changes, version) => document.update(changes, version),
-    });
+    const documents = new TextDocuments(TextDocument);
     documents.onDidChangeContent(({ document }) => {
       const path = toPath(document.uri);
       this.open.set(path, document);
       this.spellings.set(path, document.uri);
-      project.edited(path, { text: document.text, languageId: document.languageId });
+      project.edited(path, { text: document.getText(), languageId: document.languageId });
     });
     documents.onDidSave(({ document }) => {
       if (!this.watchesDisk) project.changedOnDisk(toPath(document.uri));
@@ -47,7 +44,7 @@ export class Editor {
     return this.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration ?? false;
   }
 
-  opened(path: string): OpenText | undefined {
+  opened(path: string): TextDocument | undefined {
     return this.open.get(path);
   }
 

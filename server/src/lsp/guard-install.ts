@@ -27,8 +27,8 @@ import type { Services } from "./services";
 
 /** The flow policies that have a file to themselves, as the guard needs. */
 export async function listPolicies({ project, editor, policies }: Services): Promise<PolicyEntry[]> {
-  await project.all();
-  return policies()
+  await project.settled();
+  return (await project.withGrammars(policies))
     .filter(({ node }) => !node.parent)
     .map(({ node }) => ({
       uri: editor.uriOf(node.document.path),

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { Document, type Format } from "../engine/syntax/document/document";
-import type { Rope } from "../engine/syntax/document/rope";
 import { hasDataExtension } from "../workspace/discover";
 import { isWithin } from "../workspace/paths";
 import type { Store } from "../workspace/store";
@@ -10,7 +9,7 @@ const LANGUAGE_FORMATS: Record<string, Format> = { json: "json", jsonc: "json", 
 
 /** What the client holds of an open file. */
 export interface Typed {
-  text: Rope;
+  text: string;
   languageId: string;
 }
 
@@ -68,7 +67,7 @@ export class OpenFiles {
     const { store } = this;
     const sourceParser = store.sources.parserFor(path);
     const format = (hasDataExtension(path) ? undefined : LANGUAGE_FORMATS[languageId]) ?? sourceParser;
-    if (sourceParser) store.sources.edited(path, text.toString());
+    if (sourceParser) store.sources.edited(path, text);
     store.overlay(path, (earlier) => markFromClient(new Document(path, text, format, earlier)));
   }
 

@@ -11,7 +11,7 @@ function unknownIn({ node: { document, rootIndex } }: Tool): Written[] {
   const syntax = document.lifted && document.syntax[rootIndex];
   return (syntax ? unknownPartsOf(syntax) : []).map((part) => ({
     ...part,
-    code: part.span && document.rope.slice(part.span.start, part.span.end).replace(/\s/g, ""),
+    code: part.span && document.text.slice(part.span.start, part.span.end).replace(/\s/g, ""),
   }));
 }
 
