@@ -72,14 +72,16 @@ async function checkAll({ workspace, files }: Inputs): Promise<Pick<Outcome, "ch
   const checked: Checked[] = [];
   const skipped: Skipped[] = [];
   const foreign: Unread[] = [];
+  // No file changes during a run, so one view serves them all, and looks for each configuration once.
+  const view = workspace.files();
   for (const [path, input] of files) {
     const isForeign = input.named ? otherLanguageOf(path) && existsSync(path) : mayBePassedOver(basename(path));
     if (isForeign) {
       const unread = passedOver(input.folder, path);
-      if (unread && !settingsFor(path, workspace.files()).ignored) foreign.push(unread);
+      if (unread && !settingsFor(path, view).ignored) foreign.push(unread);
       continue;
     }
-    const result = await workspace.withGrammars(() => workspace.check(path));
+    const result = await workspace.withGrammars(() => workspace.check(path, view));
     if (!result) {
       const problem = workspace.doubtAbout(path, input.named);
       if (problem) skipped.push({ kind: "detail", path, problem, fatal: false });

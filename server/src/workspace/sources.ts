@@ -2,14 +2,14 @@ import { readdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { unique } from "../engine/base/collections";
-import { languageOf, mayHoldLabels } from "../engine/source/languages";
+import { languageOf } from "../engine/source/languages";
 import { foldersAbove } from "../engine/source/lowering/paths";
 import { isPackageFile } from "../engine/source/program/modules";
 import { SourceProject } from "../engine/source/project";
 import { NOTHING_READ, toParsed } from "../engine/source/read-file";
 import type { SourceSettings } from "../engine/source/reading/server-code";
 import { isTestCode } from "../engine/source/test-code";
-import { MAY_DECLARE, MENTIONS_MCP } from "../engine/source/tools/signs";
+import { MAY_DECLARE, mayHoldLabels, MENTIONS_MCP } from "../engine/source/tools/signs";
 import type { SourceParser } from "../engine/syntax/document/document";
 import type { Parsed } from "../engine/syntax/document/syntax";
 import { discoverAt, repositoryOf } from "./discover";
@@ -93,8 +93,8 @@ export class Sources {
     if (this.isHidden(path)) return false;
     const { project, inner } = this.open(path);
     const mayMatter =
-      mayHoldLabels(text) ||
       project.mayDeclareTools(inner, this.settingsFor(path)) ||
+      mayHoldLabels(text) ||
       (MENTIONS_MCP.test(text) && MAY_DECLARE.test(text));
     if (mayMatter) this.searched.add(path);
     return mayMatter;
@@ -232,11 +232,9 @@ export class Sources {
     const nothing = toParsed(NOTHING_READ, () => []);
     if (!this.mayMatter(path, text)) return nothing;
     const { project, inner } = this.open(path);
-    const family = languageOf(path)?.family;
-    const languages = [inner, ...project.modules.paths]
-      .flatMap((other) => languageOf(other) ?? [])
-      .filter((language) => language.family === family);
-    const missing = unique(languages).filter(({ grammar }) => !this.grammars.parserFor(grammar));
+    const own = languageOf(path);
+    const needed = [own ?? [], project.languages()].flat().filter(({ family }) => family === own?.family);
+    const missing = needed.filter(({ grammar }) => !this.grammars.parserFor(grammar));
     if (missing.length > 0) return { ...nothing, lifted: nothing.lifted && { ...nothing.lifted, needsGrammar: true } };
     return project.parse(inner, text, this.settingsFor(path));
   }

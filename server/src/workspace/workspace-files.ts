@@ -14,7 +14,7 @@ import type { Document } from "../engine/syntax/document/document";
 import type { Catalogue } from "./catalogue";
 import { discover, hasDataExtension } from "./discover";
 import { isFolder } from "./disk";
-import { isWithin, upwardsFrom } from "./paths";
+import { isWithin } from "./paths";
 import type { Store } from "./store";
 
 /** On Windows, merely looking at such a path would contact its host. */
@@ -44,6 +44,7 @@ export class WorkspaceFiles implements Files {
   readonly presetFolder = join(__dirname, "presets");
   private readonly paths = new Set<string>();
   private readonly folders = new Set<string>();
+  private readonly configs = new Map<string, Document | undefined>();
   private readonly allContents = new Map<string, Contents[]>();
 
   constructor(
@@ -185,12 +186,21 @@ export class WorkspaceFiles implements Files {
   }
 
   configFor(path: string): Document | undefined {
-    if (!isAbsolute(path)) return undefined;
-    for (const folder of upwardsFrom(dirname(path))) {
-      for (const name of CONFIG_NAMES) {
-        const config = this.read(join(folder, name));
-        if (!isUnreadable(config)) return config;
-      }
+    return isAbsolute(path) ? this.configAtOrAbove(dirname(path)) : undefined;
+  }
+
+  private configAtOrAbove(folder: string): Document | undefined {
+    if (!this.configs.has(folder)) {
+      const parent = dirname(folder);
+      this.configs.set(folder, this.configIn(folder) ?? (parent === folder ? undefined : this.configAtOrAbove(parent)));
+    }
+    return this.configs.get(folder);
+  }
+
+  private configIn(folder: string): Document | undefined {
+    for (const name of CONFIG_NAMES) {
+      const config = this.read(join(folder, name));
+      if (!isUnreadable(config)) return config;
     }
     return undefined;
   }

@@ -30,19 +30,10 @@ export const LANGUAGES: Language[] = [
   { grammar: "c-sharp", extensions: ["cs"], editorIds: ["csharp"], family: "csharp", lowering: csharpLowering },
 ];
 
-export function languageOf(path: string): Language | undefined {
-  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
-  return LANGUAGES.find(({ extensions }) => extensions.includes(extension));
-}
+const BY_EXTENSION = new Map(
+  LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])),
+);
 
-/** False for nearly all code. Whether a file declares tools is for its project to say. */
-export function mayHoldLabels(text: string): boolean {
-  return (
-    /modelcontextprotocol|fastmcp|\bmcp|McpServer|ToolAnnotations|(readOnly|destructive|idempotent|openWorld)_?Hint|\b_meta\b|com\.github\.ifc/i.test(
-      text,
-    ) &&
-    /(only|destructive|idempotent|world)_?hint|ToolAnnotations?[({]|trust.?annot|action.?meta|\bifc\b|meta\W{1,6}\{/i.test(
-      text,
-    )
-  );
+export function languageOf(path: string): Language | undefined {
+  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
 }

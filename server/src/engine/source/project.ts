@@ -1,9 +1,9 @@
 import isEqual from "fast-deep-equal";
-import { groupBy, memoize, once } from "../base/collections";
+import { groupBy, memoize, once, unique } from "../base/collections";
 import { Lines } from "../syntax/document/lines";
 import { childOf, type Parsed } from "../syntax/document/syntax";
 import { difference } from "../syntax/document/text-edit";
-import { languageOf, mayHoldLabels } from "./languages";
+import { type Language, languageOf } from "./languages";
 import { folderOf, foldersAbove } from "./lowering/paths";
 import { isPackageFile, Modules, type ProjectFiles, type SourceModule } from "./program/modules";
 import { afterEdit, type FileReading, labelsAndCommentsIn, NOTHING_READ, toParsed } from "./read-file";
@@ -11,7 +11,7 @@ import { type LeftOut, ServerCode, type SourceSettings } from "./reading/server-
 import type { SourceFile } from "./reading/source-file";
 import { ServerResults } from "./results/server-results";
 import { TestCode } from "./test-code";
-import { MAY_DECLARE, MENTIONS_MCP } from "./tools/signs";
+import { MAY_DECLARE, mayHoldLabels, MENTIONS_MCP } from "./tools/signs";
 import { showsATool } from "./unparsed";
 
 /** FastMCP makes these servers' tools from an API's description, or from another server's list. */
@@ -29,6 +29,7 @@ export class SourceProject {
   private readonly tests: TestCode;
   private readonly ownPaths: string[];
   private readonly packageFolders: Set<string>;
+  private readonly packageOfFile = new Map<string, string>();
   private readonly usingMcp = new Map<string, boolean>();
   private servers = new WeakMap<SourceSettings, Map<string, ServerCode>>();
   private readonly readings = new Map<string, FileReading>();
@@ -46,6 +47,8 @@ export class SourceProject {
   }
 
   private readonly byPackage = once(() => groupBy(this.modules.paths, (path) => this.packageOf(path)));
+
+  readonly languages = once((): Language[] => unique(this.modules.paths.flatMap((path) => languageOf(path) ?? [])));
 
   /** Forgets what was worked out from a file's old text. */
   changed(path: string): void {
@@ -116,7 +119,8 @@ export class SourceProject {
 
   private read(path: string, settings: SourceSettings): FileReading {
     const server = this.mayDeclareTools(path, settings) ? this.serverOf(path, settings) : undefined;
-    const [tools, leftOut] = server ? [server.toolsIn(path), this.leftOutOf(path, server, settings)] : [[], []];
+    const tools = server?.toolsIn(path) ?? [];
+    const leftOut = server ? this.leftOutOf(path, server, settings) : [];
     const module =
       tools.length + leftOut.length > 0 || mayHoldLabels(this.modules.textOf(path))
         ? this.modules.get(path)
@@ -152,8 +156,8 @@ export class SourceProject {
 
   /** A file in which some tool was read reports its syntax error itself. */
   private lostToSyntaxError(path: string, server: ServerCode): LeftOut[] {
-    const isSuspect = server.toolsIn(path).length === 0 && showsATool(this.modules.textOf(path));
-    return isSuspect && this.modules.get(path)?.isDamaged
+    if (this.modules.isKnownSound(path) || server.toolsIn(path).length > 0) return [];
+    return showsATool(this.modules.textOf(path)) && this.modules.get(path)?.isDamaged
       ? [{ kind: "limit", span: { start: 0, end: 0 }, reason: "it cannot be parsed" }]
       : [];
   }
@@ -186,14 +190,18 @@ export class SourceProject {
   }
 
   private packageOf(path: string): string {
-    return `${languageOf(path)?.family} ${this.folderOfPackage(path)}`;
+    const key = this.packageOfFile.get(path) ?? `${languageOf(path)?.family} ${this.folderOfPackage(path)}`;
+    this.packageOfFile.set(path, key);
+    return key;
   }
 
   private isImported(path: string): boolean {
     const folder = this.folderOfPackage(path);
     const own = this.packageOf(path);
     const name = [...this.modules.packages].find(([, other]) => other === folder)?.[0];
-    const imports = new RegExp(`(from|import|use) +["']?${name?.replace(/\W/g, ".")}\\b`);
+    const spelt = name?.replace(/\W/g, ".");
+    // The name comes first, because a search for it is far quicker than one for every import.
+    const imports = new RegExp(String.raw`${spelt}\b(?<=(from|import|use) +["']?${spelt})`);
     return (
       name !== undefined &&
       this.modules.paths.some((other) => this.packageOf(other) !== own && imports.test(this.modules.textOf(other)))

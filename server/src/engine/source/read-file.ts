@@ -1,8 +1,8 @@
 import { once } from "../base/collections";
+import { IGNORE_DIRECTIVE } from "../base/ignore-directive";
 import type { Json } from "../base/json";
 import type { Child, Parsed, Span, Syntax } from "../syntax/document/syntax";
 import { difference } from "../syntax/document/text-edit";
-import { mayHoldLabels } from "./languages";
 import { allOfType, type Code, spanOfCode } from "./lowering/code";
 import { errorIn } from "./lowering/parse-code";
 import type { Modules, SourceModule } from "./program/modules";
@@ -12,6 +12,7 @@ import type { SourceFile } from "./reading/source-file";
 import { type SourceRoot, standaloneLabelsIn } from "./reading/standalone-labels";
 import type { LooseFunction } from "./results/server-results";
 import { withPlaces } from "./results/summary";
+import { mayHoldLabels } from "./tools/signs";
 
 /** Puts a source file's tools and labels together as the roots of a document. */
 
@@ -37,7 +38,8 @@ export function labelsAndCommentsIn(
   const inTools = tools.flatMap(({ literals }) => literals);
   return {
     labels: mayHoldLabels(module.text) ? standaloneLabelsIn(module, modules, spanOfCode(within), inTools) : [],
-    comments: allOfType(within, ...COMMENTS).map(spanOfCode),
+    // Only suppressions need the comments, and finding them means walking the whole tree.
+    comments: module.text.includes(IGNORE_DIRECTIVE) ? allOfType(within, ...COMMENTS).map(spanOfCode) : [],
   };
 }
 
@@ -139,7 +141,8 @@ export function afterEdit(
   const isInHandler = before.tools.some(
     ({ syntax }) => statement && syntax.start <= statement.startIndex && edit.end < syntax.end,
   );
-  const within = statement && (isInHandler || before.labels.length === 0) ? statement : root;
+  const lacksComments = before.comments.length === 0 && module.text.includes(IGNORE_DIRECTIVE);
+  const within = statement && !lacksComments && (isInHandler || before.labels.length === 0) ? statement : root;
   const tools = [...kept, ...read];
   const reading = labelsAndCommentsIn(module, modules, tools, within);
   const isOutside = ({ start, end }: Span): boolean => end <= within.startIndex || within.endIndex <= start;

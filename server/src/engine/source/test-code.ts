@@ -14,6 +14,9 @@ const TEST_FILE =
 const MAYBE_TEST_FILE = /(^|[/_-])(test|spec)s?[_.-][^/]*$/i;
 const HOLDS_TEST = /\bdef test|\b(pytest|unittest|vitest|node:test)\b|^(describe|it|test)\(/m;
 
+/** Every path that is named like a test has one of these words in it. */
+const TEST_WORD = /test|spec|e2e|eval|fixture|mock|stub|fake|bench|stories|\.min\b/i;
+
 /** The compiler itself leaves these out of a program. */
 const NEVER_BUILT = /_test\.go$|\.d\.[cm]?ts$/;
 const USES_TEST_RUNNER =
@@ -48,8 +51,15 @@ const IMPORTS: Record<string, (text: string) => string[]> = {
 function importedBy(path: string, everything: Modules): string[] {
   const language = languageOf(path);
   const specifiers = language && IMPORTS[language.family]?.(everything.glanceAt(path));
-  const files = specifiers?.flatMap((specifier) => language?.lowering.resolve(specifier, path, everything) ?? []) ?? [];
-  if (language?.lowering.visibility !== "folder") return files;
+  if (!specifiers) return [];
+  const { lowering } = language;
+  const resolved = (specifier: string): string | string[] => lowering.resolve(specifier, path, everything) ?? [];
+  if (lowering.visibility !== "folder") {
+    // Only imports of test-like files matter, and resolving all the others would take most of the time.
+    const isTestLike = TEST_WORD.test(path);
+    return specifiers.filter((specifier) => isTestLike || TEST_WORD.test(specifier)).flatMap(resolved);
+  }
+  const files = specifiers.flatMap(resolved);
   // A whole folder is imported, though not for the sake of the mocks in it.
   return files.flatMap((file) => everything.filesIn(folderOf(file))).filter((file) => !TEST_FILE.test(file));
 }

@@ -32,7 +32,7 @@ interface Target {
   label: JsonObject;
 }
 
-const codeOf = ({ rope }: Document, { start, end }: Span): string => rope.slice(start, end);
+const codeOf = ({ text }: Document, { start, end }: Span): string => text.slice(start, end);
 const codeBefore = ({ rope }: Document, { start }: Span): string => rope.slice(Math.max(start - 40, 0), start);
 const around = ({ start, end }: Span, before: string, after: string): TextEdit[] => [
   insertion(start, before),

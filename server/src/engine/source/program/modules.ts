@@ -48,6 +48,7 @@ export class Modules implements FileIndex {
   private readonly parsed = new Map<string, SourceModule | undefined>();
   /** The last version of each file that has changed since, from which the next is parsed. */
   private readonly outdated = new Map<string, SourceModule>();
+  private readonly matched = new Map<string, Map<RegExp, boolean>>();
   private size = 0;
 
   /** With a `base`, these are its files with another text for one of them. */
@@ -134,6 +135,20 @@ export class Modules implements FileIndex {
     return text;
   }
 
+  /** Tests a file's text, and remembers the answer, because each package of a project asks about every file. */
+  matches(path: string, pattern: RegExp): boolean {
+    if (this.base && !this.texts.has(path)) return this.base.matches(path, pattern);
+    const answers = this.matched.get(path) ?? new Map<RegExp, boolean>();
+    const answer = answers.get(pattern) ?? pattern.test(this.textOf(path));
+    this.matched.set(path, answers.set(pattern, answer));
+    return answer;
+  }
+
+  /** True if a file has been parsed already, and had no syntax error. */
+  isKnownSound(path: string): boolean {
+    return this.parsed.get(path)?.isDamaged === false;
+  }
+
   /** A file that is not among the paths, such as a test, can be parsed too, though no import leads to it. */
   get(path: string): SourceModule | undefined {
     if (this.base && !this.texts.has(path)) return this.base.get(path);
@@ -145,7 +160,7 @@ export class Modules implements FileIndex {
     const old = this.parsed.get(path);
     if (old) this.outdated.set(path, old);
     this.size -= old?.text.length ?? 0;
-    for (const known of [this.texts, this.parsed, this.skipped]) known.delete(path);
+    for (const known of [this.texts, this.parsed, this.skipped, this.matched]) known.delete(path);
     this.byDeclaredName = this.indexOfNames();
   }
 

@@ -51,7 +51,7 @@ export class ServerResults {
 
   private readonly reach = once(() => new LabelReach(this.modules, this.paths(), this.declarations()));
   private readonly filesNamingLabels = once(() =>
-    this.paths().filter((path) => NAMES_RESULT_LABEL.test(this.modules.textOf(path))),
+    this.paths().filter((path) => this.modules.matches(path, NAMES_RESULT_LABEL)),
   );
 
   /** False for nearly every server, whose handlers then need not be followed. */
