@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { cli, project, ROOT } from "./support/project.mjs";
@@ -6,8 +6,13 @@ import { cli, project, ROOT } from "./support/project.mjs";
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
 const yamlIn = (page) => Array.from(read(page).matchAll(/```yaml\n(.*?)```/gs), ([, text]) => text);
 
+/** The pages that people write. The rule pages are generated. */
+const MANUAL = readdirSync(join(ROOT, "docs"))
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`);
+
 test("the worked example of the flow rules decides as the page says", () => {
-  const folder = project({ "example.session.yaml": yamlIn("docs/flow.md")[0] });
+  const folder = project({ "example.session.yaml": yamlIn("docs/decisions.md")[0] });
   const { steps } = cli(folder, "simulate", "example.session.yaml", "--format", "json").json.sessions[0];
   expect(steps.map((step) => step.expect.holds)).toEqual([true, true, true, true, true]);
 });
@@ -36,4 +41,19 @@ test("every link between the manual's pages leads to a page, and to a heading on
       }),
     );
   expect(broken).toEqual([]);
+});
+
+test("every link from the manual to a schema, an example or the code leads to a file", () => {
+  const broken = MANUAL.flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((\.\.\/[^)#]+)/g), ([, link]) => join(dirname(page), link)),
+  ).filter((path) => !existsSync(join(ROOT, path)));
+  expect(broken).toEqual([]);
+});
+
+test("the page on editors names every method that the server adds to LSP", () => {
+  const methods = readdirSync(join(ROOT, "server/src/lsp"))
+    .filter((name) => name.endsWith("protocol.ts"))
+    .flatMap((name) => Array.from(read(`server/src/lsp/${name}`).matchAll(/"labelwright\/(\w+)"/g), ([, id]) => id));
+  expect(methods).toContain("preview");
+  expect(methods.filter((method) => !read("docs/editors.md").includes(`\`${method}\``))).toEqual([]);
 });

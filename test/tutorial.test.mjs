@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, project, ROOT } from "./support/project.mjs";
@@ -19,7 +19,7 @@ function shellIn(files = {}) {
     LABELWRIGHT_STATE: project({}),
     PATH: [join(folder, "bin"), process.env.PATH].join(delimiter),
   };
-  const run = (script, input) => {
+  const run = (script, { input, status: expected = 0 } = {}) => {
     const commands = script.replace(/^npm install .*/m, "").replaceAll("npx --no ", "");
     const { status, stdout, stderr } = spawnSync("sh", ["-ec", commands], {
       cwd: folder,
@@ -27,20 +27,42 @@ function shellIn(files = {}) {
       input,
       encoding: "utf8",
     });
-    expect(status, script + stdout + stderr).toBe(0);
+    expect(status, script + stdout + stderr).toBe(expected);
     return stdout;
   };
   return { folder, run };
 }
 
+function expectShown(stdout, shown) {
+  const lines = shown.split("\n").filter((line) => !["", "…"].includes(line.trim()));
+  for (const line of lines) expect(stdout).toContain(line);
+}
+
+const MAIL_POLICY = /```yaml\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/flows.md"), "utf8"))[1];
+const mailPolicyWith = (privileged) =>
+  MAIL_POLICY.replace(/sends: none\n.*\n$/, `sends: { recipients: [to] }\n    privileged: ${privileged}\n`);
+
+test.each([
+  { page: "docs/actions.md", status: 0 },
+  { page: "docs/preview.md", status: 0 },
+  { page: "docs/flows.md", status: 0 },
+  { page: "docs/diff.md", status: 1 },
+])("the first command of $page prints what the page shows", ({ page, status }) => {
+  const { folder, run } = shellIn({
+    "mail.policy.yaml": MAIL_POLICY,
+    "old.policy.yaml": mailPolicyWith("true"),
+    "new.policy.yaml": mailPolicyWith("ask"),
+  });
+  cpSync(join(ROOT, "examples/github"), join(folder, "examples/github"), { recursive: true });
+  const [[, script, shown]] = scriptsIn(page);
+  expectShown(run(script, { status }), shown);
+});
+
 test("the commands on the review page run, and print what it shows", () => {
   const { run } = shellIn();
   const blocks = scriptsIn("docs/review.md");
   expect(blocks.length).toBeGreaterThan(5);
-  for (const [, script, shown = ""] of blocks) {
-    const stdout = run(script);
-    for (const line of shown.split("\n").filter((text) => text.trim() !== "…")) expect(stdout, script).toContain(line);
-  }
+  for (const [, script, shown = ""] of blocks) expectShown(run(script), shown);
 }, 120_000);
 
 test("the README's one command ends with an agent that is guarded as it says", () => {
@@ -50,10 +72,9 @@ test("the README's one command ends with an agent that is guarded as it says", (
 
   const { hooks } = JSON.parse(readFileSync(join(folder, ".claude/settings.local.json"), "utf8"));
   const fire = (hook_event_name, members) =>
-    run(
-      hooks[hook_event_name][0].hooks[0].command,
-      JSON.stringify({ session_id: "a", cwd: folder, hook_event_name, ...members }),
-    );
+    run(hooks[hook_event_name][0].hooks[0].command, {
+      input: JSON.stringify({ session_id: "a", cwd: folder, hook_event_name, ...members }),
+    });
   const decisionOn = (tool_name, tool_input) => {
     const answer = fire("PreToolUse", { tool_name, tool_input });
     return answer ? JSON.parse(answer).hookSpecificOutput.permissionDecision : "allow";
