@@ -17,6 +17,17 @@ test("the worked example of the flow rules decides as the page says", () => {
   expect(steps.map((step) => step.expect.holds)).toEqual([true, true, true, true, true]);
 });
 
+test("the example of a session passes under the example of a policy", () => {
+  const [policy, session] = yamlIn("docs/formats.md");
+  const folder = project({
+    "code.policy.yaml": policy,
+    "mail.session.yaml": session,
+    "manifests/code.json": JSON.stringify({ tools: [{ name: "list_releases", inputSchema: { type: "object" } }] }),
+  });
+  const { steps } = cli(folder, "simulate", "mail.session.yaml", "--format", "json").json.sessions[0];
+  expect(steps.map((step) => step.expect.holds)).toEqual([true, true]);
+});
+
 test("every link between the manual's pages leads to a page, and to a heading on it", () => {
   const pages = [
     "README.md",
