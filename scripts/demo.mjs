@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 
 function show(...args) {
-  console.log(`\n$ npx labelwright ${args.join(" ")}\n`);
+  console.log(`\n$ npx --no labelwright ${args.join(" ")}\n`);
   const { status } = spawnSync(process.execPath, ["dist/labelwright.js", ...args], { stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 2);
 }
@@ -16,4 +16,5 @@ To see the same in VS Code:
   code --install-extension labelwright.vsix
   code examples/github examples/github/github.policy.yaml
 
-Apply the quick fix on the underlined line, then open a session and click "Preview flow".`);
+Apply the quick fix on the underlined line, then open a session and click "Preview flow".
+The README says how to use it in your own project, and how to guard an agent.`);

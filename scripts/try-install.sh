@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Installs the packed tarball and the git repository, each in an empty folder, and uses what was installed.
+# Installs the packed tarball, the git repository and the extension, each in an empty folder, and uses what was installed.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+export LABELWRIGHT_STATE="$scratch/state"
 
 (cd "$root" && npm pack --silent --pack-destination "$scratch" >/dev/null)
 # A repository of the files as they are now, since a checkout may be shallow, or have changes.
@@ -42,3 +43,31 @@ for source in "$scratch"/labelwright-*.tgz "git+file://$scratch/repository"; do
   "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 typed.mts
   echo "Installed and ran: ${source##*/}"
 done
+
+# A newcomer's steps: every command of the README from the project's install on, as it is written.
+cd "$(mktemp -d "$scratch/newcomer.XXXX")"
+sed -n '/^```sh$/,/^```$/p' "$root/README.md" | sed -n '/^npm install/,$p' | sed -e '/^```/d' -e "s|CHECKOUT|$scratch|" >"$scratch/readme.sh"
+npm_config_loglevel=error bash -e "$scratch/readme.sh" >"$scratch/printed"
+grep -q private_when example/github.policy.yaml
+grep -q TAINTED_INTO_PRIVILEGED preview.html
+grep -q '^Deny: It reads .env' "$scratch/printed"
+node_modules/.bin/labelwright guard status >/dev/null
+echo "Followed the README"
+
+# The extension's own copy of the program, which is also its language server and its guard. test/editor runs it in VS Code.
+(cd "$root" && npm run --silent package >/dev/null)
+cd "$(mktemp -d "$scratch/extension.XXXX")"
+unzip -q "$root/labelwright.vsix"
+mkdir project
+cd project
+program=../extension/dist/labelwright.js
+cp -r ../extension/examples/github example
+echo 'server.registerTool("a", { annotations: { readonlyHint: true } }, run);' >example/server.ts
+node $program check example >checked
+node $program simulate example >simulated
+node $program guard install --host claude >/dev/null
+node $program guard status >/dev/null
+grep -q visibility-shortcut checked
+grep -q misspelt-key checked
+grep -q TAINTED_INTO_PRIVILEGED simulated
+echo "Unpacked and ran: labelwright.vsix"
