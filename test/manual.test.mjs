@@ -68,3 +68,8 @@ test("the page on editors names every method that the server adds to LSP", () =>
   expect(methods).toContain("preview");
   expect(methods.filter((method) => !read("docs/editors.md").includes(`\`${method}\``))).toEqual([]);
 });
+
+test("the README and the manual stay within 20,000 words, so that a newcomer can finish them", () => {
+  const words = ["README.md", ...MANUAL].flatMap((page) => read(page).match(/\S+/g));
+  expect(words.length).toBeLessThanOrEqual(20_000);
+});
