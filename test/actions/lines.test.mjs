@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { groupBy } from "../../server/src/engine/base/collections";
 import { programProblemsIn } from "../../server/src/engine/formats/flow/programs";
-import { BUILT_IN_PROGRAMS } from "../../server/src/engine/knowledge/programs";
+import { builtInPrograms } from "../../server/src/engine/knowledge/programs";
 import { Programs } from "../../server/src/engine/shell/programs";
 import { asDocument } from "../support/engine.mjs";
 import { converse, fateOf, LINES } from "./support.mjs";
@@ -14,13 +14,15 @@ test.each([...groupBy(LINES, ({ file }) => file)])("each line of %s has its fate
 });
 
 test("the built-in programs are written as a policy would write them", () => {
-  const problems = BUILT_IN_PROGRAMS.flatMap((programs) => programProblemsIn(asDocument({ programs }).roots[0]));
+  const problems = builtInPrograms().flatMap((programs) => programProblemsIn(asDocument({ programs }).roots[0]));
   expect(problems.map(({ node, kind }) => `${node.pointer}: ${kind}`)).toEqual([]);
 });
 
 test("no program is described twice, and each like leads somewhere", () => {
-  const names = BUILT_IN_PROGRAMS.flatMap(Object.keys).flatMap((key) => key.split(" "));
+  const names = builtInPrograms()
+    .flatMap(Object.keys)
+    .flatMap((key) => key.split(" "));
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
-  const likes = JSON.stringify(BUILT_IN_PROGRAMS).match(/(?<="like":")[^"]+/g);
+  const likes = JSON.stringify(builtInPrograms()).match(/(?<="like":")[^"]+/g);
   expect(likes.filter((like) => !new Programs().whole({ like }))).toEqual([]);
 });

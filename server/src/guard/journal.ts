@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { lockSync } from "proper-lockfile";
 import { advance, type Conversation, type TimedEntry } from "./conversation";
+import { tryLock, unlock } from "./lock";
 import { DamagedState, readSealed, sizeOf, writeSealed } from "./sealed-file";
 import { OWNER_ONLY } from "./state-folder";
 
@@ -24,7 +24,6 @@ class Overtaken extends Error {}
 
 const JOURNAL = "journal.jsonl";
 const CHECKPOINT = "checkpoint";
-const LOCKING = { realpath: false, stale: 2000, onCompromised: (): void => undefined };
 /** A line that is still unfinished after this long has no writer any more. */
 const LONGEST_WRITE_MS = 1000;
 
@@ -122,24 +121,19 @@ export class Journal {
   }
 }
 
-function isContention(error: unknown): boolean {
-  const { code, path } = error as NodeJS.ErrnoException;
-  return error instanceof Overtaken || code === "ELOCKED" || (code === "ENOENT" && path?.endsWith("lock") === true);
-}
-
 /** Gives `work` the journal in a folder, again and again until no other hook gets in its way. The hook's time limit ends the wait. */
 export async function withJournal<Result>(folder: string, work: (journal: Journal) => Result): Promise<Result> {
   mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
+  const lock = join(folder, "lock");
   for (let pause = 4; ; pause = Math.min(pause * 2, 100)) {
-    let release: (() => void) | undefined;
-    try {
-      release = lockSync(folder, { ...LOCKING, lockfilePath: join(folder, "lock") });
-      return work(new Journal(folder));
-    } catch (error) {
-      if (!isContention(error)) throw error;
-    } finally {
-      release?.();
-    }
+    if (tryLock(lock))
+      try {
+        return work(new Journal(folder));
+      } catch (error) {
+        if (!(error instanceof Overtaken)) throw error;
+      } finally {
+        unlock(lock);
+      }
     await new Promise((resolve) => setTimeout(resolve, pause * (1 + Math.random())));
   }
 }

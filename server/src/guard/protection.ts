@@ -1,3 +1,4 @@
+import Module from "node:module";
 import { dirname, join } from "node:path";
 import { once, unique } from "../engine/base/collections";
 import type { Protected } from "../engine/monitor/disk";
@@ -38,7 +39,14 @@ function protectedPaths({ policyFiles, lookup, programs = [] }: Dependencies, { 
 export function hookPrograms(root: string): string[] {
   // A project can lie inside Labelwright's package, as the examples do in a checkout.
   const whole = dirname(__dirname);
-  return [isWithin(whole, root) ? __dirname : whole, process.argv[1] ?? __dirname, process.execPath];
+  // NODE_COMPILE_CACHE moves the hook's compiled code out of the guard's state.
+  const compiledCode = (Module as { getCompileCacheDir?: () => string | undefined }).getCompileCacheDir?.();
+  return [
+    isWithin(whole, root) ? __dirname : whole,
+    process.argv[1] ?? __dirname,
+    process.execPath,
+    ...(compiledCode ? [compiledCode] : []),
+  ];
 }
 
 /** Lets a monitor see this machine's files, and keep calls from those that it depends on. */

@@ -1,5 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
-import { writeWhole } from "../workspace/write-whole";
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hashOf, OWNER_ONLY, STATE_VERSION } from "./state-folder";
 
 /** JSON after a line with the state's version and a checksum, so that damage which still parses is noticed too. */
@@ -28,7 +27,15 @@ export function sizeOf(path: string): number | undefined {
 export function writeSealed(path: string, value: object): void {
   const body = JSON.stringify(value);
   const seal = JSON.stringify({ version: STATE_VERSION, checksum: hashOf(body) });
-  writeWhole(path, `${seal}\n${body}`, { mode: OWNER_ONLY.file, fsync: false });
+  // A hook that is killed, or a disk that is full, must leave the old file whole.
+  const temporary = `${path}.${process.pid}`;
+  try {
+    writeFileSync(temporary, `${seal}\n${body}`, { mode: OWNER_ONLY.file });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
 }
 
 export function readSealed<Value>(path: string): Value | undefined {

@@ -21,6 +21,11 @@ export function stateFolder(): string {
   return resolve(process.env.LABELWRIGHT_STATE || envPaths("labelwright", { suffix: "" }).log);
 }
 
+/** Where Node may keep the hook's compiled code. */
+export function compiledCodeFolder(): string {
+  return join(stateFolder(), "compiled-code");
+}
+
 /** The id comes from the host, so it is never used as a file name. */
 export function conversationFolder(id: string): string {
   return join(stateFolder(), "conversations", hashOf(id));
@@ -53,4 +58,7 @@ export function clearOldState(): void {
   const limit = Date.now() - KEPT_FOR_DAYS * 24 * 60 * 60 * 1000;
   for (const { path, changed } of KINDS.flatMap(kept))
     if (changed < limit) rmSync(path, { recursive: true, force: true });
+  // Each version of Node adds compiled code of its own, and the current one makes its code again.
+  const code = statSync(compiledCodeFolder(), { throwIfNoEntry: false });
+  if (code && code.mtimeMs < limit) rmSync(compiledCodeFolder(), { recursive: true, force: true });
 }

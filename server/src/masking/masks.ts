@@ -141,7 +141,7 @@ export class Masks {
 
   /** A message cuts a long value short with an ellipsis, which would leave the start of a credential. */
   private cutShort(text: string): Span[] {
-    return matchesOf(/…/g, text).flatMap(({ start: end }) =>
+    return matchesOf(/\u2026/g, text).flatMap(({ start: end }) =>
       [...this.values.values()].flatMap((value) => {
         const before = text.slice(Math.max(end - value.length, 0), end).toLowerCase();
         for (let length = before.length; length >= HINTED_LENGTH; length--)

@@ -36,7 +36,7 @@ export function matchesName(part: string, name: string, of: FileSet["pattern"]):
 /** A part aims at a name if it starts with a dot, or spells out half of what comes before an extension that they share. */
 function aimsAt(part: string, name: string): boolean {
   if (/^\[?\./.test(part)) return true;
-  const extension = /(?<=[^…])\.\w+$/.exec(name)?.[0] ?? "";
+  const extension = /(?<=[^\u2026])\.\w+$/.exec(name)?.[0] ?? "";
   const shared = part.endsWith(extension) ? extension.length : 0;
   const spelt = part.replace(/\[([^!])[^\]]*\]/g, "$1").replace(WILDCARD, "").length - shared;
   return 2 * spelt >= name.replaceAll(ANYTHING, "").length - shared && spelt > 0;

@@ -1,6 +1,6 @@
 import { memoize } from "../base/collections";
 import { isWildcard, matchesGlob } from "../base/glob";
-import { BUILT_IN_PROGRAMS } from "../knowledge/programs";
+import { builtInPrograms } from "../knowledge/programs";
 import type { Description, Table } from "./description";
 
 /** Looks up programs, subcommands and options in their tables. */
@@ -49,12 +49,9 @@ const MOST_LIKES = 8;
 
 /** The programs that a policy describes, and then those that Labelwright knows. */
 export class Programs {
-  private readonly tables: readonly Table<Description>[];
   private readonly resolved = new WeakMap<Description, Description | undefined>();
 
-  constructor(own: readonly Table<Description>[] = []) {
-    this.tables = [...own, ...(BUILT_IN_PROGRAMS as unknown as Table<Description>[])];
-  }
+  constructor(private readonly own: readonly Table<Description>[] = []) {}
 
   named(name: string): Description | undefined {
     return this.whole(this.find(name, new Set()));
@@ -77,10 +74,15 @@ export class Programs {
 
   /** A policy's `git: {like: git}` adds to the built-in description, so one that is being resolved is passed over. */
   private find(name: string, passedOver: ReadonlySet<Description>): Description | undefined {
-    for (const table of this.tables) {
+    for (const table of this.tables()) {
       const found = lookUp(table, name);
       if (found && !passedOver.has(found)) return found;
     }
     return undefined;
+  }
+
+  private *tables(): Iterable<Table<Description>> {
+    yield* this.own;
+    yield* builtInPrograms() as Iterable<Table<Description>>;
   }
 }

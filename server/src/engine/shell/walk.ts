@@ -65,7 +65,7 @@ function uncertain(outputs: readonly Output[]): Output {
 
 function quoted({ text, isKnown, pattern }: Value): string {
   if (!isKnown) return text.includes("$") ? text : "$_";
-  return pattern || /^[\w./:@%+,=~…-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return pattern || /^[\w./:@%+,=~\u2026-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 class Walker implements Line {

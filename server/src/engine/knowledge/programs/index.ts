@@ -22,29 +22,34 @@ import text from "./text.json";
 import versionControl from "./version-control.json";
 import wrappers from "./wrappers.json";
 
-/** What programs do, in the form of a policy's `programs`. */
-export const BUILT_IN_PROGRAMS: unknown[] = [
-  agents,
-  clouds,
-  containers,
-  databases,
-  documents,
-  dotnet,
-  files,
-  forges,
-  git,
-  go,
-  interpreters,
-  javascript,
-  jvm,
-  languages,
-  network,
-  python,
-  rubyAndPhp,
-  rust,
-  system,
-  tasks,
-  text,
-  versionControl,
-  wrappers,
-];
+/**
+ * What programs do, in the form of a policy's `programs`. The most used tables come first, because the built program
+ * parses a table only when a look-up reaches it.
+ */
+export function builtInPrograms(): Iterable<unknown> {
+  return [
+    git,
+    text,
+    files,
+    wrappers,
+    interpreters,
+    python,
+    javascript,
+    system,
+    forges,
+    network,
+    tasks,
+    rust,
+    go,
+    jvm,
+    containers,
+    languages,
+    rubyAndPhp,
+    dotnet,
+    documents,
+    databases,
+    versionControl,
+    agents,
+    clouds,
+  ];
+}
