@@ -1,11 +1,12 @@
 // Turns the README and the changelog into the two tabs of the installed extension's page.
 // VS Code keeps only https pictures there, and only links to the web or to the same tab. Labelwright has no site to
 // link to, so the manual follows the README on its tab, and pictures are left to the command Open Manual.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import MarkdownIt from "markdown-it";
 
 const WEB_ADDRESS = /^https?:/;
+const FILE_LINK = /\[([^\]]+)\]\((\.\.\/[^)]+)\)/g;
 const OPEN_MANUAL = "<strong>Labelwright: Open Manual</strong>";
 
 const markdown = new MarkdownIt({ html: true });
@@ -61,7 +62,7 @@ function tabOf(root, pages) {
 }
 
 /** The manual's pages, in the order of the README's table, and then the rules. */
-function manualPages(root) {
+export function manualPages(root) {
   const readme = readFileSync(join(root, "README.md"), "utf8");
   const pagesIn = (folder) =>
     readdirSync(join(root, folder))
@@ -70,6 +71,14 @@ function manualPages(root) {
       .sort();
   const topics = pagesIn("docs").sort((one, other) => readme.lastIndexOf(one) - readme.lastIndexOf(other));
   return [...new Set([...topics, "docs/rules/README.md", ...pagesIn("docs/rules")])];
+}
+
+/** A page of the manual in which a link to anything that does not ship, such as source code, is that file's name. */
+export function withoutDeadLinks(root, page) {
+  return readFileSync(join(root, page), "utf8").replaceAll(FILE_LINK, (link, text, href) => {
+    const file = targetOf(href, page).page;
+    return statSync(join(root, file), { throwIfNoEntry: false })?.isFile() ? link : `${text} (\`${file}\`)`;
+  });
 }
 
 export const detailsTab = (root) => tabOf(root, ["README.md", ...manualPages(root), "CHANGELOG.md"]);

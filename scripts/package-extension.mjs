@@ -1,9 +1,9 @@
 // Makes labelwright.vsix from a copy of the package's files, since its README and changelog differ from the checkout's.
-import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createVSIX, listFiles, PackageManager } from "@vscode/vsce";
-import { changelogTab, detailsTab } from "./extension-page.mjs";
+import { changelogTab, detailsTab, manualPages, withoutDeadLinks } from "./extension-page.mjs";
 
 /** The libraries are for programs that import the npm package. The extension never loads them. */
 const NPM_ONLY = ["dist/monitor.*", "dist/labels.*"];
@@ -12,8 +12,12 @@ const copy = mkdtempSync(join(tmpdir(), "labelwright-extension-"));
 try {
   for (const file of await listFiles({ packageManager: PackageManager.None })) cpSync(file, join(copy, file));
 
-  // The command Open Manual shows the README as it was written, with its pictures.
-  renameSync(join(copy, "README.md"), join(copy, "manual.md"));
+  // The command Open Manual shows the README as it was written, with its pictures. vsce lower-cases the changelog's name.
+  writeFileSync(
+    join(copy, "manual.md"),
+    readFileSync("README.md", "utf8").replaceAll("(CHANGELOG.md", "(changelog.md"),
+  );
+  for (const page of manualPages(copy)) writeFileSync(join(copy, page), withoutDeadLinks(copy, page));
   writeFileSync(join(copy, "README.md"), detailsTab("."));
   writeFileSync(join(copy, "CHANGELOG.md"), changelogTab("."));
 

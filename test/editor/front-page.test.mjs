@@ -1,6 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import MarkdownIt from "markdown-it";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { ROOT } from "../support/project.mjs";
 import { startEditor } from "./code-server.mjs";
@@ -163,6 +164,25 @@ test("Open Manual shows the README with its pictures, and its links arrive", asy
   await link("hides some things").click();
   await isOnScreen(heading("What each host hides")).toBe(true);
   await closeAll();
+});
+
+test("every link in the installed manual leads to an installed file", () => {
+  const extensions = join(editor.workspace, "../extensions");
+  const installed = join(
+    extensions,
+    readdirSync(extensions).find((name) => name.startsWith("labelwright.")),
+  );
+  const pages = readdirSync(installed, { recursive: true }).filter((name) => name.endsWith(".md"));
+  const targets = pages.flatMap((name) =>
+    new MarkdownIt()
+      .parse(readFileSync(join(installed, name), "utf8"), {})
+      .flatMap(({ children }) => children ?? [])
+      .flatMap((token) => token.attrGet("href") ?? token.attrGet("src") ?? [])
+      .filter((href) => !/^(https?:|#)/.test(href))
+      .map((href) => join(dirname(name), href.split("#")[0])),
+  );
+  expect(targets.length).toBeGreaterThan(100);
+  expect(targets.filter((file) => !existsSync(join(installed, file)))).toEqual([]);
 });
 
 test("the walkthrough's pictures load", async () => {
