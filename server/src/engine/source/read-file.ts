@@ -1,5 +1,4 @@
 import { once } from "../base/collections";
-import { IGNORE_DIRECTIVE } from "../base/ignore-directive";
 import type { Json } from "../base/json";
 import type { Child, Parsed, Span, Syntax } from "../syntax/document/syntax";
 import { difference } from "../syntax/document/text-edit";
@@ -38,8 +37,7 @@ export function labelsAndCommentsIn(
   const inTools = tools.flatMap(({ literals }) => literals);
   return {
     labels: mayHoldLabels(module.text) ? standaloneLabelsIn(module, modules, spanOfCode(within), inTools) : [],
-    // Only suppressions need the comments, and finding them means walking the whole tree.
-    comments: module.text.includes(IGNORE_DIRECTIVE) ? allOfType(within, ...COMMENTS).map(spanOfCode) : [],
+    comments: allOfType(within, ...COMMENTS).map(spanOfCode),
   };
 }
 
@@ -141,8 +139,7 @@ export function afterEdit(
   const isInHandler = before.tools.some(
     ({ syntax }) => statement && syntax.start <= statement.startIndex && edit.end < syntax.end,
   );
-  const lacksComments = before.comments.length === 0 && module.text.includes(IGNORE_DIRECTIVE);
-  const within = statement && !lacksComments && (isInHandler || before.labels.length === 0) ? statement : root;
+  const within = statement && (isInHandler || before.labels.length === 0) ? statement : root;
   const tools = [...kept, ...read];
   const reading = labelsAndCommentsIn(module, modules, tools, within);
   const isOutside = ({ start, end }: Span): boolean => end <= within.startIndex || within.endIndex <= start;
