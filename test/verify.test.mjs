@@ -219,6 +219,21 @@ describe("before any call", () => {
   });
 });
 
+test.each(["mocks", "Mock", "mo_ck", "mokc"])("a step that misspells the server as %s stops the run", (name) => {
+  const files = { "s.json": sessionOf(call("answer"), { call: `mcp://${name}/answer` }) };
+  const { status, stderr } = verify(files, "s.json", "--as=mock", ...COMMAND);
+  expect(stderr).toContain(`"${name}" is so like "mock" that one of them looks misspelt, so no call was made`);
+  expect(status).toBe(2);
+});
+
+test.each([
+  ["github", "gitlab"],
+  ["store1", "store2"],
+])("%s and %s are two servers", (live, other) => {
+  const files = { "s.json": sessionOf({ call: `mcp://${live}/answer` }, { call: `mcp://${other}/answer` }) };
+  expect(verify(files, "s.json", `--as=${live}`, ...COMMAND).status).toBe(0);
+});
+
 test("only the calls to the chosen server are made, in order, and a missing policy is not read", () => {
   const steps = [
     { prompt: "Go" },

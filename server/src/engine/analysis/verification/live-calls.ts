@@ -1,6 +1,7 @@
+import { distance } from "fastest-levenshtein";
 import { unique } from "../../base/collections";
 import type { JsonObject } from "../../base/json";
-import { suggestionFor } from "../../base/spelling";
+import { bareSpelling, isShuffle, suggestionFor } from "../../base/spelling";
 import { choices, quote, series } from "../../base/wording";
 import { flawIn } from "../../formats/files/policy-file";
 import { stepsThatExpectLabels } from "../../formats/session";
@@ -50,13 +51,36 @@ export function liveCallsOf(session: Node): LiveCall[] {
   return calls;
 }
 
+/** Numbered servers, such as db1 and db2, are as alike as a misspelling is. */
+const withoutDigits = (name: string): string => name.replace(/\d/g, "");
+
+/** Case and separators aside: one letter wrong, or two swapped. Two wrong letters would take gitlab for github. */
+function differsByOneSlip(one: string, other: string): boolean {
+  const edits = distance(bareSpelling(one), bareSpelling(other));
+  const isLongEnough = Math.max(one.length, other.length) > 2;
+  return isLongEnough && (edits <= 1 || (edits === 2 && isShuffle(bareSpelling(one), bareSpelling(other))));
+}
+
+/** A call to any other server is skipped, so a slip in the live server's name would leave its step unchecked. */
+function refuseMisspelt(server: string, calls: readonly LiveCall[]): void {
+  const isSlip = (name: string): boolean =>
+    withoutDigits(name) !== withoutDigits(server) && differsByOneSlip(name, server);
+  const slip = calls.find((call) => isSlip(call.server));
+  if (slip)
+    throw new Error(
+      `${placeOf(slip.step)}: ${quote(slip.server)} is so like ${quote(server)} that one of them looks misspelt, so no call was made; spell them the same, or name two servers less alike`,
+    );
+}
+
 /** The sessions' name for the live server. `chosen` need not be theirs if they call only one. */
 export function serverUnderTest(calls: readonly LiveCall[], chosen: string | undefined): string {
   const servers = unique(calls.map(({ server }) => server));
   const server = servers.length === 1 ? servers[0] : servers.find((name) => name === chosen);
-  if (server !== undefined) return server;
   if (servers.length === 0) throw new Error("no step calls a tool as mcp://SERVER/TOOL, so there is nothing to verify");
-  throw new Error(`the sessions call several servers; say which this is with --as: ${choices(servers)}`);
+  if (server === undefined)
+    throw new Error(`the sessions call several servers; say which this is with --as: ${choices(servers)}`);
+  refuseMisspelt(server, calls);
+  return server;
 }
 
 /** The tools among those called that the server does not hint read-only. */
