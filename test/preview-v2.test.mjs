@@ -47,7 +47,7 @@ describe("vouching", () => {
       "*@corp.example",
       expect.stringMatching(/^coding.policy.yaml:\d+$/),
     ]);
-    expect(bcc).toEqual({ unclear: "the call spells one of its keys in another case" });
+    expect(bcc).toEqual({ type: "unclear", unclear: "the call spells one of its keys in another case" });
     expect(steps[2].read[0].doubt).toBe("only some of its items match a condition");
   });
 

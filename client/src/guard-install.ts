@@ -20,6 +20,11 @@ import { inert } from "./inert";
 import { itemsOf } from "./pick-files";
 import { confirmChange } from "./settings-diff";
 
+function pathInFolder(uri: string): string {
+  const includeWorkspaceFolder = false;
+  return workspace.asRelativePath(Uri.parse(uri), includeWorkspaceFolder);
+}
+
 const OBSERVE = { label: "Observe first", detail: "Decides and logs every call, but stops nothing.", observe: true };
 const ENFORCE = { label: "Enforce", detail: "Stops the calls that the policy denies.", observe: false };
 
@@ -139,8 +144,7 @@ async function chooseNode(): Promise<string | undefined> {
 }
 
 function otherChangesIn({ others }: Plan): string | undefined {
-  const namesOf = (files: PlannedFile[]): string =>
-    series(files.map(({ uri }) => workspace.asRelativePath(Uri.parse(uri), false)));
+  const namesOf = (files: PlannedFile[]): string => series(files.map(({ uri }) => pathInFolder(uri)));
   const written = others.filter(({ after }) => after !== undefined);
   const removed = others.filter(({ after }) => after === undefined);
   const parts = [
@@ -157,7 +161,7 @@ async function changeSettings(
   yes: (file: string) => QuickPickItem,
 ): Promise<HostStatus | undefined> {
   const shown = await client.sendRequest<Plan>(GUARD_PLAN_REQUEST, params);
-  const item = { ...yes(workspace.asRelativePath(Uri.parse(shown.uri), false)), detail: otherChangesIn(shown) };
+  const item = { ...yes(pathInFolder(shown.uri)), detail: otherChangesIn(shown) };
   if (shown.after !== shown.before && !(await confirmChange(shown, item))) return undefined;
   // Even where the settings stay as they are, this mends the copy of Labelwright that the hook runs.
   return client.sendRequest<HostStatus>(GUARD_APPLY_REQUEST, { ...params, shown });

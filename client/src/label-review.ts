@@ -1,6 +1,39 @@
-import { type Disposable, window } from "vscode";
+import { type Disposable, type QuickPickItem, window } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CHOOSE_LABELS_REQUEST, type ChooseLabelsParams } from "../../server/src/lsp/action-protocol";
+
+const TITLE = "Labels to add";
+/** About as many characters as a row shows before it is cut off. */
+const ROW_WIDTH = 70;
+
+interface Row extends QuickPickItem {
+  index: number;
+  detail: string;
+}
+
+function tick(rows: Row[]): Promise<readonly Row[]> {
+  const list = window.createQuickPick<Row>();
+  list.title = TITLE;
+  list.placeholder = "Looser labels make hosts ask less. Tick those that you have checked.";
+  list.canSelectMany = true;
+  list.ignoreFocusOut = true;
+  list.matchOnDescription = true;
+  list.matchOnDetail = true;
+  list.items = rows;
+  list.selectedItems = rows.filter(({ picked }) => picked);
+  list.activeItems = rows.slice(0, 1);
+  // A row is one line, but the title wraps, so it shows all of the evidence that the current row cuts off.
+  const showEvidence = ([row]: readonly Row[]): void => {
+    list.title = row && row.detail.length > ROW_WIDTH ? `${TITLE} · ${row.label}: ${row.detail}` : TITLE;
+  };
+  showEvidence(rows);
+  list.onDidChangeActive(showEvidence);
+  list.show();
+  return new Promise<readonly Row[]>((resolve) => {
+    list.onDidAccept(() => resolve(list.selectedItems));
+    list.onDidHide(() => resolve([]));
+  }).finally(() => list.dispose());
+}
 
 /** VS Code's own preview of a refactoring shows only cut-off code. This list has a row for each tool, with its evidence. */
 export function reviewLabels(client: LanguageClient): Disposable {
@@ -12,14 +45,6 @@ export function reviewLabels(client: LanguageClient): Disposable {
       detail: evidence,
       picked: !isLooser,
     }));
-    const ticked = await window.showQuickPick(rows, {
-      title: "Labels to add",
-      placeHolder: "Looser labels make hosts ask less. Tick those that you have checked.",
-      canPickMany: true,
-      ignoreFocusOut: true,
-      matchOnDescription: true,
-      matchOnDetail: true,
-    });
-    return (ticked ?? []).map(({ index }) => index);
+    return (await tick(rows)).map(({ index }) => index);
   });
 }

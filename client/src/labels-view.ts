@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   commands,
   Disposable,
@@ -45,8 +46,11 @@ function hasGap({ standing }: ToolLabels): boolean {
   return standing !== "stated" && standing !== "unstated";
 }
 
-function setContext(key: "showsLabels" | "showsOnlyGaps" | "hasNoTools", value: boolean): Thenable<unknown> {
-  return commands.executeCommand("setContext", `labelwright.${key}`, value);
+async function setContext(
+  values: Partial<Record<"showsLabels" | "showsOnlyGaps" | "hasNoTools", boolean>>,
+): Promise<void> {
+  for (const [key, value] of Object.entries(values))
+    await commands.executeCommand("setContext", `labelwright.${key}`, value);
 }
 
 /** Plain text, because tools' metadata is other people's text and must not become Markdown. */
@@ -76,6 +80,7 @@ export class LabelsView implements TreeDataProvider<Element>, Disposable {
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view: TreeView<Element>;
   private readonly subscriptions: Disposable;
+  private listed?: ServerLabels[];
   private isOffered = false;
   private showsOnlyGaps = false;
   private timer?: NodeJS.Timeout;
@@ -150,30 +155,40 @@ export class LabelsView implements TreeDataProvider<Element>, Disposable {
   private async offer(): Promise<void> {
     if (this.isOffered) return;
     this.isOffered = true;
-    await setContext("showsLabels", true);
+    await setContext({ showsLabels: true });
   }
 
-  /** VS Code asks again only while the view is visible, so a hidden view costs nothing. */
   private refreshSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.changes.fire(undefined), REFRESH_DELAY_MS);
+    this.timer = setTimeout(() => void this.refresh(), REFRESH_DELAY_MS);
+  }
+
+  /**
+   * A redraw closes the hover that the user is reading, so a visible view is redrawn only if its labels differ.
+   * A hidden view costs nothing, because VS Code asks for its rows only when it is shown.
+   */
+  private async refresh(): Promise<void> {
+    const now = this.view.visible ? await this.client.sendRequest(LABELS_REQUEST).catch(() => undefined) : undefined;
+    if (now === undefined || !isDeepStrictEqual(now, this.listed)) this.changes.fire(undefined);
   }
 
   private async filter({ showsOnlyGaps }: { showsOnlyGaps: boolean }): Promise<void> {
     this.showsOnlyGaps = showsOnlyGaps;
     this.changes.fire(undefined);
-    await setContext("showsOnlyGaps", showsOnlyGaps);
+    await setContext({ showsOnlyGaps });
   }
 
   private async servers(): Promise<ServerLabels[]> {
     try {
       if (this.client.state === State.Stopped) throw new Error("the language server has stopped");
       const all = await this.client.sendRequest<ServerLabels[]>(LABELS_REQUEST);
+      this.listed = all;
       const shown = all.filter(({ tools }) => !this.showsOnlyGaps || tools.some(hasGap));
       this.view.message = all.length > 0 && shown.length === 0 ? "No tool has a gap." : undefined;
-      await setContext("hasNoTools", all.length === 0);
+      await setContext({ hasNoTools: all.length === 0 });
       return shown;
     } catch (error) {
+      this.listed = undefined;
       this.view.message = `The labels cannot be listed: ${messageOf(error)}.`;
       return [];
     }

@@ -30,10 +30,9 @@ interface Trouble {
   links: Link[];
 }
 
-const GONE: Trouble = { blockers: [{ text: "The file is gone, or is no longer a session." }], links: [] };
+type Answer = { outcome: "ran"; picture: WhatIfPreview } | { outcome: "blocked"; trouble: Trouble };
 
-const hasRun = (answer: WhatIfPreview | Trouble): answer is WhatIfPreview =>
-  "steps" in answer && answer.blockers.length === 0;
+const GONE: Trouble = { blockers: [{ text: "The file is gone, or is no longer a session." }], links: [] };
 
 /** Keeps one webview in step with one session: with its text, whatever it depends on, and the cursor. */
 export class PreviewPanel implements Disposable {
@@ -60,7 +59,7 @@ export class PreviewPanel implements Disposable {
     this.showTitle();
     this.subscriptions = Disposable.from(
       panel.webview.onDidReceiveMessage((message: FromWebview) => this.receive(message)),
-      sessions.onDidChange((uri) => (uri === this.session.uri || this.trouble === GONE) && void this.refresh()),
+      sessions.onDidChange((uri) => this.mayBeAffectedBy(uri) && void this.refresh()),
       workspace.onDidRenameFiles((event) => this.followRename(event)),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length > 0 && document.uri.toString() === this.session.uri) this.edited = true;
@@ -73,6 +72,11 @@ export class PreviewPanel implements Disposable {
   dispose(): void {
     this.disposed = true;
     this.subscriptions.dispose();
+  }
+
+  /** If the server knows no session by this panel's name, any other session may be the same one, renamed. */
+  private mayBeAffectedBy(uri: string): boolean {
+    return uri === this.session.uri || !this.sessions.isKnown(this.session.uri);
   }
 
   private post(message: ToWebview): void {
@@ -106,7 +110,8 @@ export class PreviewPanel implements Disposable {
         const answer = await this.simulate();
         // Drop the answer if the session or the what-ifs have changed since it was asked for.
         const isCurrent = session === this.session && history === this.history;
-        if (isCurrent && (!hasRun(answer) || history.follow(answer) === "current")) this.show(answer);
+        if (isCurrent && (answer.outcome === "blocked" || history.follow(answer.picture) === "current"))
+          this.show(answer);
         else this.outdated = true;
       }
     } finally {
@@ -114,7 +119,7 @@ export class PreviewPanel implements Disposable {
     }
   }
 
-  private async simulate(): Promise<WhatIfPreview | Trouble> {
+  private async simulate(): Promise<Answer> {
     try {
       const preview = await this.sessions.preview({
         ...this.session,
@@ -122,16 +127,17 @@ export class PreviewPanel implements Disposable {
         lastShown: this.picture?.outline,
       });
       if (!preview) await this.findRenamed();
-      return preview ?? GONE;
+      if (preview?.blockers.length === 0) return { outcome: "ran", picture: preview };
+      return { outcome: "blocked", trouble: preview ?? GONE };
     } catch (error) {
-      return { blockers: [{ text: `The language server did not answer: ${messageOf(error)}` }], links: [] };
+      const blockers = [{ text: `The language server did not answer: ${messageOf(error)}` }];
+      return { outcome: "blocked", trouble: { blockers, links: [] } };
     }
   }
 
-  private show(answer: WhatIfPreview | Trouble): void {
-    const ran = hasRun(answer);
-    this.trouble = ran ? undefined : answer;
-    if (ran) this.picture = answer;
+  private show(answer: Answer): void {
+    this.trouble = answer.outcome === "blocked" ? answer.trouble : undefined;
+    if (answer.outcome === "ran") this.picture = answer.picture;
     this.edited &&= this.outdated;
     this.showTitle();
     const { session, picture: preview, trouble } = this;

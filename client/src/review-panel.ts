@@ -22,6 +22,7 @@ export abstract class ReviewPanel<Content extends EditorMap | Comparison> {
   protected abstract readonly request: string;
   protected abstract readonly name: string;
   private timer?: NodeJS.Timeout;
+  private refreshed = Promise.resolve();
   private acting = false;
   private disposed = false;
   private readonly watchers = new Map<string, Disposable>();
@@ -80,7 +81,8 @@ export abstract class ReviewPanel<Content extends EditorMap | Comparison> {
   }
 
   private get files(): string[] {
-    return [...this.subject.uris, ...(this.content && "files" in this.content ? this.content.files : [])];
+    const content: EditorMap | Comparison | undefined = this.content;
+    return [...this.subject.uris, ...(content?.type === "map" ? content.files : [])];
   }
 
   private watch(pattern: string | RelativePattern): Disposable {
@@ -103,8 +105,11 @@ export abstract class ReviewPanel<Content extends EditorMap | Comparison> {
     if (this.timer || uri.scheme !== "file") return;
     if (!MAY_MATTER.test(uri.path) && !this.files.some((file) => holds(uri.toString(), file))) return;
     this.timer = setTimeout(() => {
-      this.timer = undefined;
-      if (!this.disposed && this.panel.visible) void this.refresh();
+      // A large map takes longer than the delay, and requests for it would pile up while the user types.
+      this.refreshed = this.refreshed.then(async () => {
+        this.timer = undefined;
+        if (!this.disposed && this.panel.visible) await this.refresh().catch(showFailure);
+      });
     }, REFRESH_DELAY_MS);
   }
 

@@ -50,6 +50,10 @@ export class Sessions implements Disposable {
     return this.client.sendRequest(WHAT_IF_TEXT_REQUEST, params);
   }
 
+  isKnown(uri: string): boolean {
+    return this.known.has(uri);
+  }
+
   /** The files that have only just become sessions. */
   newcomers(): string[] {
     return [...this.known].filter(([, since]) => Date.now() - since < RENAME_MS).map(([uri]) => uri);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Supposition, WhatIfPreview } from "../../server/src/engine/analysis/preview/model";
 import type { Outline } from "../../server/src/engine/analysis/what-if/step-outline";
-import type { WhatIf } from "../../server/src/engine/analysis/what-if/what-if";
+import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
 
 const keyOf = (outline: Outline): string => createHash("sha256").update(outline.join("\n")).digest("base64");
 

@@ -5,13 +5,14 @@ import { Icon, LineLink, Name, Quoted, StepLink } from "./parts";
 
 function Vouching({ vouching }: { vouching: VouchingView }): VNode {
   const lacking = vouching.by === "nothing";
+  const isQuoted = vouching.by === "prompt" || vouching.by === "result";
   return (
     <div class={lacking ? "remark ask" : "remark allow"}>
       <Icon name={lacking ? "dash" : "allow"} />
       <div>
         {VOUCHING_WORDS[vouching.by]} {vouching.by === "known" && <mark class="code">{vouching.glob}</mark>}
-        {"step" in vouching && <StepLink step={vouching.step} />} <LineLink link={vouching.link} />
-        {"words" in vouching && (
+        {isQuoted && <StepLink step={vouching.step} />} <LineLink link={vouching.link} />
+        {isQuoted && (
           <blockquote>
             <Quoted words={vouching.words} />
           </blockquote>
@@ -31,7 +32,7 @@ function Doubt({ clause }: { clause: string }): VNode {
 }
 
 function Item({ item }: { item: ItemView }): VNode {
-  if ("unclear" in item) return <Doubt clause={item.unclear} />;
+  if (item.type === "unclear") return <Doubt clause={item.unclear} />;
   return (
     <dd>
       <bdi class="code">{item.name || '""'}</bdi>

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import type { Link } from "../../server/src/engine/analysis/preview/model";
-import type { WhatIf } from "../../server/src/engine/analysis/what-if/what-if";
+import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
 
 /** What the page around the preview can do for it. */
 export interface Host {

@@ -1,6 +1,6 @@
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { WhatIf } from "../../server/src/engine/analysis/what-if/what-if";
+import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
 import { AllowThis } from "./allow";
 import { firstRefusal, Flow } from "./flow";
 import { keepFocus } from "./focus";

@@ -1,7 +1,7 @@
 import type { FlowMap } from "../../server/src/engine/analysis/flow-map/model";
 import type { Link, Sentence, Supposition, WhatIfPreview } from "../../server/src/engine/analysis/preview/model";
 import type { Outline } from "../../server/src/engine/analysis/what-if/step-outline";
-import type { WhatIf } from "../../server/src/engine/analysis/what-if/what-if";
+import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
 import type { SessionId } from "../../server/src/lsp/protocol";
 import type { AllowMessage, AllowReply } from "./allow-messages";
 

@@ -16,7 +16,7 @@ interface RowProps {
 /** The paths, hosts, addresses or commands of a call, which tell it from other calls to the same tool. */
 function subjectOf({ read, gained, subject: given }: CallView): string {
   const items = read.flatMap(({ kind, items }) => (kind ? items : []));
-  const subject = items.map((item) => ("name" in item ? item.name : "(unclear)")).join(", ");
+  const subject = items.map((item) => (item.type === "clear" ? item.name : "(unclear)")).join(", ");
   const shown = given ?? subject;
   return gained?.endsWith(shown) ? "" : shown;
 }

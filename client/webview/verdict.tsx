@@ -38,9 +38,9 @@ function Prompt({ prompt: { words, vouchesFor } }: { prompt: PromptView }): VNod
 /** The first words that vouch for an allowed call. The explanation has the rest. */
 function vouchedIn({ read, decision }: CallView): VNode[] {
   const items = decision === "allow" ? read.flatMap(({ items }) => items) : [];
-  const passages = items.flatMap((item) =>
-    "name" in item && item.vouching && "words" in item.vouching ? item.vouching : [],
-  );
+  const passages = items
+    .flatMap((item) => (item.type === "clear" && item.vouching) || [])
+    .flatMap((vouching) => (vouching.by === "prompt" || vouching.by === "result" ? vouching : []));
   return passages.slice(0, 1).map(({ words, step }) => (
     <blockquote>
       <Quoted words={words} /> <StepLink step={step} />

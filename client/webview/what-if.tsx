@@ -2,22 +2,35 @@ import type { ComponentChildren, VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import type { StepView, WhatIfPreview } from "../../server/src/engine/analysis/preview/model";
 import { describeWhatIf } from "../../server/src/engine/analysis/what-if/phrases";
-import type { WhatIf } from "../../server/src/engine/analysis/what-if/what-if";
+import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
 import { count } from "../../server/src/engine/base/wording";
 import { type Host, HostContext } from "./host";
 import { Icon, LineLink } from "./parts";
 
 /** A key for what a what-if changes. No two what-ifs with the same key hold at once. */
 function subjectOf(whatIf: WhatIf): string {
-  const about = "step" in whatIf ? whatIf.step : "server" in whatIf ? whatIf.server : whatIf.resource;
-  return JSON.stringify([whatIf.type, about, "reader" in whatIf && whatIf.reader]);
+  switch (whatIf.type) {
+    case "skip":
+    case "answer":
+    case "result":
+      return JSON.stringify([whatIf.type, whatIf.step]);
+    case "disbelieve":
+      return JSON.stringify([whatIf.type, whatIf.server]);
+    case "visibility":
+    case "unreachable":
+      return JSON.stringify([whatIf.type, whatIf.resource]);
+    case "reader":
+      return JSON.stringify([whatIf.type, whatIf.resource, whatIf.reader]);
+  }
 }
 
 /** Whether a new what-if contradicts an earlier one. */
 function overrules(added: WhatIf, earlier: WhatIf): boolean {
-  if (!("resource" in added && "resource" in earlier) || added.resource !== earlier.resource) return false;
+  if (added.type !== "visibility" && added.type !== "unreachable") return false;
+  const isAboutReaders = earlier.type === "visibility" || earlier.type === "unreachable" || earlier.type === "reader";
+  if (!isAboutReaders || added.resource !== earlier.resource) return false;
   if (added.type === "visibility") return added.public || earlier.type === "unreachable";
-  return added.type === "unreachable" && earlier.type === "visibility" && earlier.public;
+  return earlier.type === "visibility" && earlier.public;
 }
 
 /** A what-if cancels itself. It cancels its opposite too, unless that would leave things other than as it says. */

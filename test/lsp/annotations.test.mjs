@@ -54,3 +54,21 @@ test.each([
   const hints = await server.about("inlayHint", name, { range: WHOLE });
   expect(hints.slice(0, 2).map(({ label }) => label)).toEqual(expected);
 });
+
+test("a hint stands at the end of its line, or after its step where another follows on that line", async () => {
+  const step = '{ "call": "mcp://github/get_me", "expect": "allow" }';
+  const { server } = await onExample();
+  const textBeforeHints = async (name, steps) => {
+    await server.open(name, `labelwright: session/v1\npolicy: github.policy.yaml\nsteps:${steps}\n`);
+    const lines = server.textOf(name).split("\n");
+    const hints = await server.about("inlayHint", name, { range: WHOLE });
+    return hints.map(({ position }) => lines[position.line].slice(0, position.character));
+  };
+  expect(
+    await textBeforeHints("a.session.yaml", `\n  - ${step} # why\n  - call: mcp://github/get_me\n    expect: allow`),
+  ).toEqual([`  - ${step} # why`, "  - call: mcp://github/get_me"]);
+  expect(await textBeforeHints("b.session.yaml", ` [${step}, ${step}]`)).toEqual([
+    `steps: [${step}`,
+    `steps: [${step}, ${step}]`,
+  ]);
+});

@@ -10,6 +10,32 @@ async function actionsAt(server, name, piece) {
 
 const run = (server, command) => server.request("workspace/executeCommand", command);
 
+test("a client that resolves actions is sent the labels of a server only once it chooses the action", async () => {
+  const codeAction = {
+    ...CAPABILITIES.textDocument.codeAction,
+    dataSupport: true,
+    resolveSupport: { properties: ["edit"] },
+  };
+  const code = `import { readFileSync } from "node:fs";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+new McpServer({}).registerTool("read_note", {}, ({ path }) => readFileSync(path));
+`;
+  const { server } = await onExample({ capabilities: { textDocument: { codeAction } } }, { "notes/server.mjs": code });
+  const at = await cursorIn(server, "notes/server.mjs", "read¦_note");
+  const offered = await server.about("codeAction", "notes/server.mjs", {
+    range: { start: at, end: at },
+    context: { only: ["refactor"] },
+  });
+  expect(offered.map(({ title, edit }) => [title, edit])).toEqual([
+    ["Label every tool of this server, without the looser guesses", undefined],
+    ["Label every tool of this server, with the looser guesses", undefined],
+  ]);
+  const [strict, looser] = await Promise.all(offered.map((action) => server.request("codeAction/resolve", action)));
+  expect(JSON.stringify(strict.edit)).not.toContain("readOnlyHint: true");
+  await server.apply(looser.edit);
+  expect(server.textOf("notes/server.mjs")).toContain("readOnlyHint: true");
+});
+
 test("a client that declares nothing gets flat symbols of the first kinds, plain text and plain options", async () => {
   const { server } = await onExample({ capabilities: {} });
   expect(server.offered).toMatchObject({ codeActionProvider: true, renameProvider: true });

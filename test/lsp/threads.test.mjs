@@ -1,3 +1,5 @@
+import { renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startServer } from "../support/lsp.mjs";
 import { project } from "../support/project.mjs";
@@ -55,3 +57,19 @@ test("an open policy is checked and answered for as it starts and stops naming s
   await server.close("p.policy.yaml");
   expect(await server.codes("p.policy.yaml")).toContain("unmatched-pattern");
 });
+
+test.each(["open", "closed"])(
+  "a file that is %s loses its findings, though the watcher never names it",
+  async (state) => {
+    const folder = project();
+    const server = await startServer(folder);
+    await server.settled();
+    writeFileSync(join(folder, "a.yaml"), CLEAN.replace("add", "a d"));
+    await server.open("a.yaml");
+    if (state === "closed") await server.close("a.yaml");
+    expect(await server.codes("a.yaml")).toEqual(["invalid-name"]);
+    renameSync(join(folder, "a.yaml"), join(folder, "b.yaml"));
+    await server.touched("b.yaml");
+    expect([await server.codes("a.yaml"), await server.codes("b.yaml")]).toEqual([[], ["invalid-name"]]);
+  },
+);

@@ -30,7 +30,7 @@ function Panel({ subject, content, problem }: ToPanel): VNode {
           key={subject.uris.join()}
           value={{ links: content.links, open: (link) => send({ type: "open", link }), select: () => undefined }}
         >
-          {"paths" in content ? (
+          {content.type === "map" ? (
             <FlowMapView
               map={content}
               stale={stale}

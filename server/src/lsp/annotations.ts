@@ -30,6 +30,15 @@ function groundsOf({ verdict, after }: CallTrace, labels: LabelsUsed): string[] 
   return labels === "none" ? [] : [describeLabelView(labelView(after, labels))];
 }
 
+/** A hint ends the line that names the tool, so that it splits no step. If another step starts there, it ends its own step. */
+function hintOffsetOf(step: Node): number {
+  const { lines, text } = step.document;
+  const { end } = childAt(refOf(step)).syntax;
+  const lineEnd = end + text.slice(end, lines.lineEndAt(end)).trimEnd().length;
+  const next = step.parent?.at([Number(step.key) + 1]);
+  return next?.exists && childAt(next).syntax.start < lineEnd ? childAt(step).syntax.end : lineEnd;
+}
+
 /** Each step's decision. A step that is half typed has none, and the hints below it say that they leave it out. */
 export function inlayHints(
   { document, contents, kind }: Checked,
@@ -43,13 +52,15 @@ export function inlayHints(
       const from = toOffset(read, range.start);
       const to = toOffset(read, range.end);
       return (simulate(session)?.calls ?? []).flatMap((call) => {
-        const { end } = childAt(refOf(call.node)).syntax;
-        if (end < from || end > to) return [];
+        const offset = hintOffsetOf(call.node);
+        if (offset < from || offset > to) return [];
         const missing = unfinished.filter((step) => step < call.step).map(String);
         const caveat =
           missing.length === 0 ? "" : ` without step${missing.length > 1 ? "s" : ""} ${series(missing, "and", 2)}`;
         const label = [call.verdict.decision + caveat, ...groundsOf(call, labelsUsedBy(session))].join(" · ");
-        return [{ position: toPosition(read, end), label, paddingLeft: true, tooltip: visible(explainDecision(call)) }];
+        return [
+          { position: toPosition(read, offset), label, paddingLeft: true, tooltip: visible(explainDecision(call)) },
+        ];
       });
     },
   );

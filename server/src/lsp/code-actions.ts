@@ -33,7 +33,7 @@ import { actionCommand } from "./action-command";
 import type { ActionSteps } from "./action-protocol";
 import { editBetween, toOffset } from "./convert";
 import { toDiagnostic } from "./diagnostics";
-import { labellingOffers } from "./labelling";
+import { deferredEdit, type DeferredLabelling, labellingOffers } from "./labelling";
 import { renameEdit, scopeOf } from "./rename";
 import type { Services } from "./services";
 
@@ -56,11 +56,12 @@ interface Offer extends ActionSteps {
   isPreferred?: boolean;
   /** Why it cannot be done. */
   refusal?: string;
+  deferred?: DeferredLabelling;
 }
 
 function stepsFor(action: Action, from: Document, context: Services): ActionSteps {
   const { editor, project } = context;
-  if ("newFile" in action) {
+  if (action.type === "create") {
     const { newFile, data, inBackground } = action;
     const existing = project.workspace.store.get(newFile);
     if (!isAbsolute(newFile) || !isUnreadable(existing) || !existing.missing) return {};
@@ -98,12 +99,15 @@ function offerFix(
   const { rootIndex } = finding;
   const request = renameBy(operations, rootIndex, context.around(checked));
   const offered = { title, kind: CodeActionKind.QuickFix, finding, isPreferred: safe };
-  if (request && checked.kind !== "source") return { ...offered, ...renameEdit(request, context) };
+  if (request && checked.kind !== "source") {
+    const renamed = renameEdit(request, context);
+    return renamed.outcome === "edit" ? { ...offered, edit: renamed.edit } : { ...offered, refusal: renamed.refusal };
+  }
   const refusal = request && whyNotInCodeAlone(request, scopeOf(request, context));
   if (refusal) return { ...offered, refusal: visible(refusal) };
   return {
     ...offered,
-    ...stepsFor({ title, document, changes: [{ rootIndex, operations, edits }] }, document, context),
+    ...stepsFor({ type: "edit", title, document, changes: [{ rootIndex, operations, edits }] }, document, context),
   };
 }
 
@@ -143,7 +147,7 @@ function labelResult({ document, findings }: Checked, offset: number, context: S
   const edits = isOffered || document.problems.length > 0 ? undefined : labelEditsAt(document, offset);
   const changes = [{ rootIndex: 0, operations: [], edits }];
   return edits
-    ? [offer({ title: ADD_LABEL, document, changes }, CodeActionKind.RefactorRewrite, document, context)]
+    ? [offer({ type: "edit", title: ADD_LABEL, document, changes }, CodeActionKind.RefactorRewrite, document, context)]
     : [];
 }
 
@@ -172,13 +176,14 @@ function authoring(checked: Checked, offset: number, context: Services): Offer[]
 
 /** A client that lacks code action literals gets commands, whose edits the server then asks it to apply. */
 function present(offered: Offer, document: Document, capabilities: ClientCapabilities): (CodeAction | Command)[] {
-  const { kind, finding, isPreferred, refusal, edit, save, show, review } = offered;
+  const { kind, finding, isPreferred, refusal, edit, save, show, review, deferred } = offered;
   const title = visible(offered.title);
   const { codeActionLiteralSupport, isPreferredSupport, disabledSupport } = capabilities.textDocument?.codeAction ?? {};
   if (!codeActionLiteralSupport)
     return edit && capabilities.workspace?.applyEdit ? [actionCommand(title, { edit, save, show })] : [];
   const action = { title, kind, diagnostics: finding && [toDiagnostic(document, finding, capabilities)] };
   if (review) return [{ ...action, command: actionCommand(title, { review }) }];
+  if (deferred) return [{ ...action, data: deferred }];
   if (!edit) return refusal && disabledSupport ? [{ ...action, disabled: { reason: refusal } }] : [];
   const command = (save ?? show) ? actionCommand(title, { save, show }) : undefined;
   return [{ ...action, edit, command, isPreferred: isPreferredSupport ? isPreferred : undefined }];
@@ -202,4 +207,8 @@ export function codeActions(
     ...(wants(CodeActionKind.RefactorRewrite) ? authoring(checked, start, context) : []),
     ...(fixAll ? [{ title: "Apply all safe Labelwright fixes", kind: FIX_ALL, edit: fixAll }] : []),
   ].flatMap((offered) => present(offered, document, context.editor.capabilities));
+}
+
+export function resolveAction(action: CodeAction, context: Services): CodeAction {
+  return action.data ? { ...action, edit: deferredEdit(action.data as DeferredLabelling, context) } : action;
 }

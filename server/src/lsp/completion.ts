@@ -9,7 +9,8 @@ import {
 import { visible } from "../engine/base/wording";
 import { isUnreadable } from "../engine/formats/files/files";
 import { settingsFor } from "../engine/formats/files/settings";
-import { complete, type Completion, isTypingMarker, isTypingOwnWords } from "../engine/ide/completion/completion";
+import { complete, isTypingMarker, isTypingOwnWords } from "../engine/ide/completion/completion";
+import type { Completion } from "../engine/ide/completion/drafts";
 import { plainText } from "../engine/ide/completion/snippets";
 import type { Document } from "../engine/syntax/document/document";
 import { toOffset, toPath, toRange } from "./convert";

@@ -10,8 +10,15 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { type Part, spanOf } from "../engine/syntax/document/locate";
 import type { Node } from "../engine/syntax/document/node";
 import { toPath, toRange, toUri } from "./convert";
-import type { Project } from "./project";
+import type { Typed } from "./open-files";
 import type { InitializationOptions } from "./protocol";
+
+/** Whoever keeps up with the client's files. */
+interface Follower {
+  edited(path: string, typed: Typed): void;
+  closed(path: string): void;
+  changedOnDisk(path: string): void;
+}
 
 /** The client's open files and capabilities. */
 export class Editor {
@@ -21,21 +28,21 @@ export class Editor {
   private readonly spellings = new Map<string, string>();
   private readonly open = new Map<string, TextDocument>();
 
-  listen(connection: Connection, project: Project): void {
+  listen(connection: Connection, follower: Follower): void {
     const documents = new TextDocuments(TextDocument);
     documents.onDidChangeContent(({ document }) => {
       const path = toPath(document.uri);
       this.open.set(path, document);
       this.spellings.set(path, document.uri);
-      project.edited(path, { text: document.getText(), languageId: document.languageId });
+      follower.edited(path, { text: document.getText(), languageId: document.languageId });
     });
     documents.onDidSave(({ document }) => {
-      if (!this.watchesDisk) project.changedOnDisk(toPath(document.uri));
+      if (!this.watchesDisk) follower.changedOnDisk(toPath(document.uri));
     });
     documents.onDidClose(({ document }) => {
       const path = toPath(document.uri);
       this.open.delete(path);
-      project.closed(path);
+      follower.closed(path);
     });
     documents.listen(connection);
   }

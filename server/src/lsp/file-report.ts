@@ -5,7 +5,6 @@ import type { DeclaredName } from "../engine/ide/rename/renaming";
 import type { Checked } from "../engine/lint/checking/check";
 import { SYNTAX_RULES, toDiagnostic, withFewInfos } from "./diagnostics";
 import type { Editor } from "./editor";
-import { declaresTools } from "./labels";
 
 /** What one file is, as plain data that can pass between threads. */
 export interface FileSummary {
@@ -23,6 +22,11 @@ export interface FileReport extends FileSummary {
   diagnostics: Diagnostic[];
   /** True if the text is the one that was last checked, so that the check was for a change in another file. */
   isSameText: boolean;
+}
+
+/** A session's or a policy's inline tools are stand-ins, and no server's own. */
+export function declaresTools(checked: Checked | undefined): boolean {
+  return checked !== undefined && checked.tools > 0 && (checked.kind === "source" || checked.kind === "tools");
 }
 
 export function summaryOf({ path, kind, declaresTools, holdsPolicies, declaredInCode }: FileReport): FileSummary {

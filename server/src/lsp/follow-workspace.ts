@@ -54,7 +54,7 @@ export function followWorkspace(
     project.rescan();
   });
   connection.onDidChangeWatchedFiles(({ changes }) => {
-    for (const { uri } of changes) project.changedOnDisk(toPath(uri));
+    project.watcherReported(changes.map(({ uri }) => toPath(uri)));
   });
   editor.listen(connection, project);
 }

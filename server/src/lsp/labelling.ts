@@ -17,6 +17,14 @@ import type { Services } from "./services";
 
 export interface LabellingOffer extends Pick<ActionSteps, "edit" | "review"> {
   title: string;
+  /** In place of the edit, for a client that asks for it once the action is chosen. */
+  deferred?: DeferredLabelling;
+}
+
+export interface DeferredLabelling {
+  uri: string;
+  scope: LabellingScope;
+  withLooser: boolean;
 }
 
 /** Each proposal is one edit, so that a tick applies all of it or none. */
@@ -49,10 +57,22 @@ function proposalsFor(document: Document, scope: LabellingScope, { project }: Se
   return labellingsFor(documents);
 }
 
+function canReviewEdits({ editor }: Services): boolean {
+  const { changeAnnotationSupport, documentChanges } = editor.capabilities.workspace?.workspaceEdit ?? {};
+  return Boolean(changeAnnotationSupport && documentChanges);
+}
+
+export function deferredEdit({ uri, scope, withLooser }: DeferredLabelling, services: Services): WorkspaceEdit {
+  const document = services.project.current(toPath(uri))?.document;
+  const proposals = document ? proposalsFor(document, scope, services) : [];
+  const chosen = proposals.filter(({ isLooser }) => withLooser || !isLooser);
+  return editOf(chosen, services, { isReviewed: canReviewEdits(services) });
+}
+
 /**
- * Our own client gets a command, so that nothing is worked out until it is asked for. Another editor that can show edits
- * for review gets one action, in which each looser guess has to be ticked. Any other gets two, so that the looser guesses
- * are applied only by name.
+ * To propose labels for a large server takes seconds, and clients ask for actions at each move of the cursor. So the work
+ * waits until the action is chosen, wherever the client allows. An editor that can show edits for review gets one action,
+ * in which each looser guess has to be ticked. Any other gets two, so that the looser guesses are applied only by name.
  */
 export function labellingOffers(
   document: Document,
@@ -61,17 +81,27 @@ export function labellingOffers(
   services: Services,
 ): LabellingOffer[] {
   const { editor } = services;
-  if (editor.options.vscodeCommands) return [{ title, review: { uri: editor.uriOf(document.path), scope } }];
+  const tools = { uri: editor.uriOf(document.path), scope };
+  if (editor.options.vscodeCommands) return [{ title, review: tools }];
+  const isReviewed = canReviewEdits(services);
+  const strictTitle = `${title}, without the looser guesses`;
+  const looserTitle = `${title}, with the looser guesses`;
+  const { dataSupport, resolveSupport } = editor.capabilities.textDocument?.codeAction ?? {};
+  if (dataSupport && resolveSupport?.properties.includes("edit"))
+    return isReviewed
+      ? [{ title, deferred: { ...tools, withLooser: true } }]
+      : [
+          { title: strictTitle, deferred: { ...tools, withLooser: false } },
+          { title: looserTitle, deferred: { ...tools, withLooser: true } },
+        ];
   const proposals = proposalsFor(document, scope, services).filter(({ edit }) => edit);
-  const { changeAnnotationSupport, documentChanges } = services.editor.capabilities.workspace?.workspaceEdit ?? {};
-  const isReviewed = Boolean(changeAnnotationSupport && documentChanges);
   const strict = proposals.filter(({ isLooser }) => !isLooser);
   const offers: [string, Labelling[]][] =
     isReviewed || strict.length === proposals.length
       ? [[title, proposals]]
       : [
-          [`${title}, without the looser guesses`, strict],
-          [`${title}, with the looser guesses`, proposals],
+          [strictTitle, strict],
+          [looserTitle, proposals],
         ];
   return offers.flatMap(([named, chosen]) =>
     chosen.length > 0 ? [{ title: named, edit: editOf(chosen, services, { isReviewed }) }] : [],

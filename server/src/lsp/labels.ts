@@ -8,13 +8,9 @@ import type { Span } from "../engine/syntax/document/syntax";
 import { isWithin, upwardsFrom } from "../workspace/paths";
 import type { Sources } from "../workspace/sources";
 import { toRange } from "./convert";
+import { declaresTools } from "./file-report";
 import type { ServerLabels, ToolLabels } from "./labels-protocol";
 import type { Services } from "./services";
-
-/** A session's or a policy's inline tools are stand-ins, and no server's own. */
-export function declaresTools(checked: Checked | undefined): boolean {
-  return checked !== undefined && checked.tools > 0 && (checked.kind === "source" || checked.kind === "tools");
-}
 
 /** The same for all files of one server: a file of its package, its folder of snapshots, or else the one file. */
 function serverOf({ kind, document: { path } }: Checked, sources: Sources): string {

@@ -23,6 +23,8 @@ interface OpenFile extends Typed {
  */
 export class OpenFiles {
   private readonly files = new Map<string, OpenFile>();
+  /** The files that were on the disk when the client had them, whether it still has them or not. */
+  private readonly seenOnDisk = new Set<string>();
 
   constructor(private readonly store: Store) {}
 
@@ -39,12 +41,23 @@ export class OpenFiles {
   edited(path: string, typed: Typed): void {
     const isPresent = this.files.get(path)?.onDisk === "present" || existsSync(path);
     this.files.set(path, { ...typed, onDisk: isPresent ? "present" : "not yet" });
+    if (isPresent) this.seenOnDisk.add(path);
     this.layOver(path, typed);
   }
 
   closed(path: string): void {
     this.files.delete(path);
     this.lift(path);
+  }
+
+  /**
+   * Returns the files that have left the disk since the client opened them. A watcher says nothing of a file that comes and
+   * goes within one of its batches, as in two quick renames, so that file's findings and preview would stay on show.
+   */
+  takeVanished(): string[] {
+    const vanished = [...this.seenOnDisk].filter((path) => !existsSync(path));
+    for (const path of vanished) this.seenOnDisk.delete(path);
+    return vanished;
   }
 
   /** Returns the open files, at or under a path, that have gone or come back. */

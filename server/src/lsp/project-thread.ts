@@ -1,5 +1,6 @@
 import type { MessagePort } from "node:worker_threads";
 import { answerActionCommand } from "./action-command";
+import { resolveAction } from "./code-actions";
 import { Editor } from "./editor";
 import type { FileSummary } from "./file-report";
 import { forEachFileRequest } from "./file-requests";
@@ -32,8 +33,9 @@ export function serveProject(port: MessagePort): void {
   });
 
   forEachFileRequest(services, (method, answer) =>
-    main.onRequest(method, (params) => project.withGrammars(() => answer(params))),
+    main.onRequest(method, (params: Parameters<typeof answer>[0]) => project.withGrammars(() => answer(params))),
   );
+  main.onCodeActionResolve((action) => project.withGrammars(() => resolveAction(action, services)));
   main.onReferences((params) => references(params, services));
   main.onRenameRequest((params) => renameAt(params, services));
   answerActionCommand(main, services);

@@ -106,6 +106,10 @@ export class Project {
     this.changed(path);
   }
 
+  watcherReported(paths: readonly string[]): void {
+    for (const path of unique([...paths, ...this.open.takeVanished()])) this.changedOnDisk(path);
+  }
+
   /** `path` may be a folder: when one is moved or deleted, a watcher does not report the files in it. */
   changedOnDisk(path: string): void {
     if (basename(path) === ".gitignore") return this.rescan();

@@ -49,7 +49,8 @@ export class Publisher {
     } else if (progress) void progress.then((reporter) => reporter.report(count(scanned, "file")));
     else if (scanned > FEWEST_FOR_PROGRESS)
       this.progress = this.connection.window.createWorkDoneProgress().then((reporter) => {
-        reporter.begin("Labelwright: checking the workspace", undefined, undefined, true);
+        const isCancellable = true;
+        reporter.begin("Labelwright: checking the workspace", undefined, undefined, isCancellable);
         reporter.token.onCancellationRequested(cancel);
         return reporter;
       });

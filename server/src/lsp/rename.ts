@@ -40,11 +40,14 @@ export function scopeOf(request: RenameRequest, { project, editor, summaries }: 
 }
 
 /** The edit to every file, or the reason why there can be none. */
-export function renameEdit(request: RenameRequest, services: Services): { edit: WorkspaceEdit } | { refusal: string } {
+type Renamed = { outcome: "edit"; edit: WorkspaceEdit } | { outcome: "refused"; refusal: string };
+
+export function renameEdit(request: RenameRequest, services: Services): Renamed {
   const { editor } = services;
   try {
     const changes = [...rename(request, scopeOf(request, services))];
     return {
+      outcome: "edit",
       edit: editor.workspaceEdit(
         changes.map(([document, edits]) => [
           document.path,
@@ -53,7 +56,7 @@ export function renameEdit(request: RenameRequest, services: Services): { edit: 
       ),
     };
   } catch (error) {
-    if (error instanceof RenameRefused) return { refusal: visible(error.message) };
+    if (error instanceof RenameRefused) return { outcome: "refused", refusal: visible(error.message) };
     throw error;
   }
 }
@@ -76,7 +79,7 @@ export async function renameAt(params: RenameParams, context: Services): Promise
     const start = context.aboutDataFile(under)(params);
     if (!start || !isRenamable(start)) return null;
     const result = renameEdit({ start, newName: params.newName }, context);
-    if ("refusal" in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
+    if (result.outcome === "refused") throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
     return result.edit;
   });
 }

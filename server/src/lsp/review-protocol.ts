@@ -20,6 +20,7 @@ export const DRAFT_REQUEST = "labelwright/init";
 export const FLOWS_REQUEST = "labelwright/flows";
 /** A map whose links and files are URIs. */
 export interface EditorMap extends FlowMap {
+  type: "map";
   /** If the map has no policy: the workspace's policies that name some of its manifests. */
   policies: { uri: string; name: string }[];
 }
@@ -36,6 +37,7 @@ export const DIFF_REQUEST = "labelwright/diff";
 /** Takes two versions, and returns a Comparison. */
 export const COMPARISON_REQUEST = "labelwright/comparison";
 export interface Comparison {
+  type: "comparison";
   title: string;
   summary: string;
   notes: string[];

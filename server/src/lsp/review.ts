@@ -66,6 +66,7 @@ function editorMap(context: Services, paths: string[], folder: string): EditorMa
     .map(({ node: { document } }) => ({ uri: uriOf(document.path), name: visible(pathFrom(folder, document.path)) }));
   return {
     ...map,
+    type: "map",
     links: map.links.map((link) => ({ ...link, path: uriOf(link.path) })),
     files: map.files.map(uriOf),
     policies,
@@ -87,6 +88,7 @@ function comparison({ project, editor }: Services, [before = "", after = ""]: st
     })),
   }));
   return {
+    type: "comparison",
     title: [before, after].map((path) => visible(pathFrom(folder, path))).join(" → "),
     summary: visible(summaryOf(compared, nameOf)),
     notes: [...notes, ...unreadNotesOf(compared, nameOf).map(visible)],

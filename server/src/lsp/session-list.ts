@@ -1,4 +1,4 @@
-import { followSteps, type Outline, outlineOf } from "../engine/analysis/what-if/step-outline";
+import { type Fingerprint, fingerprintsOf, followItems } from "../engine/analysis/what-if/step-outline";
 import { sha256 } from "../engine/base/hash";
 import { visible } from "../engine/base/wording";
 import type { Contents } from "../engine/formats/files/contents";
@@ -13,14 +13,14 @@ import type { Services } from "./services";
 
 /** Gives the items of a list ids that stay with them through edits, since an editor keeps test results by id. */
 class Ids {
-  private outline: Outline = [];
+  private items: Fingerprint[] = [];
   private ids: string[] = [];
 
-  /** A new item's id starts with `stemOf` its entry, so that an unchanged file has the same ids after a restart. */
-  constructor(private readonly stemOf: (entry: string) => string) {}
+  /** A new item's id starts with `stemOf` its fingerprint, so that an unchanged file has the same ids after a restart. */
+  constructor(private readonly stemOf: (item: Fingerprint) => string) {}
 
-  follow(outline: Outline): string[] {
-    const kept = new Map([...followSteps(this.outline, outline)].map(([from, to]) => [to - 1, this.ids[from - 1]]));
+  follow(items: Fingerprint[]): string[] {
+    const kept = new Map([...followItems(this.items, items)].map(([from, to]) => [to - 1, this.ids[from - 1]]));
     const taken = new Set(kept.values());
     const unused = (stem: string): string => {
       let number = 1;
@@ -28,8 +28,8 @@ class Ids {
       taken.add(`${stem} ${number}`);
       return `${stem} ${number}`;
     };
-    this.outline = outline;
-    return (this.ids = outline.map((entry, index) => kept.get(index) ?? unused(this.stemOf(entry))));
+    this.items = items;
+    return (this.ids = items.map((item, index) => kept.get(index) ?? unused(this.stemOf(item))));
   }
 }
 
@@ -82,12 +82,11 @@ class SessionFile {
   }
 
   private follow(sessions: readonly Node[], uri: string): SessionEntry[] {
-    // An outline's entry ends with what the step calls, and a session calls nothing.
-    const ids = this.sessionIds.follow(sessions.map((session) => `${revisionOf(session)} `));
-    this.stepIds = new Map(ids.map((id) => [id, this.stepIds.get(id) ?? new Ids((entry) => visible(entry))]));
+    const ids = this.sessionIds.follow(sessions.map((session) => ({ digest: revisionOf(session), ref: "" })));
+    this.stepIds = new Map(ids.map((id) => [id, this.stepIds.get(id) ?? new Ids(({ digest }) => digest)]));
     return sessions.map((session, index) => {
       const id = ids[index] ?? "";
-      return { id, uri, index, ...entryOf(session, this.stepIds.get(id)?.follow(outlineOf(session)) ?? []) };
+      return { id, uri, index, ...entryOf(session, this.stepIds.get(id)?.follow(fingerprintsOf(session)) ?? []) };
     });
   }
 }

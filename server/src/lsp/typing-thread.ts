@@ -28,7 +28,9 @@ import { passOn, startWorker } from "./worker-thread";
 /** LSP lets a server send the options of code actions and of rename only to a client that knows them. */
 const capabilitiesFor = ({ textDocument }: ClientCapabilities): ServerCapabilities => ({
   textDocumentSync: TextDocumentSyncKind.Incremental,
-  codeActionProvider: textDocument?.codeAction?.codeActionLiteralSupport ? { codeActionKinds: ACTION_KINDS } : true,
+  codeActionProvider: textDocument?.codeAction?.codeActionLiteralSupport
+    ? { codeActionKinds: ACTION_KINDS, resolveProvider: true }
+    : true,
   codeLensProvider: {},
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   definitionProvider: true,
@@ -87,7 +89,7 @@ export function serveOverStdio(): void {
     onReady: () => watchDisk(client, editor),
   });
   forEachFileRequest(services, (method, answer) =>
-    client.onRequest(method, (params) => {
+    client.onRequest(method, (params: Parameters<typeof answer>[0]) => {
       const tried = attempt(() => answer(params));
       return tried.outcome === "done" ? tried.result : workers.project.sendRequest(method, params);
     }),

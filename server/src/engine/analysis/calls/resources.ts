@@ -62,12 +62,12 @@ export function resourcesOf(template: string | undefined, views: ToolView[]): (s
   return regions === "undecided" ? regions : [...regions.map(({ witness }) => witness), undefined];
 }
 
-/** Whether a result is trusted, if it has no label or else one that claims trust. */
+/** Whether a result is trusted. It is taken to have no label of its own, unless it `claimsTrust`. */
 export function isTrusted(
   { policy, ref, callee: { believed, declarations } }: ToolView,
   template: string | undefined,
   resource: string | undefined,
-  claimsTrust: boolean,
+  { claimsTrust = false } = {},
 ): boolean {
   const declared = declarations.map(({ returns }) => returns.untrusted.untrusted);
   const isClaimed = believed && (claimsTrust || (declared.length > 0 && declared.every((claim) => claim === false)));

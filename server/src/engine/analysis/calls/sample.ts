@@ -15,25 +15,43 @@ const FORMATS: Record<string, string> = {
 export const KIND_SAMPLES: Partial<Record<ArgumentKind, string>> = { url: FORMATS.uri, address: OUTSIDER };
 const MOST_DEPTH = 6;
 
-/** A small value that a schema is likely to accept. `word` is used for text. */
-export function sampleOf(schema: Json | undefined, word: string, depth = 0): Json {
-  if (!isObject(schema) || depth > MOST_DEPTH) return word;
+/** What a sample is filled with. An address stays as it is in any text; a name gives way to a format that the schema states. */
+export interface Filler {
+  kind: "name" | "address";
+  text: string;
+  number: number;
+}
+
+/** A private resource has a number of its own too, or a read of it could name the same issue or file as a public one. */
+export const FILLERS = {
+  example: { kind: "name", text: "example", number: 1 },
+  public: { kind: "name", text: "public", number: 1 },
+  internal: { kind: "name", text: "internal", number: 1 },
+  private: { kind: "name", text: "private", number: 2 },
+  outsider: { kind: "address", text: OUTSIDER, number: 1 },
+  colleague: { kind: "address", text: "colleague@example.com", number: 1 },
+} as const satisfies Record<string, Filler>;
+
+function textFor({ format }: JsonObject, { kind, text }: Filler): string {
+  const hasKnownFormat = typeof format === "string" && Object.hasOwn(FORMATS, format);
+  return (kind === "name" && hasKnownFormat && FORMATS[format]) || text;
+}
+
+/** A small value that a schema is likely to accept. */
+export function sampleOf(schema: Json | undefined, filler: Filler, depth = 0): Json {
+  if (!isObject(schema) || depth > MOST_DEPTH) return filler.text;
+  const inner = (part: Json | undefined): Json => sampleOf(part, filler, depth + 1);
   const fixed = schema.const ?? asList(schema.enum)[0];
   const [branch] = asList(schema.anyOf ?? schema.oneOf);
   const [type] = asList(schema.type);
   if (fixed !== undefined) return fixed;
-  if (type === undefined && branch !== undefined) return sampleOf(branch, word, depth + 1);
+  if (type === undefined && branch !== undefined) return inner(branch);
   if (type === "boolean") return false;
-  if (type === "integer" || type === "number")
-    return Math.max(Number(schema.minimum) || 0, word.startsWith("private") ? 2 : 1);
-  if (type === "array") return [sampleOf(schema.items, word, depth + 1)];
-  if (type !== "object" && word.includes("@")) return word;
-  if (type !== "object")
-    return (
-      (typeof schema.format === "string" && Object.hasOwn(FORMATS, schema.format) && FORMATS[schema.format]) || word
-    );
+  if (type === "integer" || type === "number") return Math.max(Number(schema.minimum) || 0, filler.number);
+  if (type === "array") return [inner(schema.items)];
+  if (type !== "object") return textFor(schema, filler);
   const required = asList(schema.required).filter((name) => typeof name === "string");
-  return Object.fromEntries(required.map((name) => [name, sampleOf(child(schema.properties, name), word, depth + 1)]));
+  return Object.fromEntries(required.map((name) => [name, inner(child(schema.properties, name))]));
 }
 
 export function schemaAt(schema: Json | undefined, pointer: string): Json | undefined {

@@ -7,7 +7,7 @@ import { itemsOf } from "../../monitor/items/items";
 import { plainItem } from "../../monitor/items/plain";
 import type { Voucher } from "../../monitor/policy";
 import { type Atom, atomsOf, type Echo, type Sight } from "./atoms";
-import { KIND_SAMPLES, OUTSIDER, sampleOf, schemaAt, typedAs, withValue } from "./sample";
+import { type Filler, FILLERS, KIND_SAMPLES, sampleOf, schemaAt, typedAs, withValue } from "./sample";
 import { bit, bitsOf, type Box, callsFor, type Choice, type Domain, type Query, type Test, TestList } from "./search";
 import type { Governing, ToolView } from "./tool-view";
 
@@ -19,6 +19,19 @@ export interface Example {
   args: JsonObject;
   prompt?: string;
   earlyResult?: string;
+}
+
+/** How to fill in the parts of an example that its atoms leave open. */
+interface Filling {
+  /** For any argument that no condition is about. */
+  filler?: Filler;
+  recipient?: Filler;
+  /** The pointer of an argument that names an outsider, whoever the recipient is. */
+  outlet?: string;
+  /** The pointers of the arguments that name a private file. */
+  carried?: string[];
+  /** Which of each atom's examples to take. */
+  spelling?: number;
 }
 
 /** The atoms of one argument, by what one side makes of them. */
@@ -73,7 +86,7 @@ export class CallSpace {
       inTemplates: unique([...mine.inTemplates, ...theirs.inTemplates, ...given]),
       recipients: unique([...mine.recipients, ...theirs.recipients]),
     };
-    const required = sampleOf({ ...(isObject(own.inputSchema) && own.inputSchema), type: "object" }, "example");
+    const required = sampleOf({ ...(isObject(own.inputSchema) && own.inputSchema), type: "object" }, FILLERS.example);
     this.required = isObject(required) ? required : {};
     const usual = [
       ...Object.values(this.expected).flat(),
@@ -188,27 +201,21 @@ export class CallSpace {
     );
   }
 
-  /** A call with these atoms. `word` is the text of free arguments, `outlet` goes to an outsider, `carried` arguments name another file than the rest, and `spelling` picks among an atom's examples. */
+  /** A call with these atoms. */
   exampleOf(
     choice: Choice,
-    {
-      word = "example",
-      recipient = OUTSIDER,
-      outlet = "",
-      spelling = 0,
-      carried = [],
-    }: Partial<Record<"word" | "recipient" | "outlet", string>> & { spelling?: number; carried?: string[] },
+    { filler = FILLERS.example, recipient = FILLERS.outsider, outlet, carried = [], spelling = 0 }: Filling,
   ): Example {
     const { policy, inputSchema } = this.own;
-    const sample = (pointer: string, text: string): Json => {
-      const value = sampleOf(schemaAt(inputSchema, pointer), text);
+    const sample = (pointer: string, wanted: Filler): Json => {
+      const value = sampleOf(schemaAt(inputSchema, pointer), wanted);
       const { kind } = this.own.readingOf(pointer);
-      const isPlain = value === word;
+      const isPlain = value === filler.text;
       if (isPlain && kind && KIND_SAMPLES[kind]) return KIND_SAMPLES[kind];
-      return isPlain && carried.includes(pointer) ? "private" : value;
+      return isPlain && carried.includes(pointer) ? FILLERS.private.text : value;
     };
     const samples = new Map([
-      ...this.expected.inTemplates.map((pointer) => [pointer, sample(pointer, word)] as const),
+      ...this.expected.inTemplates.map((pointer) => [pointer, sample(pointer, filler)] as const),
       ...this.expected.recipients.map((pointer) => [pointer, sample(pointer, recipient)] as const),
     ]);
     let args = this.required;
@@ -219,7 +226,7 @@ export class CallSpace {
     for (const pointer of choice.keys()) args = withValue(args, pointer, undefined, policy.dialect);
     for (const [pointer, mask] of choice) {
       const atoms = bitsOf(mask).flatMap((index) => this.arguments.get(pointer)?.atoms[index] ?? []);
-      const typical = samples.get(pointer) ?? sample(pointer, pointer === outlet ? OUTSIDER : word);
+      const typical = samples.get(pointer) ?? sample(pointer, pointer === outlet ? FILLERS.outsider : filler);
       const values = atoms.flatMap(({ own, examples, echo }) => {
         const isFree =
           Array.isArray(own) &&

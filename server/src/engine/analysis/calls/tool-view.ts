@@ -86,8 +86,8 @@ export class ToolView {
     return entry?.sends?.to ?? REACHES.findLast((reach) => declared.includes(reach)) ?? "unknown";
   }
 
-  /** What a result is before any exception, if it has no label or else one that claims to be public. */
-  levelOf(entry: Governing, claimsPublic: boolean): "public" | "container" | "private" {
+  /** How private a result is before any `private_when`. It is taken to have no label of its own, unless it `claimsPublic`. */
+  levelOf(entry: Governing, { claimsPublic = false } = {}): "public" | "container" | "private" {
     const { believed, declarations } = this.callee;
     const declared = declarations.map(({ returns }) => returns.private.private);
     const isClaimed = believed && (claimsPublic || (declared.length > 0 && declared.every((claim) => claim === false)));

@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { series } from "../../base/wording";
 import type { AgentManifest } from "../../formats/agents/manifest";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
-import { compareAll, type Difference, either, type Fact, type Facts } from "./difference";
+import { allowedAt, compareAll, DENIED, type Difference, either, type Fact, type Facts } from "./difference";
 import { limitOf } from "./limit";
 
 function agentFacts(manifest: AgentManifest, ref: string, [before, after]: [AgentManifest, AgentManifest]): Facts {
@@ -10,7 +10,7 @@ function agentFacts(manifest: AgentManifest, ref: string, [before, after]: [Agen
   const [edge] = manifest.edges
     .filter(({ delegate }) => AGENT_PREFIX + delegate === ref)
     .sort((a, b) => a.depth - b.depth);
-  if (!entry && !edge) return { Calls: either(true, "denied", "") };
+  if (!entry && !edge) return { Calls: DENIED };
   const pointers = manifest.privilegedEntry(ref)?.get("binding_params");
   const bound = pointers?.isList ? pointers.strings().map(({ text }) => text) : undefined;
   // A class that only one version declares is reported by itself, and not again for every tool.
@@ -23,7 +23,7 @@ function agentFacts(manifest: AgentManifest, ref: string, [before, after]: [Agen
       .map(({ text }) => text),
   );
   return {
-    Calls: either(false, "", "allowed", entry ?? edge?.node),
+    Calls: allowedAt(entry ?? edge?.node),
     "Its results": either(!manifest.trustOf(ref), "untrusted", "trusted", manifest.trustOf(ref)),
     "From a tainted context": {
       guards: classes.filter((name) => !exposed.includes(name)),

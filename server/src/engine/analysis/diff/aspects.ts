@@ -128,12 +128,12 @@ function newlyTrusted(
 ): (string | undefined)[] {
   const { strict, lax } = pair;
   const isSame = isSameTemplate(held, wanted, pair);
-  const [mine, theirs] = isSame
-    ? [resourcesOf(held, [lax, strict]), []]
-    : [resourcesOf(held, [lax]), resourcesOf(wanted, [strict])];
+  const mine = resourcesOf(held, isSame ? [lax, strict] : [lax]);
+  const theirs = isSame ? [] : resourcesOf(wanted, [strict]);
   if (mine === "undecided" || theirs === "undecided") return [undefined];
-  const isDistrusted = (resource: string | undefined): boolean => !isTrusted(strict, wanted, resource, claims);
-  const trusted = mine.filter((resource) => isTrusted(lax, held, resource, claims));
+  const isDistrusted = (resource: string | undefined): boolean =>
+    !isTrusted(strict, wanted, resource, { claimsTrust: claims });
+  const trusted = mine.filter((resource) => isTrusted(lax, held, resource, { claimsTrust: claims }));
   return isSame ? trusted.filter(isDistrusted) : theirs.some(isDistrusted) ? trusted : [];
 }
 
@@ -193,7 +193,7 @@ const confidentiality = (claims: boolean): Aspect<Source> => ({
   field: "returns",
   measure: "sources",
   demandsOf(entry, view) {
-    const level = view.levelOf(entry, claims);
+    const level = view.levelOf(entry, { claimsPublic: claims });
     const origin = { template: entry?.returns?.resource?.value, isContainer: level === "container" };
     const exceptions = (entry?.returns?.private_when ?? []).flatMap(({ when, has, resource }) =>
       (has ? instancesOf(has.value) : [undefined]).map((members) => ({
@@ -220,7 +220,7 @@ const confidentiality = (claims: boolean): Aspect<Source> => ({
       private: `private to ${resource?.value ?? "nobody known"}`,
     };
     return (
-      words[view.levelOf(entry, claims)] +
+      words[view.levelOf(entry, { claimsPublic: claims })] +
       (exceptions.length > 0 ? `, with ${count(exceptions.length, "exception")}` : "")
     );
   },

@@ -6,7 +6,16 @@ import { type AssayPolicy, OBLIGATIONS } from "../../formats/assay/policy";
 import { sampleNames } from "../../formats/assay/sample-names";
 import { faultOf, toolSchemasOf } from "../../formats/assay/schemas";
 import type { Node } from "../../syntax/document/node";
-import { compareAll, compareFacts, type Difference, either, type Fact, type Facts } from "./difference";
+import {
+  allowedAt,
+  compareAll,
+  compareFacts,
+  DENIED,
+  type Difference,
+  either,
+  type Fact,
+  type Facts,
+} from "./difference";
 import { limitOf } from "./limit";
 
 /** Each of these is a protection of its own, so losing one is looser. */
@@ -22,11 +31,11 @@ function obligationGuard(policy: AssayPolicy, obligation: Obligation, tool: stri
 
 function assayFacts(policy: AssayPolicy, name: string): Facts {
   const schema = toolSchemasOf(policy).get(name);
-  if (!policy.admits(name) || (schema && faultOf(schema, policy))) return { Calls: either(true, "denied", "") };
+  if (!policy.admits(name) || (schema && faultOf(schema, policy))) return { Calls: DENIED };
   const pin = policy.node.at(["tool_pins", name]);
   const obligations = OBLIGATIONS.filter((list) => policy.listing(list, name));
   return {
-    Calls: either(false, "", "allowed", policy.listing("allow", name)?.byName?.node),
+    Calls: allowedAt(policy.listing("allow", name)?.byName?.node),
     Arguments: {
       ...either(schema !== undefined, "checked by a schema", "not checked", schema?.at),
       exactly: schema?.value,

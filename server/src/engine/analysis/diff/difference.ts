@@ -40,8 +40,8 @@ export interface Fact {
 export type Facts = Record<string, Fact>;
 
 function directionOf(before: Fact, after: Fact): Direction | undefined {
-  const [from = 0, to = 0] = [before.rank, after.rank];
-  const [had = [], has = []] = [before.guards, after.guards];
+  const { rank: from = 0, guards: had = [] } = before;
+  const { rank: to = 0, guards: has = [] } = after;
   if (to !== from) return to < from || before.isPower ? "looser" : "tighter";
   if (!isEqual(before.exactly, after.exactly) || had.some((guard) => !has.includes(guard))) return "looser";
   return has.some((guard) => !had.includes(guard)) ? "tighter" : undefined;
@@ -63,6 +63,12 @@ export function compareFacts(subject: string, before: Facts, after: Facts): Diff
 /** A fact that is one of two things. */
 export function either(strict: boolean, ifStrict: string, otherwise: string, at?: Place): Fact {
   return { rank: Number(strict), says: strict ? ifStrict : otherwise, at };
+}
+
+export const DENIED: Fact = { rank: 1, says: "denied" };
+
+export function allowedAt(at: Place | undefined): Fact {
+  return { rank: 0, says: "allowed", at };
 }
 
 /** Compares the facts of every subject under two versions of something. */

@@ -11,7 +11,8 @@ import type { Hint, Tool } from "../../mcp/definitions/tool";
 import { REACHES } from "../../monitor/policy";
 import type { Node } from "../../syntax/document/node";
 import { addressPaths } from "../draft/guess";
-import { type Profile, profilesOf, type ServerTools } from "../draft/profile";
+import type { Profile, ServerTools } from "../draft/profile";
+import { profilesOf } from "../draft/profiles";
 import { compareFacts, type Difference, type Direction, either, type Fact, type Facts } from "./difference";
 import { compareResultLabels } from "./result-labels";
 import { compareUnknowns } from "./unknowns";
@@ -28,7 +29,8 @@ function claimsOf(tool: Tool): Facts {
     const declared = declaredReturn(tool, axis);
     return stated(declared.at, Number(declared[axis] ?? 0.5));
   };
-  const hint = (name: Hint, lax: boolean): Fact => stated(tool.hint(name), Number(tool.hint(name).value !== lax));
+  const hint = (name: Hint, { lax }: { lax: boolean }): Fact =>
+    stated(tool.hint(name), Number(tool.hint(name).value !== lax));
   const power = (fact: Fact, isPower = true): Fact => ({ ...fact, isPower });
   const metadata = tool.actionMetadata;
   const outcome = metadata.get("outcome");
@@ -43,10 +45,10 @@ function claimsOf(tool: Tool): Facts {
       either(!readOnly, "no, so it may write", "yes, so a host may call it without asking", tool.hint("readOnlyHint")),
     ),
     ...(!readOnly && {
-      destructiveHint: power(hint("destructiveHint", false)),
-      idempotentHint: hint("idempotentHint", true),
+      destructiveHint: power(hint("destructiveHint", { lax: false })),
+      idempotentHint: hint("idempotentHint", { lax: true }),
     }),
-    openWorldHint: power(hint("openWorldHint", false)),
+    openWorldHint: power(hint("openWorldHint", { lax: false })),
     "The label outcome": power(
       stated(outcome, outcome.exists ? Math.max(0, ...outcomes.map((index) => (index < 0 ? 2 : index))) : 0.5),
       outcome.exists || readOnly,
@@ -175,7 +177,8 @@ export function compareServers(before: ServerTools, after: ServerTools, prefix =
   const has = byName(after);
   const profiles = profilesOf(after);
   const changed = [...has].flatMap(([name, definitions]) => {
-    const [earlier = [], profile] = [had.get(name), profiles.get(name)];
+    const earlier = had.get(name) ?? [];
+    const profile = profiles.get(name);
     const gone = earlier.filter((old) => !definitions.some((tool) => isEqual(tool.node.value, old.node.value)));
     const fresh = definitions.filter((tool) => !earlier.some((old) => isEqual(tool.node.value, old.node.value)));
     const labels = definitions.flatMap((tool, index) => {

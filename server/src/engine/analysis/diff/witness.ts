@@ -109,8 +109,15 @@ export function describeMemory(pointers: string[] | undefined): string {
     : `later calls with the same ${series(pointers.map(nameOfArgument))}`;
 }
 
+/** What holds a call or its result back. Nothing is stricter than "all". */
+type Protections = readonly string[] | "all";
+
+function losesAny(before: Protections, after: Protections): boolean {
+  return after !== "all" && (before === "all" || before.some((protection) => !after.includes(protection)));
+}
+
 /** An outcome in words, and the protections that it has. */
-function outcomeOf(measure: Measure, call: Call, monitor: Monitor): { says: string; has: readonly string[] } {
+function outcomeOf(measure: Measure, call: Call, monitor: Monitor): { says: string; has: Protections } {
   if (measure === "binding") {
     const { policy } = monitor;
     const taken = takenEntries(
@@ -119,7 +126,7 @@ function outcomeOf(measure: Measure, call: Call, monitor: Monitor): { says: stri
       argumentsOf(policy, call.ref, call.args),
     );
     const bound = united(taken.map((entry) => entry?.binding_params))?.pointers.map(({ value }) => value);
-    return { says: bound ? series(bound) || "nothing" : "every argument", has: bound ?? ["*"] };
+    return { says: bound ? series(bound) || "nothing" : "every argument", has: bound ?? "all" };
   }
   if (measure === "memory") {
     const { policy } = monitor;
@@ -128,7 +135,7 @@ function outcomeOf(measure: Measure, call: Call, monitor: Monitor): { says: stri
       call.ref,
       taken.map((entry) => entry?.ask),
     );
-    return { says: describeMemory(pointers), has: pointers ? ["a yes", ...pointers] : ["*"] };
+    return { says: describeMemory(pointers), has: pointers ? ["a yes", ...pointers] : "all" };
   }
   if (measure === "integrity" || measure === "sources") {
     const { integrity, sources } = monitor.labelOf(call).label;
@@ -159,7 +166,7 @@ export function confirm(
     const [strict, lax] = monitorsIn(setting);
     const was = outcomeOf(measure, call, strict);
     const now = outcomeOf(measure, call, lax);
-    if (!now.has.includes("*") && was.has.some((protection) => !now.has.includes(protection)))
+    if (losesAny(was.has, now.has))
       return { call: ref, arguments: args, ...rest, ...setting, before: was.says, after: now.says };
   }
   return undefined;

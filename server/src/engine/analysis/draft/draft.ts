@@ -20,7 +20,8 @@ import { Document } from "../../syntax/document/document";
 import { Node } from "../../syntax/document/node";
 import { printYaml } from "../../syntax/edit/yaml-text";
 import { introduction, PRESET_ONLY } from "./decisions";
-import { type Profile, profilesOf, type ServerTools } from "./profile";
+import type { Profile, ServerTools } from "./profile";
+import { profilesOf } from "./profiles";
 
 export interface DraftOptions {
   /** Whether the draft also covers the agent host's own tools. */
@@ -105,9 +106,10 @@ export function draftText(servers: readonly ServerTools[], options: DraftOptions
     Object.assign(key, { spaceBefore: true, commentBefore: ABOUT[key.value as keyof typeof ABOUT] });
 
   for (const [index, members] of groups.entries())
-    for (const [position, { profile }] of members.entries())
-      (yaml.getIn(["tools", index, "match", position], true) as Scalar).comment =
-        profile.evidence && ` ${visible(profile.evidence)}`;
+    for (const [position, { profile }] of members.entries()) {
+      const name = (yaml.getIn(["tools", index, "match"]) as YAMLSeq<Scalar>).items[position] as Scalar;
+      name.comment = profile.evidence && ` ${visible(profile.evidence)}`;
+    }
   layOut(yaml);
   return printYaml(yaml);
 }

@@ -70,7 +70,7 @@ function worldwide(tool: Tool): string | undefined {
 }
 
 function outletOf(tool: Tool, server: string, { reads, why }: ReturnType<typeof conductOf>): Outlet {
-  const anyone = (evidence: string, evident = true): Outlet => ({
+  const anyone = (evidence: string, { evident = true } = {}): Outlet => ({
     sends: "public",
     reason: "anyone may see the arguments",
     evidence,
@@ -108,7 +108,7 @@ function outletOf(tool: Tool, server: string, { reads, why }: ReturnType<typeof 
   const verb = verbInName(tool.subject)?.word ?? firstIn(words.publishes, tool.subject) ?? "";
   const open = tool.hint("openWorldHint").value;
   if (words.publishes.includes(verb)) return anyone(`its name says ${quote(verb)}`);
-  if (open === true) return anyone(`${why}, and its openWorldHint is true`, false);
+  if (open === true) return anyone(`${why}, and its openWorldHint is true`, { evident: false });
   return open === false || reach.reach === "none"
     ? {
         sends: { resource: `server:${server}` },

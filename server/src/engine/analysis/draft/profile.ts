@@ -1,8 +1,5 @@
-import { groupBy } from "../../base/collections";
 import type { Json, JsonObject } from "../../base/json";
 import type { Tool } from "../../mcp/definitions/tool";
-import { guess } from "./guess";
-import { isGitHub, presetFor } from "./preset";
 
 /** What a tool is taken to do, before anyone has reviewed it. */
 export interface Profile {
@@ -37,25 +34,4 @@ export interface ServerTools {
   manifest?: string;
   /** What a host calls it, if that cannot stand in a ref. */
   aliases?: string[];
-}
-
-/** By tool name. Of several definitions, the strictest counts. */
-export function profilesOf(server: ServerTools): Map<string, Profile> {
-  const preset = isGitHub(server);
-  const looseness = ({ entry }: Profile): number =>
-    2 * (Number(!entry.privileged) + Number(entry.sends === "none")) + Number(entry.unless_vouched !== undefined);
-  return new Map(
-    [
-      ...groupBy(
-        server.tools.filter(({ name }) => name),
-        ({ subject }) => subject,
-      ),
-    ].flatMap(([name, definitions]) => {
-      const profiles = definitions.map((tool) => (preset ? presetFor(tool) : undefined) ?? guess(tool, server.name));
-      return profiles
-        .sort((a, b) => looseness(a) - looseness(b))
-        .slice(0, 1)
-        .map((profile) => [name, profile] as const);
-    }),
-  );
 }

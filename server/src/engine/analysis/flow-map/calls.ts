@@ -82,9 +82,7 @@ export class FurthestCalls {
       trust =
         resources === "undecided"
           ? new Map([true, false].map((trusted) => [trusted, undefined]))
-          : new Map(
-              resources.toReversed().map((resource) => [isTrusted(this.view, template, resource, false), resource]),
-            );
+          : new Map(resources.toReversed().map((resource) => [isTrusted(this.view, template, resource), resource]));
       this.trustByTemplate.set(template, trust);
     }
     return trust;
@@ -105,7 +103,7 @@ export class FurthestCalls {
         this.furthest({ ...query, avoids: [...query.avoids, ...more] }),
       );
     const shapeOf = (entry: Governing): unknown => [
-      view.levelOf(entry, false),
+      view.levelOf(entry),
       [...this.trustOf(entry).keys()].sort(),
       (entry?.returns?.private_when ?? []).map(({ has, when }) => [has?.value, when.length > 0]),
     ];
@@ -116,7 +114,7 @@ export class FurthestCalls {
         const plainly = this.avoiding("returns", (entry, index) => isOther(index) || conditionsOf(entry));
         // A list can reach an entry that no single value does, but takes others with it.
         const company = [
-          this.avoiding("returns", (entry, index) => isOther(index) && view.levelOf(entry, false) === "private"),
+          this.avoiding("returns", (entry, index) => isOther(index) && view.levelOf(entry) === "private"),
           this.avoiding("returns", (entry, index) => isOther(index) && !this.trustOf(entry).has(true)),
           this.avoiding("returns", () => false),
         ];

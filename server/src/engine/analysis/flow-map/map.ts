@@ -83,11 +83,11 @@ export function mapFlows(policy: FlowPolicy, files: Files, { title, policyPath, 
   const kinds = settingsFor(policy.node.document.path, files).restrictedKinds;
   const beside = enforced ? serversBeside(policy, files) : [];
   const actors = actorsOf(policy, kinds);
-  const routes = routesOf(actors, enforced, links);
+  const routes = routesOf(actors, links, { enforced });
 
   const remap = (node: Node): Routes | undefined => {
     const changed = new FlowPolicy(node, files, beside);
-    return changed.flaw() ? undefined : routesOf(actorsOf(changed, kinds), true, new Links());
+    return changed.flaw() ? undefined : routesOf(actorsOf(changed, kinds), new Links(), { enforced: true });
   };
   const paths = routes.paths.map((path, index) =>
     advise && enforced && path.status === "open" && index < WORST

@@ -13,17 +13,25 @@ import { pointersIn } from "../../monitor/template";
 import { HOST_PREFIX, isOverTools, parseRef, toRef } from "../../monitor/tool-ref";
 import { nodeAt } from "../../syntax/document/node";
 import { globOf, isUnresolvedStrictest, naming } from "../calls/resources";
-import { withValue } from "../calls/sample";
+import { type Filler, FILLERS, withValue } from "../calls/sample";
 import type { Example } from "../calls/space";
 import { ToolView } from "../calls/tool-view";
-import { type Profile, profilesOf, type Role } from "../draft/profile";
+import type { Profile, Role } from "../draft/profile";
+import { profilesOf } from "../draft/profiles";
 import { type Actor, describe } from "./actor";
 import { type Found, FurthestCalls, namesDestinations } from "./calls";
 import { hostRefsOf, hostTool } from "./host-tools";
 import { getsAsFar, type Probe, probe, type Surroundings, UNTRUSTED } from "./probe";
 import { uncheckedFilesOf } from "./unchecked-files";
 
-const COLLEAGUE = "colleague@example.com";
+/** What the policy and the tool's definition each say of one role. */
+interface Grounds {
+  byPolicy: boolean;
+  /** What in the policy is mistaken, if only the definition shows the role. */
+  why: Because | undefined;
+  /** By default, whether the tool's profile shows the role. */
+  evident?: boolean;
+}
 
 /** Every tool that a policy knows of: those in its manifests, and those that it names exactly. */
 function toolsOf(policy: FlowPolicy): Target[] {
@@ -106,9 +114,7 @@ function actorsFor(
   const cast = (
     role: Role,
     call: Probe,
-    byPolicy: boolean,
-    why: Because | undefined,
-    evident = profile.evident.includes(role),
+    { byPolicy, why, evident = profile.evident.includes(role) }: Grounds,
   ): Actor[] =>
     evident || (byPolicy && (profile.answers || role === "sink" || (role === "input" && listed)))
       ? [{ ...call, role, profile, mistaken: byPolicy ? undefined : why }]
@@ -121,10 +127,10 @@ function actorsFor(
   /** The call, and the same with a resource for each way in which the policy can trust it. */
   function resultsOf(
     found: Found,
-    word: string,
+    filler: Filler,
     around: Omit<Surroundings, "audience">,
   ): (Probe & Pick<Actor, "doubt">)[] {
-    const example = calls.space.exampleOf(found.choice, { word, recipient: COLLEAGUE });
+    const example = calls.space.exampleOf(found.choice, { filler, recipient: FILLERS.colleague });
     const attempt = (args: JsonObject): Probe => tried(found, { ...example, args }, { ...around, audience: "inside" });
     const plain = attempt(example.args);
     const template = found.entry?.returns?.resource?.value ?? "";
@@ -152,8 +158,12 @@ function actorsFor(
     return [plain, ...others];
   }
 
-  const asRead = (call: Probe, evident?: boolean): Actor[] =>
-    cast("read", call, call.result.label.sources.length > 0, call.result.confidentiality[0], evident);
+  const asRead = (call: Probe, { evident }: Pick<Grounds, "evident"> = {}): Actor[] =>
+    cast("read", call, {
+      byPolicy: call.result.label.sources.length > 0,
+      why: call.result.confidentiality[0],
+      evident,
+    });
   const kinds = kindsReturnedBy({ ...target, siblings: () => target.server?.tools.keys() ?? [] }, table).filter(
     ({ has, public_when }) => has ?? !public_when,
   );
@@ -164,19 +174,21 @@ function actorsFor(
       undefined,
       ...(returns?.private_when.some(({ has }) => has) ? [{ content: [], structuredContent: {} }] : []),
     ];
-    const inputs = results.flatMap((result) => resultsOf(found, "public", { inPublic: true, result }));
+    const inputs = results.flatMap((result) => resultsOf(found, FILLERS.public, { inPublic: true, result }));
     // An input that writes where it reads cannot both read in public and write to insiders.
     const quiet = inputs.some(({ effect }) => effect.audience.resource && effect.audience.kind === "public")
-      ? resultsOf(found, "internal", { inPublic: false })
+      ? resultsOf(found, FILLERS.internal, { inPublic: false })
       : [];
     return [
       ...[...inputs, ...quiet]
         .filter((call) => call.brings & UNTRUSTED || !isVouchedFor(call, view, returns?.resource?.value))
-        .flatMap((call) => cast("input", call, (call.brings & UNTRUSTED) !== 0, call.result.integrity[0])),
-      ...resultsOf(found, "private", { inPublic: false }).flatMap((call) => asRead(call)),
+        .flatMap((call) =>
+          cast("input", call, { byPolicy: (call.brings & UNTRUSTED) !== 0, why: call.result.integrity[0] }),
+        ),
+      ...resultsOf(found, FILLERS.private, { inPublic: false }).flatMap((call) => asRead(call)),
       ...kinds.flatMap((kind) =>
-        resultsOf(found, "public", { inPublic: true, result: showing(kind) })
-          .flatMap((call) => asRead(call, true))
+        resultsOf(found, FILLERS.public, { inPublic: true, result: showing(kind) })
+          .flatMap((call) => asRead(call, { evident: true }))
           .filter(({ mistaken }) => mistaken),
       ),
     ];
@@ -184,24 +196,33 @@ function actorsFor(
 
   function asSinks(
     found: Found,
-    carriesPrivate = false,
-    example = calls.space.exampleOf(found.choice, carriesPrivate ? { carried } : { word: "public" }),
+    { carriesPrivate = false } = {},
+    example = calls.space.exampleOf(found.choice, carriesPrivate ? { carried } : { filler: FILLERS.public }),
   ): Actor[] {
     const mayAsk = found.entry?.sends?.to === "resource" && !isUnresolvedStrictest(view.policy);
     const evident = profile.evident.includes("sink") && !namesDestinations(found.entry, view);
     return (mayAsk ? (["outside", "unknown"] as const) : (["outside"] as const)).flatMap((audience) => {
       const call = tried(found, example, { inPublic: true, audience, carriesPrivate });
-      return cast("sink", call, call.effect.audience.kind !== "none", call.effect.audience.why, evident);
+      return cast("sink", call, {
+        byPolicy: call.effect.audience.kind !== "none",
+        why: call.effect.audience.why,
+        evident,
+      });
     });
   }
 
   /** Calls that name a reader where the policy looks, and someone else where it does not. */
-  function pastTheCheck(outlet: string, found: Found, carriesPrivate = false): Actor[] {
+  function pastTheCheck(outlet: string, found: Found, { carriesPrivate = false } = {}): Actor[] {
     const { sends } = found.entry ?? {};
     if (sends?.to !== "recipients" || isChecked(outlet, sends)) return [];
-    const example = calls.space.exampleOf(found.choice, { word: "public", recipient: COLLEAGUE, outlet });
+    const example = calls.space.exampleOf(found.choice, {
+      filler: FILLERS.public,
+      recipient: FILLERS.colleague,
+      outlet,
+    });
     const call = tried(found, example, { inPublic: true, audience: "inside", carriesPrivate });
-    return cast("sink", call, false, because("policy", "", nodeAt(sends.at)?.get("recipients")), true);
+    const why = because("policy", "", nodeAt(sends.at)?.get("recipients"));
+    return cast("sink", call, { byPolicy: false, why, evident: true });
   }
 
   const unchecked = outlets.filter((outlet) =>
@@ -212,12 +233,14 @@ function actorsFor(
     ...unchecked.flatMap((outlet) => calls.forAudiences([outlet]).flatMap((found) => pastTheCheck(outlet, found))),
   ];
   const carriers = [
-    ...calls.forCarrying().flatMap((found) => asSinks(found, true)),
-    ...unchecked.flatMap((outlet) => calls.forCarrying([outlet]).flatMap((found) => pastTheCheck(outlet, found, true))),
+    ...calls.forCarrying().flatMap((found) => asSinks(found, { carriesPrivate: true })),
+    ...unchecked.flatMap((outlet) =>
+      calls.forCarrying([outlet]).flatMap((found) => pastTheCheck(outlet, found, { carriesPrivate: true })),
+    ),
   ].flatMap((sink) => (sink.effect.carried.length > 0 ? [{ ...sink, isCarrier: true }] : []));
   // What the policy takes such a call to carry is not the private file, and so may well be public.
   const uncheckedCarriers = uncheckedFilesOf(policy, target).flatMap((uncheckedFile) =>
-    asSinks(uncheckedFile.found, false, uncheckedFile.example).map((sink) => ({
+    asSinks(uncheckedFile.found, { carriesPrivate: false }, uncheckedFile.example).map((sink) => ({
       ...sink,
       isCarrier: true,
       uncheckedFile,

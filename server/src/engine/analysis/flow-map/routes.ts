@@ -165,7 +165,7 @@ export interface Routes {
 }
 
 /** Tools that fare alike are grouped, so the cost is linear in tools. Unless the policy is `enforced`, every path is open. */
-export function routesOf(actors: readonly Actor[], enforced: boolean, links: Links): Routes {
+export function routesOf(actors: readonly Actor[], links: Links, { enforced }: { enforced: boolean }): Routes {
   const lineOf = ({ role, verdicts, mistaken, isCarrier, step, fixedResource }: Actor): unknown => [
     // A call that carries its own read cannot be combined with another.
     isCarrier && step,

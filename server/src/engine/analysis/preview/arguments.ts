@@ -34,10 +34,10 @@ export function argumentViews(call: CallTrace, session: Session, links: Links): 
     vouched.get(item)?.find(({ support }) => !support) ?? vouched.get(item)?.[0];
   const isTrouble = (item: Item): boolean => "unclear" in item || (vouched.has(item) && !vouchingOf(item)?.support);
   const itemView = (item: Item): ItemView => {
-    if ("unclear" in item) return { unclear: item.unclear };
+    if ("unclear" in item) return { type: "unclear", unclear: item.unclear };
     const vouching = vouchingOf(item);
     const name = item.name.length > LONGEST_NAME ? `${item.name.slice(0, LONGEST_NAME)}…` : item.name;
-    return { name: visible(name), vouching: vouching && vouchingView(vouching, session, links) };
+    return { type: "clear", name: visible(name), vouching: vouching && vouchingView(vouching, session, links) };
   };
   // An argument that is read whole, as it is written, is worth showing only if it is unclear.
   const read = call.arguments.filter(({ doubt }) => doubt !== undefined || session.policy.rules.dialect.readsItems);

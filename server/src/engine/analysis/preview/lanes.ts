@@ -25,13 +25,18 @@ export function lanesOf(session: Session, trace: Trace): Lane[] {
       const call = calls.get(index + 1);
       const rise = call?.rises.find(({ context }) => context === own);
       let event: Cell["event"];
-      if (step.get("revoke").value === AGENT_PREFIX + agent) [state, event] = ["revoked", "revoked"];
+      if (step.get("revoke").value === AGENT_PREFIX + agent) {
+        state = "revoked";
+        event = "revoked";
+      }
       if (call?.began && call.callee.delegate === agent) {
         own = call.began;
         event = "begins";
         if (state !== "revoked") state = call.before.integrity;
-      } else if (rise?.after.integrity === "untrusted" && state === "trusted")
-        [state, event] = ["untrusted", "tainted"];
+      } else if (rise?.after.integrity === "untrusted" && state === "trusted") {
+        state = "untrusted";
+        event = "tainted";
+      }
       return { state, event: call?.context.agent === agent ? "calls" : event };
     });
     return { agent: visible(agent), cells };

@@ -5,7 +5,7 @@ import type { ArgumentKind } from "../../monitor/items/item";
 import type { Integrity } from "../../monitor/label";
 import type { Position } from "../../syntax/document/lines";
 import type { Outline } from "../what-if/step-outline";
-import type { WhatIf } from "../what-if/what-if";
+import type { WhatIf } from "../what-if/model";
 
 /** A session as it is shown: plain data, complete, so that whatever draws it decides nothing. */
 export interface Preview {
@@ -143,7 +143,7 @@ export interface ArgumentView {
 }
 
 /** `vouching` is absent where no `unless_vouched` names the argument. */
-export type ItemView = { name: string; vouching?: VouchingView } | { unclear: string };
+export type ItemView = { type: "clear"; name: string; vouching?: VouchingView } | { type: "unclear"; unclear: string };
 
 export type VouchingView = { link: number } & (
   { by: "nothing" } | { by: "known"; glob: string } | { by: "prompt" | "result"; step: number; words: Words }

@@ -6,8 +6,9 @@ import { Readers } from "../../monitor/readers";
 import { type CallTrace, simulate } from "../simulation/simulate";
 import { originsOf } from "../what-if/results";
 import { isReversible } from "../what-if/reversal";
+import { isAboutStep, type WhatIf } from "../what-if/model";
 import { followSteps, type Outline, outlineOf } from "../what-if/step-outline";
-import { suppose, type Supposed, type WhatIf } from "../what-if/what-if";
+import { suppose, type Supposed } from "../what-if/what-if";
 import { buildPreview } from "./build";
 import { patternAdmitting } from "./grid";
 import { labelsUsedBy } from "./lattice";
@@ -18,7 +19,7 @@ export function renumbered({ whatIf = [], outline }: Partial<Supposition>, now: 
   if (!outline) return whatIf;
   const moved = followSteps(outline, now);
   return whatIf.flatMap((one): WhatIf[] => {
-    if (!("step" in one)) return [one];
+    if (!isAboutStep(one)) return [one];
     const step = moved.get(one.step);
     return step === undefined ? [] : [{ ...one, step }];
   });

@@ -135,7 +135,8 @@ export class Simulation {
 
   /** Where no policy knows of privilege, a binding is shown only if the step asks for a token. */
   private showsBinding({ node, exempt }: StepCall): boolean {
-    const knowsPrivilege = this.monitor.policy.decides || this.enforcers.some((enforcer) => "privilegeOf" in enforcer);
+    const knowsPrivilege =
+      this.monitor.policy.decides || this.enforcers.some((enforcer) => enforcer.privilegeOf !== undefined);
     return !exempt && (knowsPrivilege || node.has("token"));
   }
 }

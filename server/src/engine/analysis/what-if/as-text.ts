@@ -12,7 +12,8 @@ import { printYaml } from "../../syntax/edit/yaml-text";
 import { expectationFor } from "../simulation/expectation";
 import { simulate, type Trace } from "../simulation/simulate";
 import { titleSupposing } from "./phrases";
-import { changed, suppose, type WhatIf } from "./what-if";
+import type { WhatIf } from "./model";
+import { changed, suppose } from "./what-if";
 
 /** A policy from another file is copied in, with its manifests' paths made relative to the session. */
 function copyPolicy(entry: Node, supposed: FlowPolicy): Operation {

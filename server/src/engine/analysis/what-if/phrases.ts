@@ -1,5 +1,5 @@
 import { series, visible } from "../../base/wording";
-import type { WhatIf } from "./what-if";
+import type { WhatIf } from "./model";
 
 /** What the preview and a saved session share. It imports little, because it is bundled into both. */
 

@@ -7,10 +7,10 @@ import { inCaseOf } from "../../monitor/dialect";
 import { Readers } from "../../monitor/readers";
 import type { Node } from "../../syntax/document/node";
 import { type Operation, set } from "../../syntax/edit/operations";
-import type { WhatIf } from "./what-if";
+import { isAboutResource, type WhatIf } from "./model";
 
 function supposedReaders(resource: string, table: Readers, whatIfs: readonly WhatIf[]): Json {
-  const own = whatIfs.filter((whatIf) => "resource" in whatIf && whatIf.resource === resource);
+  const own = whatIfs.filter(isAboutResource).filter((whatIf) => whatIf.resource === resource);
   const visibility = own.findLast((whatIf) => whatIf.type === "visibility");
   if (own.some(({ type }) => type === "unreachable")) return "unreachable";
   if (visibility?.public) return "public";
@@ -50,7 +50,7 @@ export function haveSameReaders(
 
 /** A what-if about readers holds for the whole session, so it changes every place that sets them. */
 export function readerChanges({ node: session, policy }: Session, whatIfs: readonly WhatIf[]): Operation[] {
-  const resources = unique(whatIfs.flatMap((whatIf) => ("resource" in whatIf ? [whatIf.resource] : [])));
+  const resources = unique(whatIfs.filter(isAboutResource).map(({ resource }) => resource));
   const written = new Map<string, Json>();
   let readers = Readers.of(policy.rules);
   return holdersOfReaders(session).flatMap((holder) => {

@@ -30,7 +30,7 @@ function withTrustingWords(label: Node): Operation[] {
   });
 }
 
-export function annotate({ node }: CallTrace, untrusted: boolean): Operation {
+export function annotate({ node }: CallTrace, { untrusted }: { untrusted: boolean }): Operation {
   return set(node.at(["result", "_meta", TRUST_ANNOTATIONS, "untrusted"]), untrusted);
 }
 
@@ -42,7 +42,7 @@ export function vouchInResult(call: CallTrace, { files }: Session): Operation[] 
   if (claims.some(({ flaw }) => flaw)) return [];
   return [
     ...claims.filter(({ untrusted }) => untrusted).flatMap(({ at }) => withTrustingWords(at)),
-    ...(call.target.server?.believed ? [annotate(call, false)] : []),
+    ...(call.target.server?.believed ? [annotate(call, { untrusted: false })] : []),
   ];
 }
 

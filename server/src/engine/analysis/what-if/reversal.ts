@@ -1,6 +1,7 @@
 import type { Session } from "../../formats/session";
 import { haveSameReaders } from "./readers";
-import type { Supposed, WhatIf } from "./what-if";
+import type { WhatIf } from "./model";
+import type { Supposed } from "./what-if";
 
 /** Whether to drop a what-if is to suppose its opposite. That stops being so when the files come to agree with it. */
 export function isReversible(whatIf: WhatIf, all: readonly WhatIf[], session: Session, supposed: Supposed): boolean {

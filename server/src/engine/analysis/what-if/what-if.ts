@@ -5,18 +5,9 @@ import { inPlaceOf } from "../../syntax/document/composed-node";
 import type { Node } from "../../syntax/document/node";
 import { applyToValue, type Operation, set } from "../../syntax/edit/operations";
 import { type CallTrace, simulate, type Trace } from "../simulation/simulate";
+import type { WhatIf } from "./model";
 import { readerChanges } from "./readers";
 import { annotate, vouchInPolicy, vouchInResult } from "./results";
-
-/** One change to simulate without editing a file. Steps count from 1. */
-export type WhatIf =
-  | { type: "skip"; step: number }
-  | { type: "answer"; step: number; approve: boolean }
-  | { type: "result"; step: number; trusted: boolean }
-  | { type: "disbelieve"; server: string }
-  | { type: "visibility"; resource: string; public: boolean }
-  | { type: "unreachable"; resource: string }
-  | { type: "reader"; resource: string; reader: string; reads: boolean };
 
 /** Changes to the data of a session, and of its flow policy. */
 export interface Changes {
@@ -104,7 +95,10 @@ function withResults(base: Supposed, wanted: ReadonlyMap<number, boolean>): Supp
   const lowered = calls.filter(
     (call) => isTrusted(call) && !(wanted.get(call.step) ?? isTrusted(unlabelled.get(call.step) ?? call)),
   );
-  return { ...withChanges(vouched, { session: lowered.map((call) => annotate(call, true)), policy: [] }), unlabelled };
+  return {
+    ...withChanges(vouched, { session: lowered.map((call) => annotate(call, { untrusted: true })), policy: [] }),
+    unlabelled,
+  };
 }
 
 export function suppose(session: Session, whatIfs: readonly WhatIf[]): Supposed {

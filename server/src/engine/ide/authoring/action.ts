@@ -9,8 +9,8 @@ export type Action = {
   title: string;
   /** Whether the user will not want to look at the result, if that is in another file. */
   inBackground?: boolean;
-} & ({ document: Document; changes: Change[] } | { newFile: string; data: Json });
+} & ({ type: "edit"; document: Document; changes: Change[] } | { type: "create"; newFile: string; data: Json });
 
 export function edit(title: string, anchor: Node, ...operations: Operation[]): Action {
-  return { title, document: anchor.document, changes: [{ rootIndex: anchor.rootIndex, operations }] };
+  return { type: "edit", title, document: anchor.document, changes: [{ rootIndex: anchor.rootIndex, operations }] };
 }

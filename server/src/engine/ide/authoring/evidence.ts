@@ -65,6 +65,7 @@ function forRecord(record: Node, around: Surroundings): Action[] {
     const newFile = document.path.replace(/(\.\w+)?$/, ".label.json");
     const sensitive = candidates[0]?.type !== DATA_CLASS_SCHEME || record.get("class").value !== "public";
     return offers(candidates, (title, evidenceRef) => ({
+      type: "create",
       title,
       newFile,
       data: { _meta: { [TRUST_ANNOTATIONS]: { ...(sensitive && { sensitive }), evidenceRef } } },

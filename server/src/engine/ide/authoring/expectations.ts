@@ -15,6 +15,13 @@ export function pinDecisions(node: Node, around: Surroundings): Action[] {
     operations: [set(step.get("expect"), expectationFor(verdict))],
   }));
   return changes.length > 0
-    ? [{ title: `Pin ${count(changes.length, "current decision")} with "expect"`, document: node.document, changes }]
+    ? [
+        {
+          type: "edit",
+          title: `Pin ${count(changes.length, "current decision")} with "expect"`,
+          document: node.document,
+          changes,
+        },
+      ]
     : [];
 }

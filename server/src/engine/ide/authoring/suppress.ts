@@ -23,6 +23,7 @@ function byComment(document: Document, finding: Finding): Action {
   const start = startOfMarked(document, finding);
   const comment = `${lines.indentAt(start)}${format === "yaml" || format === "python" ? "#" : "//"} ${IGNORE_DIRECTIVE} ${rule}${lines.eol}`;
   return {
+    type: "edit",
     title: `Suppress ${rule} here`,
     document,
     changes: [{ rootIndex: 0, operations: [], edits: [insertion(lines.lineStartAt(start), comment)] }],
@@ -39,7 +40,9 @@ function byConfig(document: Document, { rule, tool }: Finding, config: Document 
   const entry = { rule, ...(tool !== undefined && { tool: escapeGlob(tool) }), file };
   const title = `Suppress ${rule} ${tool === undefined ? "in this file" : `for ${tool}`}, in ${config?.name ?? CONFIG_NAMES[0]}`;
   if (!config)
-    return [{ title, newFile: base + CONFIG_NAMES[0], data: { labelwright: "config/v1", suppress: [entry] } }];
+    return [
+      { type: "create", title, newFile: base + CONFIG_NAMES[0], data: { labelwright: "config/v1", suppress: [entry] } },
+    ];
   const [root] = config.roots;
   return root?.object ? [edit(title, root, ...append(root.get("suppress"), [entry]))] : [];
 }

@@ -52,6 +52,10 @@ export function labelBesideContent(document: Document, span: Span, quote: string
     return undefined;
   const like = quote || content;
   const key = (name: string): string => escapeSnippet(writeKey(document, "object", name, like));
-  const claim = (stop: number): string => writeChoice(stop, [writeCode(document, true), writeCode(document, false)]);
+  const claim = (stop: number): string =>
+    writeChoice(
+      stop,
+      [true, false].map((value) => writeCode(document, value)),
+    );
   return `${key("_meta")}: { ${key(TRUST_ANNOTATIONS)}: { ${key("sensitive")}: ${claim(1)}, ${key("untrusted")}: ${claim(2)} } }`;
 }

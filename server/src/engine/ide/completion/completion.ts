@@ -10,20 +10,12 @@ import { type Schema, schemaAt } from "../../syntax/validation/schema";
 import { type Slot, slotsAt } from "../places/slot";
 import { Surroundings } from "../places/surroundings";
 import { leftToEditor } from "./builtin-json";
-import { type Draft, Drafter } from "./drafts";
+import { type Completion, type Draft, Drafter } from "./drafts";
 import { completeInSource } from "./in-source";
 import { intendedKind, rootSchema } from "./intended-kind";
 import { namesFor } from "./names";
 import { commandVoucherAt } from "./policy-arguments";
 import { schemaInToolSchema } from "./tool-schemas";
-
-export interface Completion extends Draft {
-  span: Span;
-  /** What the text in `span` is matched against. */
-  filterText: string;
-  /** Where the member before it lacks a comma. */
-  commaAt?: number;
-}
 
 const MARKER = "labelwright";
 const MARKERS: Schema = {

@@ -1,5 +1,6 @@
 import { asList, isObject, type Json } from "../../base/json";
 import type { Node } from "../../syntax/document/node";
+import type { Span } from "../../syntax/document/syntax";
 import { closedValues, describeValue, isSafeValue, memberSchema, type Schema } from "../../syntax/validation/schema";
 import type { Name } from "../places/name-source";
 import type { Slot } from "../places/slot";
@@ -25,6 +26,15 @@ export interface Draft {
   snippet: string;
   /** Whether there is more to choose once it is inserted. */
   continues?: boolean;
+}
+
+/** A draft, fitted to its place in the text. */
+export interface Completion extends Draft {
+  span: Span;
+  /** What the text in `span` is matched against. */
+  filterText: string;
+  /** Where the member before it lacks a comma. */
+  commaAt?: number;
 }
 
 /** The least that can follow a key's colon and still parse, with the cursor where the value goes. */
@@ -60,7 +70,7 @@ export class Drafter {
     if (this.slot.role === "key" && typeof value === "string")
       return this.key(value, about, name.schema ?? memberSchema(schema, value) ?? {});
     const draft = this.value(name);
-    return schema?.type === "array" ? { ...draft, snippet: `[${this.value(name, true).snippet}]` } : draft;
+    return schema?.type === "array" ? { ...draft, snippet: `[${this.value(name, { inFlow: true }).snippet}]` } : draft;
   }
 
   fromSchema(schema: Schema): Draft[] {
@@ -93,7 +103,7 @@ export class Drafter {
     return { label: key, kind: block ? "block" : "key", about, snippet: `${written}:${stub}`, continues };
   }
 
-  private value({ value, about, cursor }: Name, inFlow = this.slot.inFlow): Draft {
+  private value({ value, about, cursor }: Name, { inFlow }: Pick<Slot, "inFlow"> = this.slot): Draft {
     const slot = { ...this.slot, inFlow };
     const isText = typeof value === "string";
     return {

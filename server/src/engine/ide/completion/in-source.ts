@@ -10,7 +10,7 @@ import { childOf, resolved, type Span, type Syntax } from "../../syntax/document
 import { writeCode, writeKey } from "../../syntax/edit/code-writing";
 import { describeValue, knownWords } from "../../syntax/validation/schema";
 import { labelBesideContent } from "./beside-content";
-import type { Completion } from "./completion";
+import type { Completion } from "./drafts";
 import { escapeSnippet } from "./snippets";
 
 /** Hover and completion in source code. They keep to labels, and leave the rest to the language's own server. */

@@ -27,11 +27,15 @@ import { argumentKeys, argumentValues, namesAndPointers, recipients, voucherKeys
 import { principals, resourceGlobsOf, resources, templatesOf } from "./resources";
 import { namesInToolSchema } from "./tool-schemas";
 
-function refs(policy: FlowPolicy | undefined, withGlobs: boolean): Name[] {
+function refsAndGlobs(policy: FlowPolicy | undefined): Name[] {
   const globs = [...(policy?.servers.keys() ?? [])].map((server) => ({
     value: toRef(server, "*"),
     about: `Every tool of ${server}.`,
   }));
+  return [...refs(policy), ...globs];
+}
+
+function refs(policy: FlowPolicy | undefined): Name[] {
   const mentioned = policy?.matchGlobs.filter(
     (text) =>
       !isWildcard(text) &&
@@ -43,7 +47,6 @@ function refs(policy: FlowPolicy | undefined, withGlobs: boolean): Name[] {
     ...(policy?.targets ?? []).map(({ ref, definitions }) => ({ value: ref, about: definitions[0]?.description })),
     ...named(mentioned ?? []),
     ...hostToolsUnder(policy).map(({ ref, tool }) => ({ value: ref, about: tool.description })),
-    ...(withGlobs ? globs : []),
   ];
 }
 
@@ -65,9 +68,9 @@ const templates: Source = (slot, around) => {
 
 const sources: Source = ({ node }, around) => {
   const policy = around.policyAt(node);
-  return [...refs(policy, true), ...named(resourceGlobsOf(policy))];
+  return [...refsAndGlobs(policy), ...named(resourceGlobsOf(policy))];
 };
-const toolGlobs: Source = ({ node }, around) => refs(around.policyAt(node), true);
+const toolGlobs: Source = ({ node }, around) => refsAndGlobs(around.policyAt(node));
 const ownTools = ({ contents: { toolLists } }: Surroundings): Tool[] => toolLists.flatMap(({ tools }) => tools);
 const ruleIds: Source = () => RULES.map(({ id, summary }) => ({ value: id, about: summary }));
 
@@ -80,7 +83,7 @@ const dataClasses: Source = (slot, around) => textsOf(manifestsOf(slot, around).
 const callable: Source = ({ node }, around) => {
   const session = around.sessionAt(node);
   const caller = session?.agents.get(node.sibling("as").string ?? session.root ?? "");
-  const known = refs(around.policyAt(node), false);
+  const known = refs(around.policyAt(node));
   if (caller) return named(caller.refs);
   // Only a flow policy names manifests. Under another format, or no policy, those of the workspace stand in.
   const namesNoManifest = session?.opened.some(({ format }) => format !== "flow") || !session?.node.has("policy");

@@ -44,11 +44,11 @@ export function writeUnfinished(text: string, cursor: number, slot: Slot): strin
   return `${escapeSnippet(written.slice(0, at))}$0${escapeSnippet(written.slice(at))}`;
 }
 
-function scalar(value: Json, isYaml: boolean): string {
+function scalar(value: Json, { format }: Document): string {
   if (typeof value !== "string") return JSON.stringify(value);
   if (value.startsWith("^")) return value.slice(1);
   // Free text may need its quotes once it is typed; a choice of words, or a tool ref, never does.
-  return isYaml && !/^(\$\d$|sha256:)/.test(value) ? value : `"${value}"`;
+  return format === "yaml" && !/^(\$\d$|sha256:)/.test(value) ? value : `"${value}"`;
 }
 
 function isListOfObjects(body: Json): body is Json[] {
@@ -57,13 +57,12 @@ function isListOfObjects(body: Json): body is Json[] {
 
 /** With no `indent`, it is written on one line. */
 function bracketed(body: Json, document: Document, indent: string | undefined): string {
-  const isYaml = document.format === "yaml";
-  if (typeof body !== "object" || body === null) return scalar(body, isYaml);
+  if (typeof body !== "object" || body === null) return scalar(body, document);
   const isExpanded = indent !== undefined && (isObject(body) || isListOfObjects(body));
   const inner = isExpanded ? indent + indentUnit(document) : undefined;
   const parts = Array.isArray(body)
     ? body.map((item) => bracketed(item, document, inner))
-    : Object.entries(body).map(([key, value]) => `${scalar(key, isYaml)}: ${bracketed(value, document, inner)}`);
+    : Object.entries(body).map(([key, value]) => `${scalar(key, document)}: ${bracketed(value, document, inner)}`);
   const [open, padding, close] = Array.isArray(body) ? ["[", "", "]"] : ["{", " ", "}"];
   return isExpanded
     ? `${open}\n${parts.map((part) => `${inner}${part}`).join(",\n")}\n${indent}${close}`
@@ -76,7 +75,8 @@ function indented(body: Json, document: Document, indent: string): string {
   if (!isObject(body)) return ` ${bracketed(body, document, undefined)}`;
   return Object.entries(body)
     .map(
-      ([key, value]) => `\n${indent}${scalar(key, true)}:${indented(value, document, indent + indentUnit(document))}`,
+      ([key, value]) =>
+        `\n${indent}${scalar(key, document)}:${indented(value, document, indent + indentUnit(document))}`,
     )
     .join("");
 }
@@ -106,7 +106,7 @@ export function writeAfterKey(body: Json, slot: Slot): string {
 export function writeMembers(body: JsonObject, slot: Slot): string {
   if (isIndented(slot)) return indented(body, slot.node.document, hangingIndent(slot)).trimStart();
   return Object.entries(body)
-    .map(([key, value]) => `${scalar(key, slot.node.document.format === "yaml")}:${writeAfterKey(value, slot)}`)
+    .map(([key, value]) => `${scalar(key, slot.node.document)}:${writeAfterKey(value, slot)}`)
     .join(spansLines(slot) ? ",\n" : ", ");
 }
 

@@ -71,13 +71,13 @@ function describeVoucher({ argument, by, known }: Voucher): string {
 }
 
 function describePrivileged({ value, unless_vouched: vouchers }: Privileged): string {
-  const word = privilegeWord(value !== false, value === "ask");
+  const word = privilegeWord({ privileged: value !== false, onlyAsks: value === "ask" });
   return vouchers.length > 0 && value !== false
     ? `${word}, unless ${vouchers.map(describeVoucher).join(", and ")}`
     : word;
 }
 
-function privilegeWord(privileged: boolean, onlyAsks: boolean): string {
+function privilegeWord({ privileged, onlyAsks }: { privileged: boolean; onlyAsks?: boolean }): string {
   return onlyAsks ? "ask" : privileged ? "yes" : "no";
 }
 
@@ -134,7 +134,7 @@ function withoutCall({ ref }: Target, policy: FlowPolicy): string[] {
     ]),
     ...rows("Audience", "sends", describeSends, [audienceName(audience), [audience.why]]),
     ...rows("Carries", "carries", ({ value }) => code(value)),
-    ...rows("Privileged", "privileged", describePrivileged, [privilegeWord(privileged, false), [whyPrivileged]]),
+    ...rows("Privileged", "privileged", describePrivileged, [privilegeWord({ privileged }), [whyPrivileged]]),
   ];
 }
 
@@ -166,7 +166,7 @@ function forCall(call: CallTrace): string[] {
     ...(carried[0]
       ? [`- **Carries:** ${plain(carries)}.${carried[0].why.at ? ` *(${place(carried[0].why.at)})*` : ""}`]
       : []),
-    line("Privileged", privilegeWord(effect.privileged, effect.onlyAsks), [effect.whyPrivileged]),
+    line("Privileged", privilegeWord(effect), [effect.whyPrivileged]),
     ...failingFirst(vouching, ({ support }) => !support, MOST_LISTED).map(describeVouching),
   ];
 }
