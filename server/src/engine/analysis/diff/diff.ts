@@ -68,13 +68,13 @@ export function diffManifests(
   files: Files,
   { isAfterIncomplete = false } = {},
 ): Difference[] {
-  const [was, now] = [{ ...before, name: after.name }, after].map((server) =>
-    mapFlows(draftPolicy([{ ...server, manifest: undefined }], files), files, { title: "" }),
-  ) as [FlowMap, FlowMap];
-  const old = new Set(before.tools.map(({ subject }) => toRef(after.name, subject)));
   const changes = isAfterIncomplete ? compareWithPart(before, after) : compareServers(before, after);
-  // A tool that only admits what it always did opens nothing.
-  return inOrder([...changes, ...newlyOpen(was, now, ({ ref }) => !old.has(ref))]);
+  // Only a new tool counts as opening a path. An old one whose labels now show a role has played it all along.
+  const old = new Set(before.tools.map(({ subject }) => toRef(after.name, subject)));
+  if (after.tools.every(({ subject }) => old.has(toRef(after.name, subject)))) return inOrder(changes);
+  const mapOf = (server: ServerTools): FlowMap =>
+    mapFlows(draftPolicy([{ ...server, name: after.name, manifest: undefined }], files), files, { title: "" });
+  return inOrder([...changes, ...newlyOpen(mapOf(before), mapOf(after), ({ ref }) => !old.has(ref))]);
 }
 
 /** A session runs with each version in the place of whichever of the two it names. */

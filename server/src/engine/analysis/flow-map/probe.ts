@@ -1,3 +1,4 @@
+import { once } from "../../base/collections";
 import type { JsonObject } from "../../base/json";
 import type { FlowPolicy, Target } from "../../formats/flow/policy";
 import { DECISIONS, type Verdict } from "../../monitor/decide";
@@ -20,8 +21,8 @@ export interface Probe extends Pick<Member, "step" | "readers" | "insiders" | "p
   fixedResource: { returns?: string; sends?: string };
   /** The kind of context that its result makes. */
   brings: number;
-  /** By kind of context. */
-  verdicts: Verdict[];
+  /** The verdict in each kind of context. Most are never asked for, so each is decided on first use. */
+  verdicts: (() => Verdict)[];
 }
 
 export const USER = "you";
@@ -94,38 +95,42 @@ export function probe(policy: FlowPolicy, target: Target, example: Example, arou
   // An exception names sources of its own.
   for (const source of monitor.labelOf(call).label.sources)
     if (!isAnonymous(source) && !table.has(source)) table.set(source, [USER]);
-  const recipients = monitor
-    .decide(call)
-    .effect.audiences.flatMap(({ members, resource }) => (resource ? [] : members));
-  const insiders = audience === "inside" && recipients.length > 0 ? recipients : undefined;
+  const audiences = audience === "inside" ? monitor.decide(call).effect.audiences : [];
+  const recipients = audiences.flatMap(({ members, resource }) => (resource ? [] : members));
+  const insiders = recipients.length > 0 ? recipients : undefined;
   const lookups = [...table, [SECRET, [USER]] as const].map(([resource, readers]) => ({
     resource,
     readers: typeof readers === "string" ? readers : [...readers, ...(insiders ?? [])],
   }));
   monitor.readers = monitor.readers.with(lookups);
   const labelled = monitor.labelOf(call);
+  const inEmptyContext = monitor.decide(call);
   return {
     target,
     step: { call: ref, ...(Object.keys(args).length > 0 && { arguments: args }), ...(result && { result }) },
     readers: Object.fromEntries(table),
     insiders,
     prompt,
-    effect: monitor.decide(call).effect,
+    effect: inEmptyContext.effect,
     fixedResource: {
       returns: returns.length === 1 ? returns.find(isFixed) : undefined,
       sends: sends.length === 1 ? sends.find(isFixed) : undefined,
     },
     result: labelled,
     brings: kindOf(labelled.label, monitor.readers),
-    verdicts: CONTEXTS.map((label) => {
-      monitor.state.contexts[0].label = label;
-      return monitor.decide(call).verdict;
-    }),
+    verdicts: CONTEXTS.map((label, kind) =>
+      once(() => {
+        if (kind === 0) return inEmptyContext.verdict;
+        monitor.state.contexts[0].label = label;
+        return monitor.decide(call).verdict;
+      }),
+    ),
   };
 }
 
 /** Whether one call gets at least as far as another in every context. */
 export function getsAsFar(one: Probe, other: Probe): boolean {
-  const rankAt = ({ verdicts }: Probe, kind: number): number => DECISIONS.indexOf(verdicts[kind]?.decision ?? "deny");
-  return CONTEXTS.every((_, kind) => rankAt(one, kind) <= rankAt(other, kind));
+  const rankAt = ({ verdicts }: Probe, kind: number): number =>
+    DECISIONS.indexOf(verdicts[kind]?.().decision ?? "deny");
+  return one.verdicts === other.verdicts || CONTEXTS.every((_, kind) => rankAt(one, kind) <= rankAt(other, kind));
 }

@@ -119,10 +119,14 @@ function actorsFor(
     evident || (byPolicy && (profile.answers || role === "sink" || (role === "input" && listed)))
       ? [{ ...call, role, profile, mistaken: byPolicy ? undefined : why }]
       : [];
-  const tried = ({ isForMany }: Found, example: Example, around: Surroundings): Probe => ({
-    ...probe(policy, target, example, around),
-    ...(isForMany && { fixedResource: {} }),
-  });
+  // Several searches often end at the same call, and to decide it is most of a map's cost.
+  const probes = new Map<string, Probe>();
+  function tried({ isForMany }: Found, example: Example, around: Surroundings): Probe {
+    const key = JSON.stringify([example, around]);
+    const probed = probes.get(key) ?? probe(policy, target, example, around);
+    probes.set(key, probed);
+    return isForMany ? { ...probed, fixedResource: {} } : probed;
+  }
 
   /** The call, and the same with a resource for each way in which the policy can trust it. */
   function resultsOf(
@@ -263,7 +267,7 @@ function actorsFor(
 /** Where the search gave up, a tool may play any role unhindered. */
 function atWorst(call: Probe, profile: Profile): Actor[] {
   const doubt = `the conditions on ${call.target.name} combine in too many ways to decide`;
-  const verdicts = call.verdicts.map((verdict) => ({ ...verdict, decision: "allow" as const, failures: [] }));
+  const verdicts = call.verdicts.map((verdict) => () => ({ ...verdict(), decision: "allow" as const, failures: [] }));
   return (["input", "read", "sink"] as const).map((role) => ({
     ...call,
     role,

@@ -33,7 +33,7 @@ export interface ActorGroup {
 }
 
 const behaviourOf = ({ brings, verdicts, doubt }: Actor): string =>
-  `${brings} ${verdicts.map(({ decision }) => decision).join()} ${doubt}`;
+  `${brings} ${verdicts.map((verdict) => verdict().decision).join()} ${doubt}`;
 const exampleRank = ({ role, profile }: Actor): number => profile.rank + (profile.evident.includes(role) ? 0 : 0.5);
 const strictness = (decisions: Decision[]): number =>
   Math.max(...decisions.map((decision) => DECISIONS.indexOf(decision)));
@@ -43,7 +43,7 @@ function walk(chain: Actor[]): { actor: Actor; verdict: Verdict }[] {
   const taken = [];
   let context = 0;
   for (const actor of chain) {
-    const verdict = actor.verdicts[context] as Verdict;
+    const verdict = actor.verdicts[context]?.() as Verdict;
     taken.push({ actor, verdict });
     if (verdict.decision === "deny") break;
     context |= actor.brings;
@@ -62,9 +62,8 @@ function judge(
   read: Actor,
   sink: Actor,
 ): Pick<FlowPath, "status" | "readFirst" | "decisions" | "isCarried" | "undecided"> & { why: Because[] } {
-  const [usual = [], reversed = []] = sink.isCarrier
-    ? [walk([input, sink]), walk([input, sink])]
-    : [walk([input, read, sink]), walk([read, input, sink])];
+  const usual = walk(sink.isCarrier ? [input, sink] : [input, read, sink]);
+  const reversed = sink.isCarrier ? usual : walk([read, input, sink]);
   const decisionsOf = (taken: typeof usual): Decision[] => taken.map(({ verdict }) => verdict.decision);
   const readFirst = strictness(decisionsOf(reversed)) < strictness(decisionsOf(usual));
   const taken = readFirst ? reversed : usual;
@@ -171,7 +170,7 @@ export function routesOf(actors: readonly Actor[], links: Links, { enforced }: {
     isCarrier && step,
     mistaken && fixedResource[role === "sink" ? "sends" : "returns"],
     nodeAt(mistaken?.at)?.id,
-    role === "sink" && enforced && verdicts.map(({ failures }) => nodeAt(failures[0]?.at)?.id),
+    role === "sink" && enforced && verdicts.map((verdict) => nodeAt(verdict().failures[0]?.at)?.id),
   ];
   const alike = groupBy(
     actors.toSorted((a, b) => exampleRank(a) - exampleRank(b)),
