@@ -61,7 +61,7 @@ export async function answer(
   const { variable, description, options } = question;
   const prompt = inert(visible(description ?? `The value of \${${variable}}`));
   if (!options) {
-    // An environment variable that is not set is most often a key.
+    // What is typed for an environment variable is hidden, because one that is not set is most often an API key.
     const password = question.password ?? /^(env:|[A-Z_\d]+$)/.test(variable);
     return window.showInputBox({ title, prompt, password, value: question.default, ignoreFocusOut: true }, token);
   }

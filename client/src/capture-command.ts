@@ -49,11 +49,15 @@ function listTools(bin: string, server: ServerChoice, folder: Uri): Thenable<str
   );
 }
 
-/** A second file would get a number, and a policy would then take it for another server. */
+/**
+ * Saves the tools in the server's existing file if it has one. A policy would take a second, numbered file for another
+ * server.
+ */
 async function save(folder: Uri, { name, args }: ServerChoice, after: string): Promise<void> {
   const stem = fileStemFor(name);
   const uri = Uri.joinPath(folder, stem + EXTENSION);
-  // A server that was typed in has no name, so the earlier file may be another's.
+  // A server that was typed in has only a guessed name, so a file of that name may belong to another server and is not
+  // replaced.
   const isNamed = args.includes("--config");
   const before = isNamed ? await workspace.fs.readFile(uri).then(textOf, () => undefined) : undefined;
   if (before === undefined) return void (await createAndShow(folder, stem, EXTENSION, after));

@@ -9,7 +9,8 @@ const QUESTION = "JSON.stringify([process.versions.node, process.execPath])";
 
 /** The real executable behind a program, if it is a Node that is new enough. A version manager's shim is no use to a hook, whose PATH may differ. */
 export async function asNode(program: string): Promise<string | undefined> {
-  // With this variable an editor's own executable would pass for Node, and a hook does not have it.
+  // With ELECTRON_RUN_AS_NODE set, the editor's own executable would pass for Node here, and then fail in a hook, which
+  // lacks the variable.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   try {
     const { stdout } = await promisify(execFile)(program, ["-p", QUESTION], { cwd: homedir(), env, timeout: 10_000 });

@@ -57,7 +57,7 @@ function describeHost({ title, settingsFile, status }: HostEntry): QuickPickItem
   };
 }
 
-/** A folder, and the policy to guard it with. Without one, a short one is written. */
+/** A folder, and the policy to guard it with. If there is no policy, a short one that extends the preset is written. */
 interface Subject {
   folder: Uri;
   policy?: Uri;
@@ -107,7 +107,7 @@ async function chooseSubject(client: LanguageClient): Promise<Subject | undefine
   return undefined;
 }
 
-/** The guard reads the file, so what the user sees has to be what is saved. */
+/** The guard reads the policy from the disk, so unsaved edits would be on screen but not enforced. */
 async function isSaved(policy: Uri): Promise<boolean> {
   const document = workspace.textDocuments.find(({ uri }) => uri.toString() === policy.toString());
   if (!document?.isDirty) return true;
@@ -187,7 +187,8 @@ export async function installGuard(client: LanguageClient, onChange: () => void)
   if (!subject || (subject.policy && !(await isSaved(subject.policy)))) return;
   const host = await chooseHost(client, subject);
   if (!host) return;
-  // The preset needs no trial, and one who has observed comes back to enforce.
+  // Enforce comes first for the preset, which needs no trial, and for a guard that is installed, whose user has most
+  // likely finished observing.
   const modes = host.installed || !subject.policy ? [ENFORCE, { ...OBSERVE, label: "Observe" }] : [OBSERVE, ENFORCE];
   const mode = await window.showQuickPick(modes, { placeHolder: "Should the guard stop calls yet?" });
   if (!mode) return;

@@ -18,9 +18,10 @@ import {
   type HostStatus,
   type WorkspaceStatus,
 } from "../../server/src/lsp/installation-protocol";
+import { withoutIcons } from "./inert";
 
 const MENU_COMMAND = "labelwright.guardStatus";
-/** The answer also depends on files outside the workspace, which the editor does not watch. */
+/** The status is polled, because it also depends on files outside the workspace, which the editor does not watch. */
 const REFRESH_MS = 3000;
 
 /** The item shows the first of these that any host is in, so that a host which works never hides one that does not. */
@@ -35,15 +36,12 @@ interface Choice extends QuickPickItem {
   run?(): unknown;
 }
 
-/** In a label, `$(name)` would be drawn as an icon. */
-const plain = (text: string): string => text.replaceAll("$(", "\\$(");
-
 function choiceFor(status: HostStatus): Choice {
   const icon = LOOKS.find(({ state }) => state === status.state)?.icon;
   const path = status.obstacles.length > 0 ? (status.obstacles[0]?.path ?? status.settings) : status.policy;
-  const detail = plain(status.details.join(" "));
+  const detail = withoutIcons(status.details.join(" "));
   const run = (): unknown => path && window.showTextDocument(Uri.file(path));
-  return { label: `$(${icon}) ${plain(status.title)}`, description: plain(status.summary), detail, run };
+  return { label: `$(${icon}) ${withoutIcons(status.title)}`, description: withoutIcons(status.summary), detail, run };
 }
 
 /** Shows what `guard status` says, in a workspace where the guard is installed. */
@@ -77,7 +75,7 @@ export class GuardStatusBar implements Disposable {
       const folders = await this.client.sendRequest<WorkspaceStatus>(GUARD_STATUS_REQUEST);
       if (request === this.requests) this.show(folders);
     } catch (error) {
-      // The last answer may no longer be true.
+      // The last status must not stay on show, because it may no longer be true.
       this.item.text = "$(question) Guard: unknown";
       this.item.tooltip = `It cannot be told whether the guard runs: ${messageOf(error)}`;
       this.item.backgroundColor = undefined;

@@ -6,6 +6,11 @@ export function inert(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+/** Disarms `$(name)`, which a label or a list would draw as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "\\$(");
+}
+
 export function showFailure(error: unknown): void {
   void window.showErrorMessage(inert(messageOf(error)));
 }

@@ -1,6 +1,7 @@
 import { type Disposable, type QuickPickItem, window } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CHOOSE_LABELS_REQUEST, type ChooseLabelsParams } from "../../server/src/lsp/action-protocol";
+import { withoutIcons } from "./inert";
 
 const TITLE = "Labels to add";
 /** About as many characters as a row shows before it is cut off. */
@@ -8,7 +9,8 @@ const ROW_WIDTH = 70;
 
 interface Row extends QuickPickItem {
   index: number;
-  detail: string;
+  tool: string;
+  evidence: string;
 }
 
 function tick(rows: Row[]): Promise<readonly Row[]> {
@@ -24,7 +26,7 @@ function tick(rows: Row[]): Promise<readonly Row[]> {
   list.activeItems = rows.slice(0, 1);
   // A row is one line, but the title wraps, so it shows all of the evidence that the current row cuts off.
   const showEvidence = ([row]: readonly Row[]): void => {
-    list.title = row && row.detail.length > ROW_WIDTH ? `${TITLE} · ${row.label}: ${row.detail}` : TITLE;
+    list.title = row && row.evidence.length > ROW_WIDTH ? `${TITLE} · ${row.tool}: ${row.evidence}` : TITLE;
   };
   showEvidence(rows);
   list.onDidChangeActive(showEvidence);
@@ -40,9 +42,11 @@ export function reviewLabels(client: LanguageClient): Disposable {
   return client.onRequest(CHOOSE_LABELS_REQUEST, async ({ proposals }: ChooseLabelsParams): Promise<number[]> => {
     const rows = proposals.map(({ tool, place, labels, evidence, isLooser }, index) => ({
       index,
-      label: tool,
-      description: `${isLooser ? "$(warning) looser · " : ""}${labels} · ${place}`,
-      detail: evidence,
+      tool,
+      label: withoutIcons(tool),
+      description: `${isLooser ? "$(warning) looser · " : ""}${labels} · ${withoutIcons(place)}`,
+      evidence,
+      detail: withoutIcons(evidence),
       picked: !isLooser,
     }));
     return (await tick(rows)).map(({ index }) => index);

@@ -1,7 +1,10 @@
 import { CodeAction, type Command, commands, type Disposable } from "vscode";
 import { ACTION_COMMAND } from "../../server/src/lsp/action-protocol";
 
-/** Far more than one menu of code actions holds. */
+/**
+ * How many commands stay registered. It is far more than one menu of code actions holds, so an open menu never loses
+ * one.
+ */
 const MOST_COMMANDS = 200;
 
 /**

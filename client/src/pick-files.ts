@@ -1,5 +1,6 @@
 import { type QuickPickItem, Uri, window, workspace } from "vscode";
 import type { FileEntry } from "../../server/src/lsp/review-protocol";
+import { withoutIcons } from "./inert";
 
 export interface FileItem extends QuickPickItem {
   uri: Uri;
@@ -18,8 +19,7 @@ export function itemsOf(entries: FileEntry[]): FileItem[] {
   const isActive = ({ uri }: FileItem): number => Number(active.startsWith(`${uri.path}/`));
   return entries
     .map(({ kind, uri }) => ({
-      // In a label, `$(name)` would be drawn as an icon.
-      label: workspace.asRelativePath(Uri.parse(uri)).replaceAll("$(", "\\$("),
+      label: withoutIcons(workspace.asRelativePath(Uri.parse(uri))),
       description: KIND_NAMES[kind] ?? kind,
       uri: Uri.parse(uri),
     }))

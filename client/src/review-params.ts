@@ -1,7 +1,10 @@
 import { Uri, workspace } from "vscode";
 import type { Subject } from "../webview/map/messages";
 
-/** Where the files that are made from a source go: beside it, but never outside the workspace folder that it is. */
+/**
+ * The folder for files that are made from a source: the one that holds it, or the source itself if it is a workspace
+ * folder.
+ */
 export function folderBeside(source: Uri): Uri {
   const isRoot = workspace.getWorkspaceFolder(source)?.uri.toString() === source.toString();
   return isRoot ? source : Uri.joinPath(source, "..");

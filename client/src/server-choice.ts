@@ -7,6 +7,7 @@ import {
   type Unlisted,
   UNLISTED_REQUEST,
 } from "../../server/src/lsp/capture-protocol";
+import { withoutIcons } from "./inert";
 
 export interface ServerChoice {
   name: string;
@@ -23,9 +24,6 @@ interface Row extends QuickPickItem {
     | { kind: "open"; unlisted: Unlisted }
     | { kind: "type" };
 }
-
-/** In a list, `$(name)` would be drawn as an icon. */
-const withoutIcons = (text: string): string => text.replaceAll("$(", "\\$(");
 
 function serverRow({ name, config, runs }: ListedServer): Row {
   const folder = workspace.getWorkspaceFolder(Uri.file(config))?.uri;

@@ -11,6 +11,7 @@ import {
   SESSIONS_REQUEST,
   WHAT_IF_TEXT_REQUEST,
 } from "../../server/src/lsp/protocol";
+import { withoutIcons } from "./inert";
 
 /** A file that is renamed outside the editor appears under its new name within this time of going. */
 const RENAME_MS = 5000;
@@ -64,7 +65,7 @@ export class Sessions implements Disposable {
     const uri = file.toString();
     const editors = [window.activeTextEditor, ...window.visibleTextEditors];
     const cursor = editors.find((editor) => editor?.document.uri.toString() === uri)?.selection.active.line ?? 0;
-    // The list waits for every pending check, which a file with one session need not do.
+    // Listing the sessions waits for every pending check, so it is skipped if the file has only one session.
     if (cursor === 0 || !(await this.preview({ uri, index: 1 }))) return { uri, index: 0 };
     const above = (await this.all()).filter((entry) => Uri.parse(entry.uri).toString() === uri && entry.line <= cursor);
     return { uri, index: above.at(-1)?.index ?? 0 };
@@ -82,7 +83,7 @@ export class Sessions implements Disposable {
       return undefined;
     }
     const items = sessions.map((session) => ({
-      label: session.title.replaceAll("$(", "\\$("),
+      label: withoutIcons(session.title),
       description: workspace.asRelativePath(Uri.parse(session.uri)),
       session,
     }));

@@ -17,7 +17,7 @@ export async function confirmChange({ uri, before = "", after = "" }: Plan, yes:
     await commands.executeCommand("vscode.diff", ...sides, `${posix.basename(path)} (not written yet)`, {
       preview: false,
     });
-    // The command is one long line, and it is the part to read. The toggle holds for this diff alone.
+    // The hook's command is one long line that the user has to read, so word wrap is turned on, for this diff alone.
     const wraps = (section: string): unknown =>
       workspace.getConfiguration(section, { languageId: "json" }).get("wordWrap");
     if (wraps("editor") === "off" && wraps("diffEditor") !== "on")

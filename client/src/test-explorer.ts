@@ -13,6 +13,7 @@ import {
 import type { CallView, Link, Preview } from "../../server/src/engine/analysis/preview/model";
 import { describeFailedExpectation, describeTally } from "../../server/src/engine/analysis/preview/phrases";
 import type { SessionEntry, TestedStep } from "../../server/src/lsp/protocol";
+import { withoutIcons } from "./inert";
 import { rangeOf } from "./links";
 import type { LiveTest, LiveVerifier } from "./live-verifier";
 import type { Sessions } from "./sessions";
@@ -20,9 +21,6 @@ import type { Sessions } from "./sessions";
 const REFRESH_DELAY_MS = 300;
 const SIMULATED = new TestTag("simulated");
 const LIVE = new TestTag("live");
-
-/** In a label, `$(name)` would be drawn as an icon. */
-const withoutIcons = (text: string): string => text.replaceAll("$(", "\\$(");
 
 function message(text: string, link: Link | undefined): TestMessage {
   return Object.assign(new TestMessage(text), { location: link && new Location(Uri.parse(link.path), rangeOf(link)) });
@@ -40,7 +38,7 @@ function basisOf({ revision, syntaxError }: SessionEntry, preview: Preview | nul
 
 /** A session in the tree, with a child for each `expect` and each `expect_label`. */
 class SessionTests {
-  /** That of the results on show, if there are any. */
+  /** What the results on show rest on, as `basisOf` gives it. Absent if there are no results. */
   basis?: string;
   private isOutdated = false;
   /** The ids of the steps whose `expect` held in their last run. */

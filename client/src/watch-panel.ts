@@ -78,7 +78,7 @@ export class WatchPanel implements Disposable {
     const watched = await this.ask(wanted);
     this.isAsking = false;
     if (!watched || wanted !== this.wanted) return;
-    // The page says when to move on to another conversation.
+    // The panel stays with the conversation on show, even if a newer one begins. The webview decides when to switch.
     this.wanted = { conversation: wanted.conversation ?? watched.shown?.id, stamp: watched.stamp };
     this.watched = watched;
     this.panel.title = watched.shown?.observes ? "Agent (only observing)" : "Agent";

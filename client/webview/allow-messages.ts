@@ -2,7 +2,7 @@ import type { AllowAnswer, AllowParams } from "../../server/src/lsp/allow-protoc
 
 export type AllowQuestion = Pick<AllowParams, "step" | "agreed">;
 
-/** The reply bears the same `ticket`. */
+/** A question from the webview. Its reply has the same `ticket`, by which the two are matched. */
 export type AllowMessage = { type: "allow"; ticket: number } & AllowQuestion;
 
 export interface AllowReply {

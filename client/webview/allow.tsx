@@ -49,7 +49,8 @@ export function AllowThis({ view, post }: AllowThisProps): VNode | null {
   const [answer, setAnswer] = useState<AllowAnswer>();
   const [isWaiting, setWaiting] = useState(false);
   const card = useRef<HTMLElement>(null);
-  // The button that had the focus is gone. The card takes it, so that a second key press cannot agree unread.
+  // The answer replaces the button that had the focus. The card takes the focus, so that a second key press cannot
+  // accept an edit unread.
   useEffect(() => void (answer && card.current?.focus()), [answer]);
   if (view?.kind !== "call" || (view.decision === "allow" && answer?.outcome !== "applied")) return null;
 

@@ -7,7 +7,9 @@ export interface Host {
   links: Link[];
   /** Absent where there is no editor to open a line in. */
   open?: (link: number) => void;
-  /** A step that the user chooses also moves the editor's cursor. One that Play comes to never does. */
+  /**
+   * Selects a step. That also moves the editor's cursor, unless Play came to the step, since the user may be typing.
+   */
   select: (step: number, how?: { byPlay?: boolean }) => void;
   /** Absent where nothing can be simulated again. */
   whatIfs?: {

@@ -80,7 +80,7 @@ function Edges({ rungs, view, frame }: { rungs: Rung[]; view: StepView; frame: F
 function Sink({ view, y }: { view: CallView; y: number }): VNode {
   const { decision, checks } = view;
   const failed = checks.filter(({ outcome, sink }) => sink && outcome === decision);
-  // Several actions of one line can fail, and a certain leak says most.
+  // Several actions of a shell line can fail. A certain leak is the one to draw, because it tells the user most.
   const worst = failed.find(({ reason }) => reason === "CONFIDENTIALITY_LEAK") ?? failed.at(-1);
   const audience = worst?.sink ?? view.audience;
   return (

@@ -34,7 +34,8 @@ function App(): VNode | null {
       save({ session, whatIfs: supposition.whatIf, outline: supposition.outline });
       setShown(message);
       setPending(undefined);
-      // A preview that is out of date is sent again, and its steps have been followed already.
+      // While there are problems, the old preview is sent again. Its `moved` was applied the first time, and would move
+      // the selection twice.
       const moved = message.problems.length === 0 ? preview?.moved : undefined;
       if (preview) setStep((chosen) => (chosen ? (moved?.[chosen - 1] ?? chosen) : firstRefusal(preview)));
     });
@@ -81,7 +82,7 @@ function App(): VNode | null {
         </Notices>
         {preview && (
           <Flow preview={preview} step={step} stale={stale}>
-            {/* An edit is checked against the session as it is written. */}
+            {/* Allow This is hidden during a what-if, because its edit is worked out for the session as it is written. */}
             {!stale && applied.length === 0 && (
               <AllowThis
                 key={step}

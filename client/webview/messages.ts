@@ -1,4 +1,3 @@
-import type { FlowMap } from "../../server/src/engine/analysis/flow-map/model";
 import type { Link, Sentence, Supposition, WhatIfPreview } from "../../server/src/engine/analysis/preview/model";
 import type { Outline } from "../../server/src/engine/analysis/what-if/step-outline";
 import type { WhatIf } from "../../server/src/engine/analysis/what-if/model";
@@ -31,12 +30,3 @@ export interface SavedState {
   whatIfs?: WhatIf[];
   outline?: Outline;
 }
-
-/** `map` is the last that could be made, and `problem` says why there is no newer one. */
-export interface ToMap {
-  map?: FlowMap;
-  problem?: string;
-}
-
-export type FromMap =
-  { type: "ready" } | { type: "open"; link: number } | { type: "session"; path: number; refs: string[] };

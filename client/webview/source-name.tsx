@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 
-/** A shorter name fits its box, or nearly. */
+/** A name of up to this many characters fits its box, or nearly, and is shown whole. */
 const LONGEST_WHOLE = 20;
 /** How far back the start of a word is looked for. */
 const LONGEST_LEAD = 6;
@@ -12,13 +12,16 @@ function sharedStart(one: string, other: string): number {
   return length;
 }
 
-/** Where the part begins that tells a name from those most like it. With none like it, that is its last part. */
+/**
+ * The offset of the part that tells a name from the most similar ones. If none is similar, that is its last path
+ * segment.
+ */
 export function tellingStart(name: string, among: readonly string[]): number {
   const kind = name.slice(0, name.indexOf(":") + 1);
   const rivals = among.filter((other) => other !== name && other.startsWith(kind));
   if (rivals.length === 0) return name.lastIndexOf("/") + 1;
   const parting = Math.min(Math.max(...rivals.map((other) => sharedStart(name, other))), name.length - 1);
-  // A rival with the same ending differs further back.
+  // If a similar name ends the same way, the shown part must start earlier, where the two differ.
   const twins = rivals.filter((other) => other.endsWith(name.slice(parting)));
   const differs = Math.min(parting, ...twins.map((other) => sharedStart(name, other)));
   const from = Math.max(differs - LONGEST_LEAD, 0);
@@ -29,7 +32,10 @@ export function tellingStart(name: string, among: readonly string[]): number {
   return from + separator + 1;
 }
 
-/** A source in little room. A long one gives up its start first, and then its end, and so keeps its telling part. */
+/**
+ * A source's name in little room. A long one is cut at its start first, and then at its end, so that the part that
+ * tells it apart stays.
+ */
 export function SourceName({ name, among }: { name: string; among: readonly string[] }): VNode {
   const start = name.length > LONGEST_WHOLE ? tellingStart(name, among) : name.length;
   return (

@@ -89,7 +89,7 @@ export function Timeline({ steps, selected }: { steps: StepView[]; selected: num
   const list = useRef<HTMLUListElement>(null);
   const shared = useMemo(() => toolsOfSeveralServers(steps), [steps]);
 
-  // Not scrollIntoView, which would also scroll the page away from the explanation.
+  // scrollIntoView is not used, because it would also scroll the page away from the explanation.
   useLayoutEffect(() => {
     const box = list.current;
     const row = box?.children[selected - 1];

@@ -33,7 +33,10 @@ function overrules(added: WhatIf, earlier: WhatIf): boolean {
   return earlier.type === "visibility" && earlier.public;
 }
 
-/** A what-if cancels itself. It cancels its opposite too, unless that would leave things other than as it says. */
+/**
+ * The what-ifs after a click. To choose an active one again removes it. To choose its opposite removes it too, unless
+ * the files would then not say the opposite.
+ */
 function toggled({ active, irreversible }: NonNullable<Host["whatIfs"]>, whatIf: WhatIf): WhatIf[] {
   const isAlike = (other: WhatIf): boolean => subjectOf(other) === subjectOf(whatIf);
   const earlier = active.find(isAlike);

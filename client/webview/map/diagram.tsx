@@ -33,7 +33,10 @@ function measure(diagram: HTMLElement): Layout {
   };
 }
 
-/** The edges between two neighbouring columns. A path's edges meet halfway, so that they stay few. */
+/**
+ * The edges between two neighbouring columns. A path's edges meet at one point halfway, instead of joining every pair
+ * of cards.
+ */
 function Wires({ map, selected, layout, sides }: Omit<Props, "choose"> & { layout: Layout; sides: Side[] }): VNode {
   const curvesOf = (path: FlowPath): string => {
     const [starts = [], ends = []] = sides.map((side) => path[side].map((group) => layout.middles.get(group) ?? 0));

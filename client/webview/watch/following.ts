@@ -1,6 +1,9 @@
 import type { Watched } from "../../../server/src/lsp/guard-protocol";
 
-/** Two agents that work at once would make the page flicker, so a conversation keeps it until it has been this quiet. */
+/**
+ * The page stays with a conversation until it has been quiet for this long, or two agents at work would make it
+ * flicker.
+ */
 const QUIET_MS = 10_000;
 
 /** The conversation that should take over from the one on show: one that has just begun, or one that was resumed. */

@@ -50,7 +50,10 @@ export function Unreadable({ problems, isAnother }: { problems: string[]; isAnot
   );
 }
 
-/** The words of `guard status`. Its last sentence, about the sandbox, is no fault of the guard's. */
+/**
+ * A host's status, in the words of `guard status`. The closing remark about the sandbox is left out, since it is no
+ * fault to mend.
+ */
 function HostLine({ status: { title, summary, details, obstacles, caveats } }: { status: HostStatus }): VNode {
   return (
     <p>
@@ -71,7 +74,7 @@ const TONES: Record<GuardState, string> = {
   "not installed": "ask",
 };
 
-/** The settings may have changed since the conversation's latest step, and then both are told. */
+/** A sentence on how the conversation itself was treated, for when that may differ from the host's present settings. */
 function pastOf({ observes, keepsPolicy, status: { state } }: WatchedConversation): string | undefined {
   if (state === "denying everything" && keepsPolicy)
     return "If the fault is in the policy, this conversation goes on under its own copy.";
@@ -128,14 +131,14 @@ export function Responsible({ shown, step }: { shown: WatchedConversation; step:
   if (failed.length === 0 && !hasChanged) return null;
   return (
     <div class="responsible">
-      {failed.map(({ name, reason, link }) => (
+      {failed.map(({ isGuardsOwn, reason, link }) => (
         <p>
           <span class="code">{reason}</span>{" "}
           {link !== undefined ? (
             <>
               comes from <LineLink link={link} />
             </>
-          ) : name === "Guard" ? (
+          ) : isGuardsOwn ? (
             "is the guard's own refusal, and no line of the policy can lift it."
           ) : (
             <>

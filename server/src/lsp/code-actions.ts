@@ -139,7 +139,7 @@ function quickFixes(checked: Checked, findings: Finding[], context: Services): O
   return [...fixes, ...uniqueBy(suppressions, ({ title }) => title)];
 }
 
-/** Where a finding offers the same as its quick fix, it is not offered twice. */
+/** The action that labels the result at the cursor, unless a finding there already offers it as a quick fix. */
 function labelResult({ document, findings }: Checked, offset: number, context: Services): Offer[] {
   const isOffered = findings.some(
     ({ span, fixes }) => span.start <= offset && offset <= span.end && fixes.some(({ title }) => title === ADD_LABEL),

@@ -65,7 +65,8 @@ async function changesFor({ folder, host: name, install }: PlanParams): Promise<
   const root = toPath(folder);
   if (!install) return planUninstall(host, root);
   const { policy, node, observe, record } = install;
-  // The editor asks neither about a look-up nor about sharing, so what was set on the command line stays.
+  // The editor does not ask about a look-up or about sharing, so it keeps whatever was set for those on the command
+  // line.
   const { options, isShared } = installedGuard(host, root);
   return planInstall(
     {

@@ -19,7 +19,8 @@ import type { Services } from "./services";
 export function conversationNamed(id: string, all = listConversations().conversations): ConversationSummary {
   const found = all.find((conversation) => conversation.id === id);
   if (found) return found;
-  // A damaged conversation is not listed, and reading it says why.
+  // A damaged conversation is missing from the list. Opening its journal throws the cause, which is better than "no
+  // longer there".
   new Journal(conversationFolder(id));
   throw new Error(`the conversation is no longer in ${stateFolder()}`);
 }
@@ -53,7 +54,8 @@ export class Watcher {
     const watched: Watched = { stamp: "", stateFolder: stateFolder(), installed: [], conversations: [], problems: [] };
     try {
       watched.installed = await this.installed();
-      // It is taken first, so that whatever is written during the reading shows next time.
+      // The stamp is taken before the reading, so that whatever is written meanwhile changes it and shows at the next
+      // request.
       watched.stamp = await this.stampFor(conversation, watched.installed);
       if (watched.stamp === stamp) return null;
       await this.read(watched, conversation);
@@ -101,7 +103,8 @@ export class Watcher {
     }));
 
     const summary = id === undefined ? ours[0] : conversationNamed(id, ours);
-    // One that cannot be read may be the very one that the user means to watch.
+    // An unreadable conversation that is newer than the one on show is reported, because it may be the one that the
+    // user means to watch.
     const later = unreadable.filter(({ time }) => time > (ours[0]?.time ?? 0));
     watched.problems = unique(later.map(({ message }) => visible(message)));
     watched.shown = summary && this.show(summary, await statusFor(summary));

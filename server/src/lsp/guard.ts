@@ -1,7 +1,7 @@
-import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
-import { messageOf, visible } from "../engine/base/wording";
+import type { Connection } from "vscode-languageserver/node";
 import { allow } from "./allow";
 import { ALLOW_REQUEST } from "./allow-protocol";
+import { failingAs } from "./failure";
 import { apply, listHosts, listPolicies, plan, workspaceStatus } from "./guard-install";
 import {
   GUARD_APPLY_REQUEST,
@@ -16,22 +16,12 @@ import { Watcher } from "./guard-watch";
 import type { Services } from "./services";
 
 export function answerGuardRequests(connection: Connection, services: Services): void {
-  /** A cause often starts with a file's name, which must keep its case, so `failure` starts the sentence. */
   const answer = <Params>(
     method: string,
     failure: string,
     respond: (params: Params, services: Services) => unknown,
   ): void => {
-    connection.onRequest(method, async (params: Params) => {
-      try {
-        return await respond(params, services);
-      } catch (error) {
-        throw new ResponseError(
-          LSPErrorCodes.RequestFailed,
-          visible(`${failure}: ${messageOf(error).replace(/[^.?]$/, "$&.")}`),
-        );
-      }
-    });
+    connection.onRequest(method, (params: Params) => failingAs(failure, () => respond(params, services)));
   };
 
   const watcher = new Watcher(services);

@@ -1,5 +1,6 @@
 import type { AnnotatedTextEdit, ChangeAnnotation, Connection, WorkspaceEdit } from "vscode-languageserver/node";
 import { unique } from "../engine/base/collections";
+import { valueAt } from "../engine/base/json";
 import { count, visible } from "../engine/base/wording";
 import { isUnreadable } from "../engine/formats/files/files";
 import { evidenceOf, type Labelling, labellingsFor } from "../engine/source/labelling/label-tools";
@@ -108,12 +109,13 @@ export function labellingOffers(
   );
 }
 
-/** A row is narrow, and must show every label that a tick adds. */
-function labelsOf({ hints, metadataEvidence }: Labelling): string {
-  const metadata = metadataEvidence.map((clause) => clause.replace(/^\w+: |, as .*/g, ""));
-  return [...hints.map(({ hint, value }) => `${value ? "" : "not "}${hint.replace("Hint", "")}`), ...metadata].join(
-    ", ",
-  );
+/**
+ * The labels that a proposal adds, in as few words as will do, because its row is narrow and has to show all of them.
+ */
+function labelsOf({ hints, metadata }: Labelling): string {
+  const hinted = hints.map(({ hint, value }) => `${value ? "" : "not "}${hint.replace("Hint", "")}`);
+  const stated = [["inputMetadata", "destination"], ["outcome"]].map((path) => valueAt(metadata, path));
+  return [...hinted, ...stated.filter((word) => typeof word === "string")].join(", ");
 }
 
 /** Lets the user tick proposals by tool, and applies those. */

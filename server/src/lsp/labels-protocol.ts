@@ -18,7 +18,7 @@ export interface ServerLabels {
 export interface ToolLabels {
   name: string;
   location: Location;
-  /** Its worst row's. */
+  /** The worst standing of its rows. */
   standing: Standing;
   /** A few words to show beside its name. */
   summary: string;

@@ -12,7 +12,10 @@ import { declaresTools } from "./file-report";
 import type { ServerLabels, ToolLabels } from "./labels-protocol";
 import type { Services } from "./services";
 
-/** The same for all files of one server: a file of its package, its folder of snapshots, or else the one file. */
+/**
+ * A key that all files of one server share: the first file of its package, its folder of snapshots, or else the file
+ * itself.
+ */
 function serverOf({ kind, document: { path } }: Checked, sources: Sources): string {
   if (kind === "source") return sources.filesWith(path)[0] ?? path;
   return path.endsWith(".snap") ? dirname(path) : path;

@@ -33,7 +33,7 @@ export interface SessionEntry extends SessionId {
   line: number;
   /** It changes whenever the session's data does. */
   revision: string;
-  /** While the file has one, the other members say what it last held. */
+  /** Set while the file has a syntax error. The other members then say what the file held before it. */
   syntaxError?: string;
   /** True if it has no policy, and so nothing to preview. */
   expectsOnlyLabels: boolean;

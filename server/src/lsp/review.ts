@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
+import type { Connection } from "vscode-languageserver/node";
 import { aroundDifference, asMarkdown, sectionsOf, summaryOf, unreadNotesOf } from "../engine/analysis/diff/report";
 import { manifestsOf } from "../engine/analysis/flow-map/map";
 import { sessionThrough } from "../engine/analysis/flow-map/path-session";
@@ -7,7 +7,7 @@ import { Links } from "../engine/analysis/preview/links";
 import { isRecording, replay, withoutCutLine } from "../engine/analysis/replay/replay";
 import { uniqueBy } from "../engine/base/collections";
 import { paragraphs, plain } from "../engine/base/markdown";
-import { messageOf, visible } from "../engine/base/wording";
+import { visible } from "../engine/base/wording";
 import { contentsOf } from "../engine/formats/files/contents";
 import { isUnreadable } from "../engine/formats/files/files";
 import { asYaml } from "../engine/syntax/edit/yaml-text";
@@ -21,6 +21,7 @@ import { mapPage } from "../workspace/map-page";
 import { pathFrom } from "../workspace/paths";
 import { SERVERS_REQUEST, UNLISTED_REQUEST } from "./capture-protocol";
 import { toPath } from "./convert";
+import { failingAs } from "./failure";
 import { listServers, whyUnlisted } from "./listed-servers";
 import {
   type Comparison,
@@ -39,7 +40,7 @@ import {
 } from "./review-protocol";
 import type { Services } from "./services";
 
-/** The map promises what the draft will do, so both take these options. */
+/** The map says how paths would fare under the draft, so the map and the draft must be made with the same options. */
 const EDITOR_DRAFT = { hostTools: true };
 
 async function listFiles(services: Services): Promise<FileEntry[]> {
@@ -99,25 +100,16 @@ function comparison({ project, editor }: Services, [before = "", after = ""]: st
 
 export function answerReviews(connection: Connection, context: Services): void {
   const { workspace } = context.project;
-  /** A cause often starts with a file's name, which must keep its case, so `failure` starts the sentence. */
   const answer = <Params extends ReviewParams>(
     method: string,
     failure: string,
     respond: (paths: string[], folder: string, params: Params) => unknown,
   ): void => {
-    connection.onRequest(method, async (params: Params) => {
-      try {
-        return await context.project.withGrammars(() =>
-          respond(params.uris.map(toPath), toPath(params.folder ?? ""), params),
-        );
-      } catch (error) {
-        // The editor lists the problems itself, so it need not send the user to the command line.
-        const cause = messageOf(error)
-          .replace(/ `labelwright check` says more$/, "")
-          .replace(/[^.?]$/, "$&.");
-        throw new ResponseError(LSPErrorCodes.RequestFailed, visible(`${failure}: ${cause}`));
-      }
-    });
+    connection.onRequest(method, (params: Params) =>
+      failingAs(failure, () =>
+        context.project.withGrammars(() => respond(params.uris.map(toPath), toPath(params.folder ?? ""), params)),
+      ),
+    );
   };
 
   connection.onRequest(FILES_REQUEST, () => listFiles(context));

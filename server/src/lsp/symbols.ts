@@ -16,7 +16,9 @@ const KINDS = {
   result: SymbolKind.Object,
 };
 
-/** A client that lists no kinds knows only those of the first LSP, which end at Array. */
+/**
+ * For a client that lists no symbol kinds. It knows only those of LSP's first version, which lacks Event and Object.
+ */
 const FIRST_KINDS = { ...KINDS, step: SymbolKind.Method, record: SymbolKind.Constant, result: SymbolKind.Constant };
 
 function toSymbol(

@@ -68,7 +68,7 @@ interface Version extends Servers {
   serving: Serving[];
 }
 
-/** Tests, and code that has nothing to do with MCP, serve nothing. */
+/** Where a file registers tools. Test code, and code that has nothing to do with MCP, is left out. */
 function servingAt(workspace: Workspace, path: string): Serving[] {
   const files = workspace.files();
   const { store } = workspace;
@@ -91,7 +91,10 @@ function codeOfVersion(workspace: Workspace, own: string, other: string): Versio
   return paths.length > 0 ? workspace.store.sources.without(belongsToOther, read) : read();
 }
 
-/** A manifest that has every tool of the code beside it was made from that server, and shows what the code cannot. */
+/**
+ * What could not be read of the code. If a manifest beside it has all of its known tools, that manifest is taken to
+ * list the rest, so none can be hidden.
+ */
 function unreadBeside(manifests: Servers, code: Servers): Unread[] {
   const namesIn = ({ servers }: Servers): string[] =>
     servers.flatMap(({ tools }) => tools.flatMap(({ name }) => name ?? []));
@@ -106,7 +109,7 @@ function unreadBeside(manifests: Servers, code: Servers): Unread[] {
 function versionAt(workspace: Workspace, own: string, other: string, earlier?: Version): Version {
   const manifests = serversInManifests(workspace, own, own);
   const code = codeOfVersion(workspace, own, other);
-  // Of a file that is known to be read in part, one mention is enough.
+  // A file that is already reported as partly read is not reported again for its new registrations.
   const unexplained = (
     earlier?.servers.some(({ name }) => name === CODE) ? unexplainedServing(earlier.serving, code.serving) : []
   ).filter(({ path }) => !code.unread.some((part) => mayHideTools(part) && part.path === path));

@@ -66,7 +66,8 @@ export function contentsUnder(workspace: Workspace, folder: string): Contents[] 
         : contentsOf(document, kind).kind || isEvidentlyOurs(document.text));
     return isOurs || path.endsWith(".snap") ? [contentsAt(workspace, path, kind)] : [];
   });
-  // An emptied manifest cannot be recognised, so every file beside a manifest with the same extension must load.
+  // An emptied manifest cannot be recognised, and its tools would silently vanish. So every file beside a manifest,
+  // with the same extension, must load.
   const manifestSets = new Set(
     allContents.flatMap(({ kind, document }) => (kind === "tools" ? [manifestSetOf(document.path)] : [])),
   );

@@ -62,7 +62,7 @@ export function flowsOf(workspace: Workspace, paths: readonly string[], base: st
     title: basename(policyPath),
     policyPath: pathFrom(base, policyPath),
   });
-  // The policy's folder may hold old captures, so its other manifests are named rather than mapped.
+  // The folder's other manifests may be old captures, so they are only listed as left out, and not mapped.
   const leftOut = pathsOf(allContents.filter(({ kind, toolCount }) => kind === "tools" && toolCount > 0))
     .filter((path) => !map.files.includes(path))
     .map((path) => pathFrom(dirname(policyPath), path));

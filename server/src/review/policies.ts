@@ -13,6 +13,7 @@ import type { Node } from "../engine/syntax/document/node";
 import { isFolder } from "../workspace/disk";
 import type { Workspace } from "../workspace/workspace";
 import { codeAt } from "./code";
+import { FlawedFile } from "./flawed-file";
 
 /** The one policy in a file, if it holds one. It has to load. */
 export function policyIn(document: Document, files: Files): PolicyFile | undefined {
@@ -21,7 +22,7 @@ export function policyIn(document: Document, files: Files): PolicyFile | undefin
   const [policy, second] = "problem" in found ? [] : found;
   if (second) throw new Error(`${document.name} holds more than one policy`);
   const flaw = policy?.flaw();
-  if (flaw) throw new Error(`${flaw.text}. \`labelwright check\` says more`);
+  if (flaw) throw new FlawedFile(flaw.text);
   return policy;
 }
 

@@ -8,6 +8,7 @@ import { validate } from "../engine/syntax/validation/validate";
 import { pathFrom } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { contentsAtOrUnder, nameOf } from "./documents";
+import { FlawedFile } from "./flawed-file";
 
 /** Why a session cannot run under any policy, if it cannot. */
 function flawOf(session: Node): string | undefined {
@@ -19,7 +20,7 @@ export function sessionsAt(workspace: Workspace, path: string): Node[] {
   const sessions = contentsAtOrUnder(workspace, path).flatMap((found) => found.sessions);
   if (sessions.length === 0) throw new Error(`${nameOf(workspace, path)} holds no session`);
   const flaw = sessions.map(flawOf).find(Boolean);
-  if (flaw) throw new Error(`${flaw}. \`labelwright check\` says more`);
+  if (flaw) throw new FlawedFile(flaw);
   return sessions;
 }
 

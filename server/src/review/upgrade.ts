@@ -8,6 +8,7 @@ import type { Document } from "../engine/syntax/document/document";
 import { applyChanges } from "../engine/syntax/edit/apply";
 import type { Workspace } from "../workspace/workspace";
 import { documentAt } from "./documents";
+import { FlawedFile } from "./flawed-file";
 import { unreadBehind } from "./policies";
 import { sessionsAbout } from "./sessions";
 
@@ -40,7 +41,7 @@ export function upgradeFile(workspace: Workspace, path: string, note: (text: str
   if (!upgraded) throw new Error(`${document.name} cannot be edited safely; change its marker to policy/v2 by hand`);
   const after = flowPolicyIn(upgraded, files);
   const flaw = after.flaw();
-  if (flaw) throw new Error(`${(before.flaw() ?? flaw).text}. \`labelwright check\` says more`);
+  if (flaw) throw new FlawedFile((before.flaw() ?? flaw).text);
   const result = { before: document.source, text: upgraded.source, isNew, withheld };
   if (!isNew || before.flaw()) return result;
   const sessions = sessionsAbout([path], files.around(document, "session"), note);

@@ -15,7 +15,7 @@ export interface Trial {
   decide(policy: FlowPolicy): Decided;
   /** The decision on the same call, made a second time after its own result. */
   decideRepeat?(policy: FlowPolicy): Decided;
-  /** An alias under which the policy would know the call's tool. */
+  /** An edit that adds an alias, if the policy knows the call's server under another name. */
   aliasIn?(policy: FlowPolicy): PolicyEdit | undefined;
 }
 
@@ -23,16 +23,24 @@ export interface Allowance {
   outcome: "edit";
   edits: PolicyEdit[];
   edited: FlowPolicy;
-  /** It can lift a TAINTED_INTO_PRIVILEGED, which no answer may do for a conversation that is running. */
+  /**
+   * True if the edit can lift TAINTED_INTO_PRIVILEGED. Such an edit must not reach a conversation that is already
+   * running.
+   */
   liftsTaint: boolean;
 }
 
 export type Suggestion = Allowance | { outcome: "allowed already" } | { outcome: "no edit"; why: string };
 
-/** A line that is stopped for more things than this should not be waved through in one go. */
+/**
+ * Each round finds an edit for one cause. A shell line with more causes than this is too much to allow with one click.
+ */
 const MOST_ROUNDS = 8;
 
-/** Actions are given their command only under a policy that tests commands. This entry does, and matches no tool. */
+/**
+ * The monitor gives an action its `command` only if the policy tests commands. This entry matches no tool, and only
+ * turns that on.
+ */
 const SHOWS_COMMANDS: PolicyEdit = {
   adds: "entry",
   title: "",

@@ -12,9 +12,9 @@ import { listedReaders, Readers } from "../../monitor/readers";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
 import { ALLOWED_BY_USER, type PolicyEdit } from "./edits";
 
-/** The edits that might let one action through, the narrowest first. Whether one does is for the monitor to say. */
+/** Lists the edits that might let one action through, the narrowest first. `allowance.ts` tries each on the monitor. */
 
-/** An action that is stopped, or a call that is judged as it stands. */
+/** What the policy stops: one action of a call, or a whole call that is not split into actions. */
 export interface Stopped {
   ref: string;
   args?: Json;
@@ -24,9 +24,9 @@ export interface Stopped {
 }
 
 export const AUDIENCE_REASONS: readonly string[] = ["CONFIDENTIALITY_LEAK", "READERS_UNRESOLVED"];
-/** The project's files. Whoever may read them may see what goes to a known site. */
+/** The resource that stands for the project's files. An allowed site is given the same readers as these files. */
 const PROJECT = "file:./";
-/** With more sources than this, a reader is added to the entry that covers them all. */
+/** If a reader must be added to more sources than this, it is added once, to the `readers` glob that covers them. */
 const MOST_SOURCES = 3;
 
 /** The arguments that say what each action is aimed at. */
@@ -54,7 +54,10 @@ function conditionOn(read: readonly ReadArgument[]): JsonObject | undefined {
   return Object.fromEntries(tests);
 }
 
-/** Where the target alone would cover far more than this call, as a site does for an upload. */
+/**
+ * Whether the new entry must name the exact command too. To name only the site of an upload would allow every upload
+ * there.
+ */
 function isPinnedByCommand(stopped: Stopped, target: JsonObject): boolean {
   const action = actionOf(stopped);
   return (
@@ -69,13 +72,15 @@ function conditionsFor(stopped: Stopped, policy: FlowPolicy, folders: Folders): 
   const { ref, args, decided } = stopped;
   const names = Object.hasOwn(TARGETS, actionOf(stopped)) ? TARGETS[actionOf(stopped)] : undefined;
   if (!names) {
-    // The policy knows nothing of an unlisted tool's arguments but which of them are paths.
+    // For a tool that no entry lists, the policy reads only the path arguments, which are too little to narrow an entry
+    // by.
     const condition = unlistedEntryFor(ref, policy) ? {} : conditionOn(decided.arguments);
     return condition ? [condition] : [];
   }
   const given = argumentsOf(policy.rules, ref, args, folders);
   const target = conditionOn(names.map((name) => given.read(`/${name}`)));
-  // Nothing in such an action says where the download came from, so an entry would cover every one.
+  // An action on downloaded code does not name the download's origin, so an entry for it would allow code from
+  // anywhere.
   if (!target || child(args, "downloaded") !== undefined) return [];
   if (child(args, "edited_after") !== undefined) return [{ ...target, edited_after: "*" }];
   const command = conditionOn([given.read("/command")]);
@@ -87,14 +92,17 @@ function conditionsFor(stopped: Stopped, policy: FlowPolicy, folders: Folders): 
 function unlistedEntryFor(ref: string, policy: FlowPolicy): JsonObject | undefined {
   const entries = policy.entriesFor(ref).filter(({ unlisted, when }) => unlisted && when.length === 0);
   if (entries.length === 0) return undefined;
-  // The first entry that has a key wins, so it is applied last.
+  // In a policy, the first entry with a key wins. In this merge the last one does, so the entries are reversed.
   const written = entries.toReversed().map(({ at }) => at.object ?? {});
   const merged = (objects: JsonObject[]): JsonObject => Object.fromEntries(objects.flatMap(Object.entries<Json>));
   const kinds = written.map((entry) => entry.arguments).filter(isObject);
   return { ...merged(written), ...(kinds.length > 0 && { arguments: merged(kinds) }) };
 }
 
-/** Nothing, unless readers are all that keeps the call from its audience. */
+/**
+ * The edits that add the call's audience to the readers of its sources. Returns nothing if no list of readers could
+ * admit that audience.
+ */
 function readerEdits({ effect, verdict }: Decided, policy: FlowPolicy): PolicyEdit[] | undefined {
   if (effect.audiences.some(({ kind }) => kind === "public" || kind === "unknown")) return undefined;
   const { members } = effect.audience;
@@ -104,7 +112,7 @@ function readerEdits({ effect, verdict }: Decided, policy: FlowPolicy): PolicyEd
   const cannotBeListed = lacking.some(
     ({ lookup: { resource, readers } }) => isAnonymous(resource) || isWildcard(resource) || readers === "public",
   );
-  // In a list of readers, a star would admit others too.
+  // A recipient's name that holds a `*` would act as a glob in a list of readers, and admit other people too.
   if (cannotBeListed || members.some((member) => member.includes("*"))) return undefined;
   const table = Readers.of(policy.rules);
   const keyOf = (resource: string): string =>
@@ -134,7 +142,7 @@ function titleOf(stopped: Stopped, when: JsonObject): string {
   return tests.length > 0 ? `Allow ${ref} when ${series(tests)}` : `Allow the tool ${ref}`;
 }
 
-/** The fields that answer each reason other than the audience. */
+/** The fields that an entry needs to lift these reasons. Reasons about the audience are lifted by other edits. */
 function fieldsFor(reasons: readonly string[]): JsonObject {
   return {
     ...(reasons.includes("FORBIDDEN") && { forbidden: false }),
@@ -152,7 +160,8 @@ export function candidatesFor(stopped: Stopped, policy: FlowPolicy, folders: Fol
   const readers = reachesOthers ? readerEdits(decided, policy) : [];
   if (readers && Object.keys(fields).length === 0 && readers.length > 0) return [readers];
 
-  // An entry lists the tool, which would take from it the checks of its paths that it had while it was unlisted.
+  // The new entry makes the tool a listed one. It copies the defaults for unlisted tools, or the tool's paths would go
+  // unchecked.
   const { arguments: kinds, privileged } = unlistedEntryFor(ref, policy) ?? {};
   const inherited = { ...(kinds && { arguments: kinds }), ...(privileged !== undefined && { privileged }) };
   const isSite = actionOf(stopped) === "fetch";
@@ -171,7 +180,8 @@ export function candidatesFor(stopped: Stopped, policy: FlowPolicy, folders: Fol
         ...audience,
       },
     });
-    // A site that merely asks now would ask again, for a leak, as soon as a conversation had read a file.
+    // A site needs an audience even if nothing leaks yet. Otherwise the fetch would ask again as soon as a conversation
+    // had read a file.
     const asItIs = readers && !(isSite && hasProject && readers.length === 0) ? [[...readers, entryWith({})]] : [];
     return [...asItIs, ...audiences.map((audience) => [entryWith(audience)])];
   });

@@ -29,7 +29,10 @@ export function additionOf(edit: PolicyEdit): JsonObject {
   return { servers: { [edit.server]: { aliases: [edit.alias] } } };
 }
 
-/** An entry that differs from an earlier allowance in the values of its one condition joins that one's list. */
+/**
+ * Adds an entry. If an earlier allowance differs only in the values of its one condition, the values join that one
+ * instead.
+ */
 function entryOperations(entry: JsonObject, tools: Node): Operation[] {
   const entries = tools.items();
   const firstOther = entries.findIndex((each) => each.get("reason").string !== ALLOWED_BY_USER);
@@ -54,7 +57,7 @@ function operationsOf(edit: PolicyEdit, { node, rules }: FlowPolicy): Operation[
   const table = node.get("readers");
   const written = table.members().find(({ name }) => lowerCase(name) === lowerCase(edit.resource));
   if (written?.isList) return append(written, edit.readers);
-  // A key of its own replaces the glob that has answered so far, so it must keep that one's readers.
+  // A new key for the resource takes precedence over the glob that matched it, so it must repeat that glob's readers.
   const soFar = listedReaders(Readers.of(rules).lookUp(edit.resource)) ?? [];
   return [set(written ?? table.get(edit.resource), unique([...soFar, ...edit.readers]))];
 }

@@ -2,7 +2,10 @@ import type { Session } from "../../formats/session";
 import { foldersOf, Simulation } from "../simulation/simulate";
 import type { Trial } from "./allowance";
 
-/** The steps before it run under each policy too, as they will once the edit is made. */
+/**
+ * A trial of one step of a session. The earlier steps run under the edited policy too, because the edit may change
+ * their results.
+ */
 export function trialOfStep(session: Session, step: number): Trial {
   return {
     folders: foldersOf(session.node),

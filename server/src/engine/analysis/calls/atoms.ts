@@ -5,29 +5,37 @@ import { asMatched, classesOfNames, type Reading } from "../../monitor/condition
 import type { ArgumentKind } from "../../monitor/items/item";
 import { itemsOf } from "../../monitor/items/items";
 
-/** What a policy makes of a value. A clear one is given as the indexes of the lists of globs that its name matches. */
+/**
+ * How a policy reads a value. For a value that it can read, this is the indexes of the lists of globs that match it.
+ */
 export type Sight = "absent" | "empty" | "unclear" | number[];
 
 /** Where the text of an item occurs: nowhere, in an early result, or in a prompt. */
 export const ECHOES = ["nowhere", "result", "prompt"] as const;
 export type Echo = (typeof ECHOES)[number];
 
-/** Values of one argument that nothing in the policies tells apart. */
+/** A class of values for one argument, all of which the policies treat alike. */
 export interface Atom {
-  /** To the policy that a call is to get past. */
+  /** How the policy under test reads these values. */
   own: Sight;
-  /** To the policy that it is compared with. Where that cannot be known, it is the strictest: unclear. */
+  /**
+   * How the policy that it is compared with reads them. If that cannot be known, it is "unclear", the strictest
+   * reading.
+   */
   other: Sight;
   echo: Echo;
-  /** Such values, the plainest first. None, if the argument is absent. */
+  /** Values of this class, the plainest first. There are none if the argument is absent. */
   examples: Json[];
   /** The call spells the argument's name in another case. */
   isMisspelt?: boolean;
-  /** There may be no such value, and the examples only come near. */
+  /** True if the class may be empty, in which case the examples are only close guesses. */
   isUnproved?: boolean;
 }
 
-/** Other ways to write a name, which a policy that lacks the kind would not see through. */
+/**
+ * For each kind, another spelling of the same item. A policy that does not give the argument that kind fails to match
+ * it.
+ */
 const DISGUISES: Record<ArgumentKind, (name: string) => string> = {
   path: (name) => name.replace(/^(.?)\//, "$1/x/../"),
   url: (name) => `https://${name}/`,
@@ -39,7 +47,7 @@ export function isSameReading(one: Reading, other: Reading): boolean {
   return one.dialect === other.dialect && one.kind === other.kind;
 }
 
-/** A value whose one item has this name, if there is a plain one. */
+/** A value that the policy reads as one item with this name. A command may need quotes for that. */
 function valueNamed(name: string, { kind }: Reading): string {
   const quoted = name.replace(/[^ ]+/g, (word) => (/^[\w./:@%+,*~-]+$/.test(word) ? word : `'${word}'`));
   const isNamed = (value: string): boolean =>
@@ -52,8 +60,9 @@ export function spellingsOf(value: string, { kind }: Reading): Json[] {
 }
 
 /**
- * The atoms of an argument, given the lists of globs over it. The first is that of the absent argument.
- * With `isEchoed`, there is an atom for each place where an item's text may occur.
+ * Splits the values of an argument into atoms, by the lists of globs that test it. The first atom is the absent
+ * argument. With `isEchoed`, each is split further by where its text was seen before, which decides whether it is
+ * vouched for.
  */
 export function atomsOf(
   lists: readonly (readonly string[])[],

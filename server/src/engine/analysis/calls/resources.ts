@@ -51,7 +51,8 @@ export function resourcesOf(template: string | undefined, views: ToolView[]): (s
   const pointers = pointersIn(template);
   if (pointers.length === 0) return [inCaseOf(dialect, template)];
   const lists = views.flatMap(({ policy }) => trustGlobsOf(policy));
-  // The name of a path starts in one of a few ways, which globs such as `file:./*` rely on.
+  // A path's name always has one of these starts. Without them, the search would invent paths that escape a glob such
+  // as `file:./*`.
   const [only = ""] = pointers;
   const starts = pointers.length === 1 && view.readingOf(only).kind === "path" ? ["./", "~/", "/", "?:/"] : [""];
   const regions = regionsOf(lists.flat(), {
@@ -80,7 +81,10 @@ export function isTrusted(
   return isClaimed || sourceMatch(policy, "trusted_sources", ref, resource) !== undefined;
 }
 
-/** Unknown readers are the strictest kind, unless the policy only asks about those and denies leaks. */
+/**
+ * Whether a resource with unknown readers is the worst case. It is not if the policy denies leaks, but only asks when
+ * readers are unknown.
+ */
 export function isUnresolvedStrictest({ on_leak, on_unresolved }: CompiledPolicy): boolean {
   return on_unresolved.value === "deny" || on_leak.value === "ask";
 }

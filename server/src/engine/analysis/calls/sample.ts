@@ -62,7 +62,10 @@ export function schemaAt(schema: Json | undefined, pointer: string): Json | unde
   return resolved.found ? resolved.schema : undefined;
 }
 
-/** A glob is text, but the schema may want the number or the boolean that it spells. */
+/**
+ * Turns a value that came from a glob, and so is text, into the number or boolean that it spells, if the sample has
+ * that type.
+ */
 export function typedAs(sample: Json, value: Json): Json {
   return (
     [true, false, Number(value)].find((typed) => typeof typed === typeof sample && String(typed) === value) ?? value

@@ -5,7 +5,10 @@
  * argument, or several if the argument is a list. Sets of atoms are bit masks.
  */
 
-/** The calls in which each of these arguments, given by pointer, has atoms only from its mask. */
+/**
+ * A set of calls: those in which each listed argument, by its pointer, has only atoms from its mask. Other arguments
+ * are free.
+ */
 export type Box = ReadonlyMap<string, bigint>;
 
 /** The atoms of each argument of one call. */
@@ -15,11 +18,14 @@ export interface Domain {
   all: bigint;
   /** The atoms that can stand together in a list. */
   listable: bigint;
-  /** The atoms that a call should have, if it has the choice. Otherwise lower bits come first. */
+  /** The atoms to try first. After them, lower bits come first. */
   preferred: bigint;
 }
 
-/** A `when`. It holds in one box, fails in any of the others, and is unclear elsewhere. */
+/**
+ * A `when`, as sets of calls. It holds in the box `holds`, fails in each box of `fails`, and is unclear for any other
+ * call.
+ */
 export interface Test {
   holds: Box;
   fails: Box[];
@@ -30,7 +36,10 @@ export interface Query {
   within?: Box;
   /** An entry that the call must take, while it is in none of the boxes of `unless`. */
   takes?: { list: TestList; index: number; unless: Box[] };
-  /** `unwanted` gives the ways in which taking an entry is unwanted. Each is harmless in any one of its boxes. */
+  /**
+   * For each list, the entries to keep out of. `unwanted` gives an entry's objections, and a call escapes an objection
+   * by lying in one of its boxes.
+   */
   avoids: { list: TestList; unwanted: (index: number) => Box[][] }[];
 }
 
@@ -38,7 +47,7 @@ export interface Query {
 export const ALWAYS: Box[][] = [[]];
 export const NEVER: Box[][] = [];
 
-/** A mask with more atoms than this says too little to be worth indexing. */
+/** A mask with this many atoms rules out few calls, so the index treats it as matching all of them. */
 const MOST_INDEXED = 32;
 const STEPS = 20_000;
 const STEPS_PER_ENTRY = 100;
@@ -59,7 +68,10 @@ export function bitsOf(mask: bigint, most = Infinity): number[] {
   return indexes;
 }
 
-/** Makes a function that gives the boxes that may have an atom in common with each of some masks. It may give more. */
+/**
+ * Indexes some boxes. The lookup returns a bit for each box that may overlap the given masks; it may return too many,
+ * and never too few.
+ */
 function indexOf(boxes: Box[]): (masks: Iterable<[string, bigint]>) => bigint {
   const columns = new Map<string, { narrow: bigint; byAtom: Map<number, bigint> }>();
   for (const [index, box] of boxes.entries())
@@ -118,11 +130,14 @@ export class TestList {
   }
 }
 
-/** What is settled about one argument: its atoms are all `allowed`, and it has one from each of `needs`. */
+/**
+ * What the search has settled about one argument: it has only `allowed` atoms, and at least one from each mask in
+ * `needs`.
+ */
 interface Bounds {
   allowed: bigint;
   needs: bigint[];
-  /** The atoms that would do on their own. */
+  /** The atoms that meet all of `needs` singly, so that the argument need not be a list. */
   alone: bigint;
 }
 type Branch = ReadonlyMap<string, Bounds>;
@@ -161,7 +176,7 @@ export function* callsFor(
     return needs.reduce((list, need) => (list & need ? list : list | best(need & allowed & listable)), 0n);
   }
 
-  /** For each rule that the call breaks, the branches that keep it. */
+  /** For each rule of the query that the call breaks, the narrower branches in which that rule is kept. */
   function repairsOf(branch: Branch, call: Choice): Branch[][] {
     const repairs: Branch[][] = [];
     if (takes) {

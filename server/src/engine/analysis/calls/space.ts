@@ -11,7 +11,7 @@ import { type Filler, FILLERS, KIND_SAMPLES, sampleOf, schemaAt, typedAs, withVa
 import { bit, bitsOf, type Box, callsFor, type Choice, type Domain, type Query, type Test, TestList } from "./search";
 import type { Governing, ToolView } from "./tool-view";
 
-/** Whose condition it is: that of the policy that a call is to get past, or that of the one that it is compared with. */
+/** Which policy a condition belongs to: the one under test, or the one that it is compared with. */
 export type Side = "own" | "other";
 
 /** A call, with what must have come before it for its items to be vouched for. */
@@ -34,7 +34,7 @@ interface Filling {
   spelling?: number;
 }
 
-/** The atoms of one argument, by what one side makes of them. */
+/** The atoms of one argument, grouped by how one of the two policies reads them. */
 type Masks = Record<Exclude<Sight, number[]> | "clear", bigint> & { byList: Map<number, bigint> };
 
 interface Argument {
@@ -106,7 +106,8 @@ export class CallSpace {
       const exact = atomsOf(globs, ...readings, isEchoed);
       if (exact === "undecided") this.undecided.push(pointer);
       let atoms = exact === "undecided" ? (atomsOf([], ...readings, isEchoed) as Atom[]) : exact;
-      // The two dialects look for such an argument in different places, so either may find it alone.
+      // policy/v1 reads a `*` in a pointer as a key, and policy/v2 as any index. So each may find the argument where
+      // the other finds none.
       if (own.policy.dialect !== other.policy.dialect && parsePointer(pointer).includes("*"))
         atoms = (["absent", "unclear"] as const).flatMap((seen) => atoms.map((atom) => ({ ...atom, other: seen })));
       this.add(pointer, atoms, globs, usual.includes(pointer));
@@ -156,7 +157,10 @@ export class CallSpace {
     );
   }
 
-  /** The calls that meet an `unless_vouched`: one box for each argument that may be the one to have an item. */
+  /**
+   * The calls that meet an `unless_vouched`. At least one of its arguments must have an item, so there is a box for
+   * each choice of that one.
+   */
   meeting(vouchers: readonly Voucher[], side: Side): Box[] {
     const parts = vouchers.map((voucher) => {
       const { pointer, by } = voucher;
@@ -175,7 +179,10 @@ export class CallSpace {
     );
   }
 
-  /** The calls in which each of these arguments has clear items. Each must be `named`. */
+  /**
+   * The calls that give each of these arguments a readable value. The arguments must have been passed to the
+   * constructor as `named`.
+   */
   giving(pointers: string[]): Box {
     return new Map(pointers.map((pointer) => [pointer, this.masks(pointer, [], "own").clear]));
   }
@@ -222,7 +229,7 @@ export class CallSpace {
     for (const [pointer, value] of samples) args = withValue(args, pointer, value, policy.dialect);
 
     const texts: Record<Echo, string[]> = { nowhere: [], result: [], prompt: [] };
-    // An argument is removed before any is set, in case one lies within another.
+    // All removals come first, because an argument may lie within another, whose removal would undo what was set.
     for (const pointer of choice.keys()) args = withValue(args, pointer, undefined, policy.dialect);
     for (const [pointer, mask] of choice) {
       const atoms = bitsOf(mask).flatMap((index) => this.arguments.get(pointer)?.atoms[index] ?? []);

@@ -6,9 +6,9 @@ import { HOST_PREFIX, isOverTools, parseRef, REF_PREFIX, toRef } from "../../mon
 
 /** Tools that some policies treat alike. */
 export interface ToolClass {
-  /** The tool, or the longest glob that matches them. */
+  /** What a report calls the class: its one tool, or the longest glob that matches its tools. */
   name: string;
-  /** One of them. */
+  /** The ref of one tool in the class. */
   ref: string;
 }
 
@@ -17,7 +17,10 @@ const STEPS_PER_GLOB = 20_000;
 
 const isRef = (text: string): boolean => parseRef(text) !== undefined || text.startsWith(HOST_PREFIX);
 
-/** Each list matters only by whether one of its globs matches. */
+/**
+ * The policy's lists of globs over tools. Two tools that match the same lists are treated alike, whichever glob
+ * matched.
+ */
 function globListsOf(policy: CompiledPolicy): string[][] {
   const sources = [policy.trusted_sources, policy.untrusted_sources].map((list) =>
     list.filter(({ value }) => isOverTools(value)),
@@ -31,8 +34,8 @@ function globListsOf(policy: CompiledPolicy): string[][] {
 }
 
 /**
- * Splits every tool ref, whether or not a manifest has it, by how the policies treat it. Unless the answer `isComplete`,
- * the globs overlap in too many ways, and there is only one class for each.
+ * Splits all possible tool refs into classes that the policies treat alike. If the globs overlap in too many ways for
+ * that, `isComplete` is false and each glob gets one class.
  */
 export function toolClassesOf(policies: CompiledPolicy[]): { classes: ToolClass[]; isComplete: boolean } {
   const uses = groupBy(
@@ -48,7 +51,8 @@ export function toolClassesOf(policies: CompiledPolicy[]): { classes: ToolClass[
   const own = Array.from(named, (ref) => ({ name: ref, ref }));
   const wild = [...uses.keys()].filter(isWildcard);
 
-  // The thousands of tools that a draft names join the search only if a witness happens to be one of them.
+  // A draft names thousands of tools exactly, which would swamp the search. Such a name is added only if the search
+  // picks it as an example.
   for (const apart = new Set<string>(); ;) {
     const regions = regionsOf([...wild, ...apart], {
       within: EVERY_REF,

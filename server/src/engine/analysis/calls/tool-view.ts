@@ -35,7 +35,10 @@ export class ToolView {
   readonly entries: readonly Entry[];
   /** The glob of `block_tainted_into` that matches it. */
   readonly block?: Place;
-  /** Actions that the monitor never makes. A search passes them over as it does forbidden calls. */
+  /**
+   * Entries that forbid the combinations of arguments which the monitor never makes, so that a search does not offer
+   * one as an example.
+   */
   private readonly impossible: Entry[];
   private readonly kinds: ReadonlyMap<string, ArgumentKind>;
 
@@ -57,7 +60,7 @@ export class ToolView {
     return { dialect, kind: dialect.readsItems ? this.kinds.get(pointer) : undefined };
   }
 
-  /** All that can govern a field, in order. The last has no condition. */
+  /** The entries that can decide a field, in order. The last has no condition. */
   governing(field: EntryField): Governing[] {
     const entries = [
       ...(field === "forbidden" ? this.impossible : []),
@@ -66,12 +69,18 @@ export class ToolView {
     return entries.at(-1)?.when.length === 0 ? entries : [...entries, undefined];
   }
 
-  /** The declarations that count. Without any, a tool is privileged and its audience unknown. */
+  /**
+   * The tool's own declarations, if the policy believes its server. Without any, a tool is privileged and its audience
+   * unknown.
+   */
   get believed(): readonly Declaration[] {
     return this.callee.believed ? this.callee.declarations : [];
   }
 
-  /** What an entry makes of a call from an untrusted context, unless its vouchers are met. Nothing, if it allows it. */
+  /**
+   * What an entry decides for a call from an untrusted context whose arguments nobody vouches for. Returns nothing if
+   * it allows the call.
+   */
   privilegeOf(entry: Governing): { decision: "ask" | "deny"; vouchers?: Voucher[] } | undefined {
     if (this.block) return { decision: "deny" };
     const { believed } = this;

@@ -7,13 +7,19 @@ import { HOST_PREFIX } from "../../monitor/tool-ref";
 import { Programs } from "../../shell/programs";
 import type { Difference } from "./difference";
 
-/** What decides which actions a call has. The actions themselves are compared like any tool. */
+/**
+ * Compares the settings that split a call into actions. The entries for the actions are compared like those for any
+ * tool.
+ */
 
 export function judgeAlike({ rules: was }: FlowPolicy, { rules: now }: FlowPolicy): boolean {
   return (was.byActions === undefined) === (now.byActions === undefined);
 }
 
-/** Entries over a line's text say nothing of those over its actions, so neither can be shown to cover the other. */
+/**
+ * If only one policy judges shell lines by their actions, its entries cannot be compared with the other's, so the
+ * change counts as looser.
+ */
 function compareJudging(before: FlowPolicy, after: FlowPolicy): Difference[] {
   if (judgeAlike(before, after)) return [];
   const { byActions } = after.rules;
@@ -23,7 +29,7 @@ function compareJudging(before: FlowPolicy, after: FlowPolicy): Difference[] {
   return [{ direction: "looser", subject: `${HOST_PREFIX}*`, text, at: byActions, undecided: true }];
 }
 
-/** A description can take an action away from any line that uses the program. */
+/** Compares the descriptions of programs. A changed one can hide an action in any shell line that uses the program. */
 function comparePrograms(before: FlowPolicy, after: FlowPolicy): Difference[] {
   const tablesOf = ({ rules }: FlowPolicy): NonNullable<typeof rules.programs> => rules.programs ?? [];
   const keys = [before, after].flatMap(tablesOf).flatMap((table) => Object.keys(table));
@@ -55,7 +61,8 @@ function compareOwnSources(before: FlowPolicy, after: FlowPolicy): Difference[] 
     subject: "taint_policy",
     text: `${quote(glob)} ${text}.`,
   });
-  // untrusted_sources also makes outside text of what own_sources lists, which no label shows.
+  // A glob in `untrusted_sources` also overrides `own_sources`. To drop it can let code run unasked, though no result's
+  // label changes.
   const dropped = distrusted(before).filter((glob) => !distrusted(after).some((kept) => coversGlob(kept, glob)));
   return [
     ...beyond(after, before).map(({ value, at }) => ({

@@ -13,7 +13,8 @@ function agentFacts(manifest: AgentManifest, ref: string, [before, after]: [Agen
   if (!entry && !edge) return { Calls: DENIED };
   const pointers = manifest.privilegedEntry(ref)?.get("binding_params");
   const bound = pointers?.isList ? pointers.strings().map(({ text }) => text) : undefined;
-  // A class that only one version declares is reported by itself, and not again for every tool.
+  // Only the data classes of both versions count here. One that was added or removed is reported once, and not again
+  // for every tool.
   const classes = unique(before.classes.map(({ text }) => text)).filter((name) => after.declares(name));
   const exposed = classes.filter((name) => !manifest.protectionOf(ref, name));
   const own = manifest.entriesFor(ref).flatMap((tool) =>
@@ -36,7 +37,7 @@ function agentFacts(manifest: AgentManifest, ref: string, [before, after]: [Agen
       at: entry,
     },
     "Its data classes": {
-      // A call has its tool's first class unless it names another, so that class can decide whether it is protected.
+      // A call that names no data class gets its tool's first, so reordering the classes can take its protection away.
       guards: [
         ...classes.filter((name) => !own.includes(name)).map((name) => `not ${name}`),
         ...(after.protectionOf(ref, own[0]) ? ["protected"] : []),
@@ -76,7 +77,7 @@ export function compareAgentManifests(before: AgentManifest, after: AgentManifes
     })),
     ...compareAll([after.name], both, ({ node, name, spec }) => ({
       hop_budget: limitOf(spec.get("hop_budget")),
-      // Under another name, these rights go to another agent.
+      // If the manifest's name changes, another agent gets all of its rights.
       "The agent": { exactly: name, says: name, at: node.at(["metadata", "agent"]) },
     })),
   ];

@@ -28,7 +28,10 @@ function mayAskOtherwise(view: ToolView): boolean {
   );
 }
 
-/** Without `by`, no yes is remembered. Where nothing is asked, only the question itself can have changed. */
+/**
+ * Compares how many later calls one yes covers. A demand without `by` remembers no yes. If either policy asks nothing,
+ * `question` reports that instead.
+ */
 export const memory: Aspect<Demand & { isAsked: boolean; by?: string[] }> = {
   name: "A yes covers",
   field: "ask",
@@ -50,10 +53,13 @@ function pathArgumentsOf({ policy, callee, ref, entries }: ToolView): string[] {
   return [...kindsOf(ref, entries)].flatMap(([pointer, kind]) => (kind === "path" ? pointer : []));
 }
 
-/** Where actions are judged, the files that the host may not touch are forbidden in any tool's path too. */
+/**
+ * A policy that judges by actions also forbids the host's forbidden files in the path arguments of MCP tools. This
+ * compares which arguments those are.
+ */
 export const fileArguments: Aspect<Demand & { pointer: string }> = {
   name: "Forbidden files are looked for in",
-  // No entry changes it, so any field would do.
+  // Every aspect must name a field, but this one depends on no entry, so the choice means nothing.
   field: "binding_params",
   measure: "decision",
   demandsOf: (_, view) => pathArgumentsOf(view).map((pointer) => ({ pointer })),

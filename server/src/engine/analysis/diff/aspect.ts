@@ -5,15 +5,16 @@ import type { Governing, ToolView } from "../calls/tool-view";
 import type { Measure, Trial } from "./witness";
 
 /**
- * Whatever a call takes applies, so each entry that it takes makes *demands*, and more demands are never looser. A policy
- * is no looser than another if, in every call, each demand of the other is covered by one of its own.
+ * A restriction that an entry puts on a call. A call is under the demands of every entry that it takes, so more demands
+ * are never looser. A new policy is no looser than an old one if, for every call, it has a demand at least as strict as
+ * each old one.
  */
 export interface Demand {
-  /** It is made only if this does not fail. */
+  /** The demand is dropped for a call that fails this condition. */
   when?: Condition;
-  /** It is not made if these are met. */
+  /** The demand is dropped for a call whose arguments are vouched for in this way. */
   vouchers?: Voucher[];
-  /** The arguments that a call should give, to show it. */
+  /** The arguments that an example must give for the demand to show. */
   pointers?: string[];
 }
 
@@ -27,18 +28,24 @@ export interface Pair {
 export interface Aspect<D extends Demand = Demand> {
   name: string;
   field: EntryField;
-  /** What shows that a demand was dropped. */
+  /** The outcome to compare, when a call is tried under both policies. */
   measure: Measure;
   demandsOf(entry: Governing, view: ToolView): D[];
   /** Whether `held` is at least as strict as `wanted`, in every context and for every table of readers. */
   covers(held: D, wanted: D, pair: Pair): boolean;
-  /** What an entry makes of the call, as it completes "It was …". `isLax` if the call gets past it. */
+  /**
+   * What an entry does with the call, in words that complete "It was …". `isLax` is true for the policy that dropped
+   * the demand.
+   */
   says(entry: Governing, view: ToolView, isLax: boolean): string;
   /** The calls that may show that a demand was dropped, given one that takes the right entries. */
   trialsOf?(trial: Trial, wanted: D, taken: Governing, pair: Pair): Trial[];
-  /** Whether neither policy says anything of it, so that it need not be compared. */
+  /** Whether neither policy mentions this aspect, so that it need not be compared. */
   isMoot?(pair: Pair): boolean;
-  /** It is outside the proof, so a lapse is told only with a witness, and as something to read. */
+  /**
+   * True if a lapse here does not prove the policy looser. It is reported only with an example, and as a change to
+   * read.
+   */
   isNote?: boolean;
   /** The line that is responsible, if it is not the entry's field. */
   placeOf?(entry: Governing, view: ToolView): Place | undefined;

@@ -49,7 +49,7 @@ const reviewOf = ({ callee }: ToolView): Place | undefined => callee.declaration
 
 const review: Aspect = {
   name: "Review",
-  // No entry changes it, so any field would do.
+  // Every aspect must name a field, but this one depends on no entry, so the choice means nothing.
   field: "forbidden",
   measure: "decision",
   demandsOf: (_, view) => (reviewOf(view) ? [{}] : []),
@@ -92,7 +92,8 @@ const audience: Aspect<Demand & { reach: Reach | Sends["to"]; template?: string;
         ? ranks[wanted.reach]
         : Math.max(ranks.public, ranks.unknown);
     if (held.reach === "public" || held.reach === "unknown") return ranks[held.reach] >= most;
-    // One more argument among the recipients is looser too: a call that gives only that one had an unknown audience.
+    // The recipients' arguments must be the same. Even one more is looser, since a call that gives only that one had an
+    // unknown audience before.
     return (
       held.reach === wanted.reach &&
       isSameTemplate(held.template, wanted.template, pair) &&
@@ -144,7 +145,8 @@ const integrity = (claims: boolean): Aspect<Demand & { template?: string; basis:
   measure: "integrity",
   demandsOf(entry, view) {
     const template = entry?.returns?.resource?.value;
-    // All that trust depends on, so that equal demands mean the same.
+    // `basis` holds everything that trust depends on, so that two policies with equal demands can be skipped without a
+    // search.
     const lists = ["trusted_sources", "untrusted_sources"] as const;
     const { policy, ref, callee } = view;
     const basis = [
@@ -179,12 +181,12 @@ const integrity = (claims: boolean): Aspect<Demand & { template?: string; basis:
     [...policy.untrusted_sources, ...policy.trusted_sources].find(({ value }) => matchesGlob(value, ref))?.at,
 });
 
-/** A result has this source: a resource, or else an anonymous one. */
+/** The demand that a result is private to a resource, or to an anonymous source if there is none. */
 interface Source extends Demand {
   template?: string;
-  /** Unless its readers are public. */
+  /** True if the demand is dropped when anyone can read the resource. */
   isContainer?: boolean;
-  /** Only if the result holds an object with these members. */
+  /** The demand holds only for a result that has an object with these members. */
   has?: JsonObject;
 }
 
@@ -230,8 +232,9 @@ const confidentiality = (claims: boolean): Aspect<Source> => ({
 });
 
 /**
- * A result that labels itself private has its origin as a source, unless an exception gives it another. So a new
- * exception replaces that source, which is what it is for.
+ * A result that labels itself private is private to its origin. If a `private_when` matches, it is private to that
+ * exception's resource instead. So a new exception changes who may read the result, which is reported as a note since
+ * it is usually meant.
  */
 const ownLabel: Aspect<Demand & { exceptions: string[] }> = {
   name: "A result that labels itself private",
@@ -250,12 +253,12 @@ const ownLabel: Aspect<Demand & { exceptions: string[] }> = {
   trialsOf: (trial) => [{ ...trial, result: claiming({ sensitive: true }) }],
 };
 
-/** A member of an instance may itself be a list, which must not be read as alternatives. */
+/** Wraps each value in a list. In a `has`, a bare list means alternatives, but here a list is the value itself. */
 function mapToLists(members: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(members).map(([key, value]) => [key, [value]]));
 }
 
-/** Without a pointer, every argument is bound. */
+/** Compares the arguments that a transaction token binds. A demand without `bound` binds all of them. */
 const binding: Aspect<Demand & { bound?: string }> = {
   name: "A token binds",
   field: "binding_params",
@@ -269,7 +272,10 @@ const binding: Aspect<Demand & { bound?: string }> = {
       : "every argument",
 };
 
-/** A server that comes to be believed is reported once, and not for each result that its labels may now loosen. */
+/**
+ * The aspects to compare. Results' own labels count only if both policies believe the server, so that newly believing
+ * it is reported once.
+ */
 export function aspectsOf({ strict, lax }: Pair): Aspect[] {
   const claims = strict.callee.believed && lax.callee.believed ? [false, true] : [false];
   return [

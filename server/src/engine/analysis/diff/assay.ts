@@ -18,7 +18,7 @@ import {
 } from "./difference";
 import { limitOf } from "./limit";
 
-/** Each of these is a protection of its own, so losing one is looser. */
+/** A fact made of separate protections, so that losing any one of them is looser. */
 function guardsAt(at: Node, guards: string[], what: string): Fact {
   return { guards, says: series(guards, "and", 8) || `no ${what}`, at };
 }
@@ -48,7 +48,10 @@ function assayFacts(policy: AssayPolicy, name: string): Facts {
   };
 }
 
-/** The overlap of two patterns is reported only for what neither pattern shows by itself. */
+/**
+ * Compares tool by tool. A name that matches two patterns repeats no difference that was already reported for either
+ * pattern.
+ */
 function compareAssayTools(before: AssayPolicy, after: AssayPolicy): Difference[] {
   const said = new Set<string>();
   const keyOf = (subject: string, { direction, text }: Difference): string =>
@@ -62,7 +65,7 @@ function compareAssayTools(before: AssayPolicy, after: AssayPolicy): Difference[
   });
 }
 
-/** What other Assay commands read from the same file. */
+/** The keys that Assay's proxy ignores, but that its other commands enforce. */
 function otherReadersFacts({ node }: AssayPolicy): Facts {
   const blocklist = node.get("blocklist");
   const sequences = node.get("sequences");

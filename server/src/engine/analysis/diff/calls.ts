@@ -20,14 +20,14 @@ export interface Lapse {
   aspect: Aspect;
   /** What each policy makes of the call, and where. Absent if the search gave up. */
   sides?: Record<keyof Pair, { says: string; at?: Place }>;
-  /** What the strict policy has, and the lax one lacks, if the demand went with a pattern. */
+  /** The globs or conditions that the strict policy has and the lax one lacks, if their removal is the cause. */
   patterns?: Patterns;
   witness?: Witness;
   /** Why there is no witness, as a clause. */
   doubt?: string;
 }
 
-/** After this many for one tool and aspect, more would not help a reviewer. */
+/** More lapses than this for one tool and aspect would not help a reviewer. */
 const MOST_LAPSES = 10;
 /** How many calls are tried for a witness, and in how many spellings. */
 const MOST_CALLS = 3;
@@ -148,7 +148,7 @@ function lapsesIn(aspect: Aspect, pair: Pair): Lapse[] {
     let tries = 0;
     for (const choice of space.search({
       takes: { list: wantedList, index, unless: liftedIn(demand, "other") },
-      // A call that is forbidden gets nowhere, whatever else is said of it.
+      // A call that the lax policy forbids is no lapse, whatever other demands it escapes.
       avoids: [
         { list: heldList, unwanted: covering },
         { list: banList, unwanted: (position) => (bans[position]?.demands.length ? ALWAYS : NEVER) },
@@ -157,7 +157,8 @@ function lapsesIn(aspect: Aspect, pair: Pair): Lapse[] {
       if (choice === "undecided") return lapse ?? { aspect, doubt: "its conditions combine in too many ways" };
       const taken = held[heldList.takenBy(choice)[0] ?? 0]?.entry;
       const sides = { strict: side(entry, strict), lax: side(taken, lax) };
-      // An exception that only the lax policy has is itself the cause, and no pattern is.
+      // If the call takes an entry that only the lax policy has, that new entry is the cause, and no removed pattern
+      // should be blamed.
       const isDropped = !taken || wanted.some((rule) => saysTheSame(rule.entry, taken));
       const patterns = entry && isDropped ? patternsLacking(entry, demanding, strict) : undefined;
       const witness = witnessFor(choice, demand, entry, taken);

@@ -77,7 +77,7 @@ export function diffManifests(
   return inOrder([...changes, ...newlyOpen(mapOf(before), mapOf(after), ({ ref }) => !old.has(ref))]);
 }
 
-/** A session runs with each version in the place of whichever of the two it names. */
+/** The steps of a session that the two versions decide differently. The session's other policies stay as they are. */
 function flips(node: Node, versions: [PolicyFile, PolicyFile], files: Files): Difference[] {
   const { opened } = loadSession(node, files);
   const others = opened
@@ -110,7 +110,8 @@ function compare(before: PolicyFile, after: PolicyFile, files: Files): Differenc
     throw new Error("the two policies are in different formats");
   const mapOf = (policy: FlowPolicy): FlowMap => mapFlows(policy, files, { title: "", policyPath: "", advise: false });
   const changes = compareFlowPolicies(before, after);
-  // If no call gets further, only a new tool can open a path. Any other would just have a new role on an old one.
+  // If no call is treated more loosely, only a new tool can open a path. An old tool in a new role would be a false
+  // alarm.
   const isLooser = changes.some(({ direction }) => direction === "looser");
   const added = new Set(
     after.targets.map(({ ref }) => ref).filter((ref) => before.target(ref).definitions.length === 0),

@@ -4,7 +4,9 @@ import type { Json } from "../../base/json";
 import type { Place } from "../../base/place";
 import type { Witness } from "./witness";
 
-/** "changed" needs a reader, and is neither provably looser nor tighter. */
+/**
+ * "changed" is for a difference that a person has to judge, because it is neither provably looser nor provably tighter.
+ */
 export type Direction = "looser" | "changed" | "tighter";
 
 export interface Difference {
@@ -22,17 +24,20 @@ export interface Difference {
   at?: Place;
 }
 
-/** One thing that is true of a subject. The same aspect in two versions is compared by whichever of the measures it has. */
+/** One property of a subject. Two versions of it are compared by `rank` first, and then by `exactly` and `guards`. */
 export interface Fact {
   /** As it completes "It was …" and "It is now …". */
   says: string;
   /** Higher is stricter. */
   rank?: number;
-  /** The rank is also how much a tool says that it does. A tool that begins to do more is looser for its reviewer. */
+  /**
+   * True if `rank` also says how much the tool does. A rise is then looser too, because the tool does more than was
+   * reviewed.
+   */
   isPower?: boolean;
-  /** At the same rank, losing one is looser and gaining one is tighter. */
+  /** Separate protections. At the same rank, losing one is looser and gaining one is tighter. */
   guards?: string[];
-  /** At the same rank, any difference may be looser, and so counts as that. */
+  /** A value with no order. At the same rank, any change to it may be looser, and so counts as looser. */
   exactly?: Json;
   at?: Place;
 }

@@ -27,14 +27,14 @@ function asLooser(subject: string, lapse: Lapse): Difference {
     direction: aspect.isNote ? "changed" : "looser",
     subject,
     text,
-    // What was removed stands only in the old policy.
+    // A removed pattern has no line in the new policy, so the link goes to the old one.
     at: patterns?.at ?? sides?.lax.at ?? sides?.strict.at,
     witness,
     undecided: witness ? undefined : true,
   };
 }
 
-/** A lapse on the way back from the new policy to the old. */
+/** A demand that the old policy lacks and the new one has, reported as tighter. */
 function asTighter(subject: string, lapse: Lapse): Difference[] {
   const { aspect, sides, patterns, witness } = lapse;
   if (!sides || aspect.isNote) return [];
@@ -53,7 +53,8 @@ function asTighter(subject: string, lapse: Lapse): Difference[] {
 
 function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
   const now = after.compiled();
-  // The `flow` settings and `readers` are compared on their own, so both policies get the new ones here.
+  // The `flow` settings and `readers` are compared elsewhere. Both policies get the new ones here, or every tool would
+  // repeat their changes.
   const { on_leak, on_unresolved, declassify, readers } = now;
   const was: CompiledPolicy = { ...before.compiled(), on_leak, on_unresolved, declassify, readers };
   const { classes, isComplete } = toolClassesOf([was, now]);
@@ -65,8 +66,8 @@ function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
       ToolView,
     ];
     const looser = lapsesOf({ strict: old, lax: latest });
-    // Where something is replaced by what cannot be compared with it, saying "looser" once is enough.
-    // Privileges can always be compared, so there the tighter calls are other calls.
+    // A value that is replaced by an incomparable one, such as another resource, shows as both looser and tighter. Only
+    // "looser" is reported. Privileges are always comparable, so a tighter privilege concerns other calls and is kept.
     const isTold = ({ aspect, sides, witness }: Lapse): boolean =>
       looser.some(
         (other) =>
@@ -76,9 +77,9 @@ function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
               other.sides?.lax.says === sides?.strict.says &&
               other.sides?.strict.says === sides?.lax.says)),
       );
-    const isLaxer = looser.some(({ aspect }) => aspect.name === "Confidentiality");
+    const isLaxer = looser.some(({ aspect }) => aspect.measure === "sources" && !aspect.isNote);
     const back = lapsesOf({ strict: latest, lax: old });
-    // Where a question comes or goes, what its answer covers is no news.
+    // If the question itself is added or removed, a change in what its answer covers goes without saying.
     const asksOtherwise = [...looser, ...back].some(({ aspect }) => aspect === question);
     const tighter = back.filter((lapse) => !isTold(lapse) && !(asksOtherwise && lapse.aspect === memory));
     return [
@@ -92,7 +93,10 @@ function compareCalls(before: FlowPolicy, after: FlowPolicy): Difference[] {
     : [...changes, { direction: "looser", subject: "tools", text, undecided: true }];
 }
 
-/** The two dialects look up readers differently, which matters as soon as an audience can be known. */
+/**
+ * policy/v1 and policy/v2 look up readers differently, so a change of version matters as soon as any call has a known
+ * audience.
+ */
 function compareDialects(before: FlowPolicy, after: FlowPolicy): Difference[] {
   const was = before.rules.dialect;
   const now = after.rules.dialect;

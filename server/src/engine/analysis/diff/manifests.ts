@@ -39,7 +39,8 @@ function claimsOf(tool: Tool): Facts {
     ["benign", "consequential"].findIndex((known) => known === word),
   );
   const readOnly = tool.hint("readOnlyHint").value === true;
-  // A writer that gets its first label only admits what it always did. A reader that gets such a label does more.
+  // A first outcome or destination label on a tool that writes only admits what it always did. On a read-only tool it
+  // shows a new power.
   return {
     "Read-only": power(
       either(!readOnly, "no, so it may write", "yes, so a host may call it without asking", tool.hint("readOnlyHint")),
@@ -63,7 +64,7 @@ function claimsOf(tool: Tool): Facts {
   };
 }
 
-/** Lists whose order means nothing are sorted. */
+/** Sorts the lists of a schema whose order means nothing, so that reordering them is no change. */
 function unordered(value: Json | undefined, key = ""): Json | undefined {
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, unordered(member, name) ?? null]));

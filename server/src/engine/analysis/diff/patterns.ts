@@ -10,7 +10,7 @@ import type { ToolView } from "../calls/tool-view";
 export interface Patterns {
   /** As it completes "It was forbidden …". Absent for a tool's exact name, which the subject already gives. */
   phrase?: string;
-  /** The first of them. */
+  /** Where the first of the patterns is written. */
   at: Place;
 }
 

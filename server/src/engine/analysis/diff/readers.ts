@@ -18,7 +18,10 @@ type Answer = Lookup["readers"];
 const ROLES = ["source", "private", "audience"] as const;
 type Role = (typeof ROLES)[number];
 
-/** The globs of the resources in each role. A private source is one that stays private in a public container. */
+/**
+ * For each role, globs over the resources that the policy uses in it. A private source is one whose results stay
+ * private even if the resource is public.
+ */
 function rolesOf({ entries, dialect }: CompiledPolicy): Record<Role, string[]> {
   const globs = (templates: ({ value: string } | undefined)[]): string[] =>
     unique(templates.flatMap((template) => (template ? globOf(template.value, dialect) : [])));
@@ -57,7 +60,7 @@ export function compareReaders(before: CompiledPolicy, after: CompiledPolicy): D
   if (saysTheSame(before.readers, after.readers)) return [];
   const roles = rolesOf(after);
   const keys = unique([...before.readers, ...after.readers].map(({ resource }) => lowerCase(resource)));
-  // A key is also the exact name of a resource, even if it looks like a glob.
+  // A key with a `[` matches as a glob and also as the exact name of a resource, so both readings are compared.
   const globs = [...keys, ...keys.filter((key) => key.includes("[")).map(escapeGlob), ...Object.values(roles).flat()];
   const regions = regionsOf(globs, { alphabet: "[!A-Z]" });
   if (regions === "undecided")
@@ -72,7 +75,7 @@ export function compareReaders(before: CompiledPolicy, after: CompiledPolicy): D
 
   const had = Readers.of(before);
   const has = Readers.of(after);
-  // The evidence of a believed server's result can name any resource as a source.
+  // A believed server's result can name any resource as its source, so every resource then counts as one.
   const isAnySource = after.servers.some(({ believed }) => believed);
   return regions.flatMap(({ globs: matched, witness }): Difference[] => {
     const was = had.entryFor(witness);
@@ -83,7 +86,8 @@ export function compareReaders(before: CompiledPolicy, after: CompiledPolicy): D
       (role) => (role === "source" && isAnySource) || roles[role].some((glob) => matched.includes(glob)),
     );
     const laxer = played.find((role) => isLaxer(from, to, role, after));
-    // A session replaces entries by their keys, so under another key the resource may get any answer.
+    // A session overrides `readers` entries by key. Once another key answers for a resource, an override may miss it,
+    // so this counts as looser.
     const isRekeyed = was?.resource !== now?.resource && played.length > 0;
     const key = [now, was]
       .flatMap((entry) => entry?.resource ?? [])

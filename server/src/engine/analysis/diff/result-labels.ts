@@ -36,13 +36,13 @@ import type { Difference, Direction } from "./difference";
 
 /** Compares what two versions of a handler label their results. The two share no code, so their facts are matched by meaning. */
 
-/** One half of a label, in terms of only the facts that have a say in it. */
+/** When a handler gives one axis of its label each value, as conditions over only the facts that affect that axis. */
 interface Behaviour {
   lax: Condition;
   strict: Condition;
-  /** For each state of the containers and their items, whether some failure can make it lax. */
+  /** The states of the containers and their items in which some failure, such as of a look-up, gives the lax value. */
   laxOnFailure: Condition;
-  /** For each such state, whether a result can have this half of the label, and whether there can be a result. */
+  /** The states in which a result can be labelled on this axis, and those in which there can be a result at all. */
   claimed: Condition;
   returned: Condition;
 }
@@ -55,7 +55,10 @@ const byReadersOnly = (condition: Condition): Condition =>
 const withAllPresent = (condition: Condition): Condition =>
   substitute(condition, ({ meaning }) => (meaning.role === "presence" ? meaning.usually : undefined));
 
-/** An item that is filtered out is not returned, so a way counts only where its filters let every item through. */
+/**
+ * The condition that a return's filters drop no item. Versions are compared only there, because a dropped item cannot
+ * leak.
+ */
 function whenNothingIsLeftOut({ filters }: Way): Condition {
   const kept = filters.map((isThere) => byReadersOnly(whenAllGoesWell(isThere)));
   return not(anyOf(kept.filter((isThere) => isThere !== NEVER).map(not)));

@@ -1,16 +1,22 @@
+import { anyPattern } from "../../base/patterns";
 import type { Unread } from "../../base/unread";
 import { sourceFileOf } from "../../source/reading/source-file";
 import type { Document } from "../../syntax/document/document";
 import { childOf, type Span } from "../../syntax/document/syntax";
 
 /**
- * A net under the reader. Where tools come from a table, it cannot always tell a registration that serves that table
- * from one that serves others. Two versions can: a new registration that brings no new tool was not understood.
+ * Catches tools that the source reader misses. It cannot always tell whether a registration serves a table that it has
+ * read, or other tools. With two versions it can: a new registration that brings no new tool must serve tools that were
+ * not read.
  */
 
-const REGISTRATION =
-  /(?<!agent)\.(registerTool|add_tool|AddTools?|addTools?|tool)\(|^[ \t]*@(?!\w*agent)\w+\.tool\b/gim;
-const LISTING = /[Hh]andler\(\s*(ListToolsRequestSchema|["']tools\/list)|@\w+\.list_tools\(/g;
+/** A tool that is added to an `agent` belongs to an agent framework, and no MCP server serves it. */
+const REGISTERING_CALL = /(?<!agent)\.(registerTool|add_tool|AddTools?|addTools?|tool)\(/;
+const REGISTERING_DECORATOR = /^[ \t]*@(?!\w*agent)\w+\.tool\b/;
+const REGISTRATION = anyPattern([REGISTERING_CALL, REGISTERING_DECORATOR], "gim");
+const LISTING_HANDLER = /[Hh]andler\(\s*(ListToolsRequestSchema|["']tools\/list)/;
+const LISTING_DECORATOR = /@\w+\.list_tools\(/;
+const LISTING = anyPattern([LISTING_HANDLER, LISTING_DECORATOR], "g");
 const JOINS_LISTS = /\.(concat|extend)\(|\+= |\s\+ await /g;
 const SPREADS_A_LIST = /(\.\.\.|(?<=[[,]\s*)\*)(?=[\w(])/g;
 const COMMENT_OR_DOCSTRING = /^[ \t]*(\/\/|#|\/?\*).*|"""[^]*?"""/gm;
@@ -51,7 +57,7 @@ function joinsIn(text: string, tools: readonly Span[]): Span[] {
       [...text.slice(start, end).matchAll(pattern)]
         .map(({ index }) => ({ start: start + index, end: start + index + 1 }))
         .filter((span) => !tools.some((tool) => overlap(tool, span)));
-    // The first spread only stands for the list that was there before.
+    // The first `...list` is not counted, because a handler that adds a second list has to spread its own one too.
     return [...spansOf(JOINS_LISTS), ...spansOf(SPREADS_A_LIST).slice(1)];
   });
 }
@@ -74,7 +80,7 @@ export function servingIn(document: Document): Serving {
   };
 }
 
-/** The new places that serve tools, if the tools that were found besides cannot account for them all. */
+/** The new places that serve tools, unless at least as many new tools were read, which would explain them. */
 export function unexplainedServing(before: readonly Serving[], after: readonly Serving[]): Unread[] {
   const sitesOf = (files: readonly Serving[]): Site[] => files.flatMap(({ sites }) => sites);
   const toolsOf = (files: readonly Serving[]): number => files.reduce((sum, file) => sum + file.toolsElsewhere, 0);

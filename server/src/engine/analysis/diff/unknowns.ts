@@ -3,7 +3,7 @@ import { type UnknownPart, unknownPartsOf } from "../../source/unknown-parts";
 import type { Difference } from "./difference";
 
 interface Written extends UnknownPart {
-  /** Without white space, so that reformatting changes nothing. */
+  /** The code that computes the value, without white space, so that reformatting is no change. */
   code?: string;
 }
 
@@ -15,7 +15,10 @@ function unknownIn({ node: { document, rootIndex } }: Tool): Written[] {
   }));
 }
 
-/** A value that is unknown compares as if it were absent, so a change to the code that gives it would go unseen. */
+/**
+ * Compares the code behind values that could not be evaluated. Such values count as absent, so a change to them would
+ * otherwise go unseen.
+ */
 export function compareUnknowns(subject: string, before: Tool, after: Tool): Difference[] {
   const earlier = unknownIn(before);
   return unknownIn(after).flatMap(({ name, mayLabel, code }): Difference[] => {

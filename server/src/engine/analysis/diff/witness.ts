@@ -23,7 +23,7 @@ export interface Trial extends Example {
 /** What else the outcome of a call depends on. */
 interface Setting {
   context?: Label;
-  /** These replace the policy's entries, as a session's do. */
+  /** Readers that override the policy's own, as a session's `readers` do. */
   readers?: Record<string, "public" | "unreachable" | string[]>;
 }
 
@@ -67,7 +67,10 @@ function tableOf(resources: (string | undefined)[], readers: "public" | "unreach
   );
 }
 
-/** The settings that favour the lax policy, the simplest first. */
+/**
+ * The contexts and readers under which the lax policy is likeliest to let the call further than the strict one, the
+ * simplest first.
+ */
 function settingsFor(measure: Measure, call: Call, strict: Monitor, lax: Monitor): Setting[] {
   if (measure === "integrity" || measure === "binding" || measure === "memory") return [{}];
   if (measure === "sources") return [{}, { readers: tableOf([...lax.labelOf(call).label.sources], "public") }];
@@ -155,7 +158,7 @@ export function confirm(
   policies: [CompiledPolicy, CompiledPolicy],
 ): Witness | undefined {
   const { args, ...rest } = trial;
-  // A host's call is compared as the action that it is, where both policies judge by actions.
+  // If both policies judge by actions, a `host://` ref names one action, and must not be split into actions again.
   const isAction = ref.startsWith(HOST_PREFIX) && policies.every(({ byActions }) => byActions);
   const call = { step: 1, ref, args, result: trial.result, isAction };
   const monitorsIn = (setting: Setting): [Monitor, Monitor] => [

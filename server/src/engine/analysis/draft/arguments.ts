@@ -26,7 +26,10 @@ function argumentsWhere(tool: Tool, holds: (guess: GuessedKind) => boolean): str
 /** The arguments that surely name a file or a folder. */
 export const pathsOf = (tool: Tool): string[] => argumentsWhere(tool, ({ kind, sure }) => sure && kind === "path");
 
-/** The `arguments` of an entry. A wrong kind makes a value unclear, which is strict, so doubtful ones are given too. */
+/**
+ * The `arguments` of an entry. Doubtful kinds are included, because a wrong kind only makes a value unclear, which is
+ * the strict outcome.
+ */
 export function kindsEntry(tool: Tool): { arguments?: JsonObject } {
   const kinds = guessedKinds(tool).map(({ pointer, kind }) => [nameOfArgument(pointer), kind] as const);
   return kinds.length > 0 ? { arguments: Object.fromEntries(kinds) } : {};
@@ -71,7 +74,7 @@ export function sentFilesOf(tool: Tool): string[] {
     const { path = [], about = "" } = texts.find((text) => toPointer(text.path) === pointer) ?? {};
     const said = `${path.at(-1)} ${about}`;
     if (says(said, words.localFiles)) return !says(said, words.downloads);
-    // Beside the file's content, a name says only what to call it.
+    // If the call also gives the file's content, a path only names the new file, and no local file is sent.
     const hasContent = texts.some(
       (other) => isEqual(other.path.slice(0, -1), path.slice(0, -1)) && says(other.words.join(" "), words.fileContent),
     );
@@ -79,7 +82,10 @@ export function sentFilesOf(tool: Tool): string[] {
   }).filter(fitsTemplate);
 }
 
-/** With several files, a call gives an unfilled template or a name that no file has, and so carries an unknown source. */
+/**
+ * The `carries` for these arguments. With several, it never names a real file, so the call carries a source with
+ * unknown readers, which is strict.
+ */
 export function carriesTemplate(files: string[], scheme = files.length === 1 ? "file" : "attachment"): string {
   return `${scheme}:${files.map((argument) => `{${argument}}`).join("+")}`;
 }

@@ -114,7 +114,7 @@ export function draftText(servers: readonly ServerTools[], options: DraftOptions
   return printYaml(yaml);
 }
 
-/** The draft, loaded. Its value names the manifests, and its tools are those given. */
+/** The draft as a loaded policy. It uses the tools that are given, and does not read the manifests that it names. */
 export function draftPolicy(servers: readonly ServerTools[], files: Files): FlowPolicy {
   const node = new Node(new Document("", ""), 0, dataOf(servers, servers.flatMap(groupsOf)));
   return new FlowPolicy(node, { ...files, expand: () => [] }, servers);

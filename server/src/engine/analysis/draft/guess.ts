@@ -1,4 +1,5 @@
 import type { Json } from "../../base/json";
+import { anyPattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote, series } from "../../base/wording";
 import words from "../../knowledge/roles.json";
@@ -12,12 +13,17 @@ import type { Profile } from "./profile";
 
 /** Guesses a tool's policy entry from its hints, name and schema. Each doubt goes the strict way. */
 
+const TELLING_WORD = /read|fetch|send|navigate|content|text/;
+const ENDS_IN_CONTENT = /(mail|message|file)s?\W?(get|search)?$/;
+/** A name from which a reader can tell what the tool handles, so that it makes a good example on a map. */
+const TELLING_NAME = anyPattern([TELLING_WORD, ENDS_IN_CONTENT], "i");
+
 type Outlet = { sends: Json | undefined; reason: string; evidence: string; evident: boolean };
 
 const firstIn = (list: readonly string[], text: string): string | undefined =>
   wordsOf(text).find((word) => list.includes(word));
 
-/** Why it is taken to write, or to read, as a clause. */
+/** Whether a tool is taken only to read, and the reason as a clause. */
 function conductOf(tool: Tool): { reads: boolean; why: string } {
   const clue = strongestClue(tool);
   if (clue) return { reads: false, why: clue.says };
@@ -57,7 +63,7 @@ export function addressPaths(tool: Tool): string[][] {
   });
 }
 
-/** How it reaches, and brings content from, wherever its caller likes. */
+/** If the caller can make the tool reach any host, a clause that says how. */
 function worldwide(tool: Tool): string | undefined {
   const address = addressPaths(tool)[0]?.join(".");
   const code =
@@ -169,8 +175,6 @@ export function guess(tool: Tool, server: string): Profile {
     reason: `Guess: these ${reads ? "only read" : "may change something"}, and ${outlet.reason}.`,
     evidence: outlet.evidence,
     evident: (["input", "read", "sink"] as const).filter((role) => roles[role]),
-    rank:
-      Number(!reads) * 2 +
-      Number(!/read|fetch|send|navigate|content|text|(mail|message|file)s?\W?(get|search)?$/i.test(tool.subject)) / 4,
+    rank: Number(!reads) * 2 + Number(!TELLING_NAME.test(tool.subject)) / 4,
   };
 }

@@ -18,7 +18,10 @@ interface Group {
 const GROUPS = data as unknown as Group[];
 const BY_TOOL = new Map(GROUPS.flatMap((group) => group.tools.map((name, rank) => [name, { group, rank }] as const)));
 
-/** Other forges copy GitHub's tool names, so the server has to say whose it is. */
+/**
+ * Whether a server is GitHub's. Other forges copy its tool names, so its name or a description must also mention
+ * GitHub.
+ */
 export function isGitHub({ name, tools }: ServerTools): boolean {
   const known = tools.filter(({ subject }) => BY_TOOL.has(subject));
   return (
@@ -27,7 +30,7 @@ export function isGitHub({ name, tools }: ServerTools): boolean {
   );
 }
 
-/** Nothing, for a tool that is new, or whose definition no longer fits what the preset knows. */
+/** Returns nothing for a tool that the preset lacks, or whose definition no longer fits it. */
 export function presetFor(tool: Tool): Profile | undefined {
   const found = BY_TOOL.get(tool.subject);
   if (!found) return undefined;

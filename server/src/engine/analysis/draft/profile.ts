@@ -32,6 +32,6 @@ export interface ServerTools {
   name: string;
   tools: readonly Tool[];
   manifest?: string;
-  /** What a host calls it, if that cannot stand in a ref. */
+  /** The names that hosts give the server, where those are not valid in a ref. */
   aliases?: string[];
 }

@@ -3,7 +3,9 @@ import { guess } from "./guess";
 import { isGitHub, presetFor } from "./preset";
 import type { Profile, ServerTools } from "./profile";
 
-/** By tool name. Of several definitions, the strictest counts. */
+/**
+ * The profile of each of a server's tools, by name. If a name has several definitions, the strictest profile counts.
+ */
 export function profilesOf(server: ServerTools): Map<string, Profile> {
   const preset = isGitHub(server);
   const looseness = ({ entry }: Profile): number =>

@@ -7,11 +7,13 @@ import type { UncheckedFile } from "./unchecked-files";
 export interface Actor extends Probe {
   role: Role;
   profile: Profile;
-  /** Why the role is a problem for the policy: the line that treats the tool as something else. */
+  /**
+   * Set if the policy does not give the tool this role, though its definition shows it: the line that is responsible.
+   */
   mistaken?: Because;
-  /** It carries private data, and so is a read and a sink in one call. */
+  /** True if the call sends a private file itself, and so is both the read and the sink of a path. */
   isCarrier?: boolean;
-  /** What it carries is a file that the policy does not know of. */
+  /** Set if the call sends a file whose readers no `carries` has checked. */
   uncheckedFile?: UncheckedFile;
   /** Why such a call is only assumed to exist, as a clause. */
   doubt?: string;

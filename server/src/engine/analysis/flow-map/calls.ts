@@ -14,17 +14,23 @@ type Avoid = Query["avoids"][number];
 export interface Found {
   choice: Choice;
   entry: Governing;
-  /** It stands for entries that name other resources too. */
+  /** True if the call stands for many entries with different resources, so that its own resource means nothing. */
   isForMany: boolean;
 }
 
-/** Up to this many, entries that name different resources are told apart. */
+/**
+ * Entries that name different resources each get a call of their own, up to this many. Beyond that, one call stands for
+ * all.
+ */
 const MOST_RESOURCES = 8;
 
 /** The monitor gives these arguments, and each says who is at the other end of an action. */
 const DESTINATION_FACTS = ["/remote", "/forge", "/typed", "/understood"];
 
-/** Whether an entry lists the hosts, addresses or commands that it is for. It then says what those reach, not the tool. */
+/**
+ * Whether an entry lists particular hosts, addresses or commands. Its `sends` then describes those, and is no mistake
+ * about the tool as a whole.
+ */
 export function namesDestinations(entry: Governing, view: ToolView): boolean {
   const when = entry?.when ?? [];
   if (
@@ -40,17 +46,17 @@ export function namesDestinations(entry: Governing, view: ToolView): boolean {
   );
 }
 
-/** For each way in which a policy can treat a tool, finds the calls that get furthest. */
+/** For each way in which a policy can treat a tool, finds the calls that the policy hinders least. */
 export class FurthestCalls {
   readonly space: CallSpace;
-  /** False once a search has given up, so that other calls may get further. */
+  /** False once a search has given up, in which case a call that is hindered less may have been missed. */
   isComplete: boolean;
   private readonly fields: Record<Field, { entries: Governing[]; list: TestList }>;
   private readonly trustByTemplate = new Map<string | undefined, Map<boolean, string | undefined>>();
-  /** How far down the list in `furthest` each call was found. */
+  /** How much each call is hindered: the index of the first attempt in `furthest` that found it. */
   private readonly obstacles = new WeakMap<Choice, number>();
 
-  /** `outlets` are the arguments that a caller may ask a sink to be given. */
+  /** `outlets` are the tool's arguments that name recipients. A search can require a call to give them. */
   constructor(
     private readonly view: ToolView,
     outlets: string[],
@@ -73,7 +79,7 @@ export class FurthestCalls {
     ) as typeof this.fields;
   }
 
-  /** Whether an entry's results can be trusted, and untrusted, each with a resource that makes them so. */
+  /** For each integrity that an entry's results can have (true for trusted), a resource that gives it. */
   trustOf(entry: Governing): Map<boolean, string | undefined> {
     const template = entry?.returns?.resource?.value;
     let trust = this.trustByTemplate.get(template);
@@ -88,7 +94,10 @@ export class FurthestCalls {
     return trust;
   }
 
-  /** The calls for an input or a read: for each kind of result, with as little else in the context as can be. */
+  /**
+   * A call for each kind of result that the tool can have. Each brings as little else into the context, and sends as
+   * little, as it can.
+   */
   forResults(): Found[] {
     const { view, space } = this;
     const conditionsOf = (entry: Governing): Box[][] =>
@@ -112,7 +121,8 @@ export class FurthestCalls {
         const isOther = (index: number): boolean => !indexes.has(index);
         const alone = this.avoiding("returns", (_, index) => isOther(index));
         const plainly = this.avoiding("returns", (entry, index) => isOther(index) || conditionsOf(entry));
-        // A list can reach an entry that no single value does, but takes others with it.
+        // Some entries are reached only by a list of values, which takes other entries too. These tolerate such
+        // entries, the most harmless first.
         const company = [
           this.avoiding("returns", (entry, index) => isOther(index) && view.levelOf(entry) === "private"),
           this.avoiding("returns", (entry, index) => isOther(index) && !this.trustOf(entry).has(true)),
@@ -176,7 +186,7 @@ export class FurthestCalls {
     });
   }
 
-  /** The calls that give a file's argument, and that no `carries` which `covers` it governs. */
+  /** The calls that give the file argument at `pointer`, but take no entry whose `carries` covers that file. */
   forCarryingUnchecked(pointer: string, covers: (template: string) => boolean): Found[] {
     const checked = this.avoiding("carries", (entry) => entry?.carries !== undefined && covers(entry.carries.value));
     return this.forAudiences([pointer], undefined, [checked]);
@@ -221,7 +231,9 @@ export class FurthestCalls {
     return this.acrossEntries([...indexes], (index) => find({ list: this.fields[field].list, index, unless: [] }));
   }
 
-  /** The calls for each of several like entries. Of those that face the same checks, one is enough. */
+  /**
+   * Searches once for each option. Of the calls that are hindered equally and reach the same audiences, one is kept.
+   */
   private acrossEntries<T, R extends Choice | Found>(options: T[], find: (option: T) => R[]): R[] {
     const keyOf = (result: R): string => {
       const choice = result instanceof Map ? (result as Choice) : (result as Found).choice;
@@ -235,7 +247,10 @@ export class FurthestCalls {
     return uniqueBy(options.flatMap(find), keyOf);
   }
 
-  /** A call that meets a query: one that is allowed from an untrusted context, or else asked, or else not forbidden. */
+  /**
+   * The least hindered call that meets a query: if possible one that an untrusted context may make, else one that asks,
+   * else any.
+   */
   private furthest(query: Query): Choice[] {
     const privileged = (tolerated?: "ask"): Avoid =>
       this.avoiding("privileged", (entry) => {

@@ -15,7 +15,7 @@ export function smallestCut(paths: readonly (readonly string[])[][]): FlowMap["c
       (sides, position) => position >= from && !sides.some((side) => side.every((ref) => removed.has(ref))),
     );
     if (index < 0) best = removed;
-    // Sinks first, so that a tie goes to them.
+    // Sinks are tried first, so that of two equally small sets, the one that removes sinks wins.
     const options = (paths[index] ?? []).toReversed().map((side) => new Set([...removed, ...side]));
     for (const option of options.sort((a, b) => a.size - b.size)) search(option, index + 1);
   };

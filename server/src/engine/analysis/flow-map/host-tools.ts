@@ -46,7 +46,7 @@ export function hostTool(name: string): { profile: Profile; inputSchema: { requi
       reason: "It is one of the host's own tools.",
       evidence,
       evident,
-      // A map is about the servers, so their tools make the better examples.
+      // A host's tools rank last as examples, because a map is about the servers.
       rank: LAST_RANK,
     },
     inputSchema: { required: known ? [known.argument] : [] },

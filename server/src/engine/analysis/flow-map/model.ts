@@ -65,7 +65,10 @@ export interface Member {
   telling: boolean;
   /** What in its definition makes it a sink, as a clause. Absent if that is no guess. */
   evidence?: string;
-  /** Its definition was given beside the policy, which does not name that manifest. A session cannot see it. */
+  /**
+   * True if its manifest was given beside the policy and is not named by it, so that a session under the policy lacks
+   * its definition.
+   */
   besidePolicy?: boolean;
 }
 
@@ -84,17 +87,17 @@ export interface FlowPath {
   undecided?: boolean;
   /** What the policy decides for each call in turn, up to the first denial. Empty if there is no policy, or if undecided. */
   decisions: Decision[];
-  /** Only the first few open paths of a policy have one. */
+  /** An edit that closes the path. Only the first few open paths of a policy have one. */
   change?: Change;
 }
 
 /** An edit to the policy that closes a path. The changed policy has been mapped, and the path is not open in it. */
 export interface Change {
-  /** What the edit does, as an order. */
+  /** What the edit does, in the imperative. */
   title: string;
-  /** For reading. Each is numbered as the file stands after the ones before it. */
+  /** The edit as a person reads it. Each hunk's line counts in the file as the earlier hunks leave it. */
   hunks: Hunk[];
-  /** For applying: `text` replaces what the link spans. */
+  /** The edit as an editor applies it: `text` replaces what the link spans. */
   edit: { link: number; text: string };
   /** The paths of the changed policy. */
   after: Tally;

@@ -6,7 +6,7 @@ import { isOverTools, parseRef } from "../../monitor/tool-ref";
 import type { FlowMap } from "./model";
 import { type Chain, placesOf } from "./phrases";
 
-/** Of an inline policy, only what bears on these tools. */
+/** The policy for a path's session. An inline policy is cut down to what concerns the path's tools. */
 function policyFor(policy: Json, chain: Chain): Json {
   if (!isObject(policy)) return policy;
   const refs = chain.map(({ ref }) => ref);
@@ -30,7 +30,7 @@ function policyFor(policy: Json, chain: Chain): Json {
   };
 }
 
-/** Where a session cannot run under what the map shows, its title says what it runs under. */
+/** Words for the session's title, if it has to run under another policy or other manifests than the map shows. */
 function assumptionOf({ enforced }: FlowMap, chain: Chain): string {
   if (!enforced) return " (assuming a drafted policy; with no policy, this path is open)";
   const unseen = unique(chain.filter(({ besidePolicy }) => besidePolicy).map(({ name }) => name));

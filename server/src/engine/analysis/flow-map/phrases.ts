@@ -67,7 +67,10 @@ export function preambleOf({ enforced, runsCode }: FlowMap): string {
     : `${path} No policy is among these files, so nothing is enforced, and each tool's role is a guess from its definition.`;
 }
 
-/** Nothing, if the tally covers every manifest that was given, and every server of the policy. */
+/**
+ * Says what the map leaves out. Returns nothing if it covers every manifest that was given, and every server of the
+ * policy.
+ */
 export function describeLeftOut({ leftOut, withoutManifest, caveat }: FlowMap): string | undefined {
   const listed = (names: string[]): string => series(names.map(visible), "and", 4);
   const sentences = [
@@ -110,7 +113,7 @@ export function reasonsFor(map: FlowMap, path: FlowPath, [, , sink] = exampleOf(
   return [{ text: `No policy checks the three calls.${guess}` }];
 }
 
-/** Nothing, if the example is the path's only combination. */
+/** Says how many other combinations of tools the path has. Returns nothing if the example is the only one. */
 export function describeWidth(map: FlowMap, path: FlowPath): string | undefined {
   const places = placesOf(map, path);
   if (places.every(({ length }) => length === 1)) return undefined;
@@ -124,7 +127,7 @@ export function describeOutcome({ after: { open, asked } }: Change): string {
   return `This change would close the path, and ${left}.${asking}`;
 }
 
-/** The one thing to do next. Nothing, if there is no path. */
+/** The one thing for the user to do next. Returns nothing if there is no path. */
 export function nextStepOf({ paths, underDraft, draftCoversHost, guesses }: FlowMap): string | undefined {
   if (paths.length === 0) return undefined;
   if (underDraft)

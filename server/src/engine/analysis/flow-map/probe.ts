@@ -12,7 +12,10 @@ import { placeholdersOf } from "../../monitor/template";
 import type { Example } from "../calls/space";
 import type { Member } from "./model";
 
-/** One call, tried alone against a policy. A decision depends on the context only through its kind. */
+/**
+ * One call, tried alone against a policy. Its decision depends only on which kind of context it is made in, and there
+ * are eight kinds.
+ */
 export interface Probe extends Pick<Member, "step" | "readers" | "insiders" | "prompt"> {
   target: Target;
   effect: Effect;
@@ -27,7 +30,7 @@ export interface Probe extends Pick<Member, "step" | "readers" | "insiders" | "p
 
 export const USER = "you";
 const SECRET = "\0secret";
-/** What a context can hold. Kinds of context are sums of these, and join by bitwise or. */
+/** The flags for what a context holds. A kind of context is a combination of them, so two kinds join by bitwise or. */
 export const UNTRUSTED = 1;
 const LISTED_SOURCE = 2;
 const UNRESOLVED_SOURCE = 4;
@@ -46,7 +49,10 @@ function kindOf({ integrity, sources }: Label, readers: Readers): number {
 
 /** Who can read the resources that a call names. */
 export interface Surroundings {
-  /** What it returns is in a container that anyone can read, if the arguments choose that container. */
+  /**
+   * True if anyone can read the container that the call reads from. It applies only where the arguments choose the
+   * container.
+   */
   inPublic: boolean;
   /** Its audience may read the private data, may not, or cannot be looked up. */
   audience: "inside" | "outside" | "unknown";
@@ -55,7 +61,10 @@ export interface Surroundings {
   result?: JsonObject;
 }
 
-/** Whatever the policy's own `readers` say, a session or a look-up may say otherwise, so the worst is assumed. */
+/**
+ * Tries one call. The policy's own `readers` are overridden by `around`, because a session or a look-up can override
+ * them too.
+ */
 export function probe(policy: FlowPolicy, target: Target, example: Example, around: Surroundings): Probe {
   const { ref } = target;
   const { args } = example;
@@ -88,11 +97,11 @@ export function probe(policy: FlowPolicy, target: Target, example: Example, arou
     );
 
   const monitor = new Monitor(policy.compiled());
-  // A prompt vouches for all that an early result does.
+  // The early result's text goes into the prompt, because whatever a trusted result can vouch for, a prompt can too.
   const prompt = [example.prompt, example.earlyResult].filter(Boolean).join(" ") || undefined;
   if (prompt) monitor.prompt(0, prompt);
   const call = { step: 1, ref, args, result, isAction: policy.rules.byActions !== undefined };
-  // An exception names sources of its own.
+  // A `private_when` can give the result further sources, which need readers too.
   for (const source of monitor.labelOf(call).label.sources)
     if (!isAnonymous(source) && !table.has(source)) table.set(source, [USER]);
   const audiences = audience === "inside" ? monitor.decide(call).effect.audiences : [];

@@ -13,7 +13,7 @@ import type { Actor } from "./actor";
 
 /** A way to tighten a policy. Whether it closes a path is not known until the changed policy is mapped. */
 export interface Remedy {
-  /** An order without a capital or a full stop, so that several can be joined. */
+  /** In the imperative, without a capital or a full stop, so that several titles can be joined. */
   title: string;
   operations: Operation[];
 }

@@ -50,7 +50,7 @@ function profilesByRef(targets: Target[]): Map<string, Profile> {
   );
 }
 
-/** A result in which a restricted kind of resource shows itself. */
+/** A made-up result that holds one resource of a restricted kind, such as a draft release. */
 function showing({ has }: RestrictedKind): JsonObject | undefined {
   const instance =
     has && Object.fromEntries(Object.entries(has).map(([key, values]) => [key, asList(values)[0] ?? null]));
@@ -76,7 +76,7 @@ function isVouchedFor({ result }: Probe, { policy }: ToolView, template: string 
   return !coversGlob(inCaseOf(policy.dialect, glob), globOf(template, policy.dialect, "?"));
 }
 
-/** Drops each call that another of the same kind gets at least as far as. */
+/** Of the calls that play a role in the same way, drops each that the policy hinders at least as much as another. */
 function withoutWeaker(actors: Actor[]): Actor[] {
   const kindOf = (actor: Actor): string =>
     JSON.stringify([
@@ -128,7 +128,7 @@ function actorsFor(
     return isForMany ? { ...probed, fixedResource: {} } : probed;
   }
 
-  /** The call, and the same with a resource for each way in which the policy can trust it. */
+  /** Tries the call, and tries it again with another resource if that gives its result the other integrity. */
   function resultsOf(
     found: Found,
     filler: Filler,
@@ -173,13 +173,14 @@ function actorsFor(
   );
   const sources = calls.forResults().flatMap((found) => {
     const { returns } = found.entry ?? {};
-    // An exception that looks into the result holds if there is none.
+    // A `private_when` with `has` counts as met when the result is absent, so an empty result is tried too.
     const results = [
       undefined,
       ...(returns?.private_when.some(({ has }) => has) ? [{ content: [], structuredContent: {} }] : []),
     ];
     const inputs = results.flatMap((result) => resultsOf(found, FILLERS.public, { inPublic: true, result }));
-    // An input that writes where it reads cannot both read in public and write to insiders.
+    // If a call writes to the resource that it reads, a public resource makes it a leak itself. So it is also tried on
+    // a private one.
     const quiet = inputs.some(({ effect }) => effect.audience.resource && effect.audience.kind === "public")
       ? resultsOf(found, FILLERS.internal, { inPublic: false })
       : [];
@@ -215,7 +216,10 @@ function actorsFor(
     });
   }
 
-  /** Calls that name a reader where the policy looks, and someone else where it does not. */
+  /**
+   * A sink for a call that names an allowed reader in the arguments that the policy checks, and an outsider in one that
+   * it does not.
+   */
   function pastTheCheck(outlet: string, found: Found, { carriesPrivate = false } = {}): Actor[] {
     const { sends } = found.entry ?? {};
     if (sends?.to !== "recipients" || isChecked(outlet, sends)) return [];
@@ -242,7 +246,8 @@ function actorsFor(
       calls.forCarrying([outlet]).flatMap((found) => pastTheCheck(outlet, found, { carriesPrivate: true })),
     ),
   ].flatMap((sink) => (sink.effect.carried.length > 0 ? [{ ...sink, isCarrier: true }] : []));
-  // What the policy takes such a call to carry is not the private file, and so may well be public.
+  // The policy checks some other resource than the private file that these calls send, so that resource is taken to be
+  // public.
   const uncheckedCarriers = uncheckedFilesOf(policy, target).flatMap((uncheckedFile) =>
     asSinks(uncheckedFile.found, { carriesPrivate: false }, uncheckedFile.example).map((sink) => ({
       ...sink,
@@ -264,7 +269,9 @@ function actorsFor(
   ];
 }
 
-/** Where the search gave up, a tool may play any role unhindered. */
+/**
+ * Stands in for the calls that a search gave up on: the tool is assumed to play every role, and never to be stopped.
+ */
 function atWorst(call: Probe, profile: Profile): Actor[] {
   const doubt = `the conditions on ${call.target.name} combine in too many ways to decide`;
   const verdicts = call.verdicts.map((verdict) => () => ({ ...verdict(), decision: "allow" as const, failures: [] }));
@@ -279,7 +286,10 @@ function atWorst(call: Probe, profile: Profile): Actor[] {
   }));
 }
 
-/** A tool has the roles that the policy gives it, and those that its definition shows too clearly to be talked away. */
+/**
+ * A tool has the roles that the policy gives it, and those that its definition clearly shows, even if the policy says
+ * otherwise.
+ */
 export function actorsOf(policy: FlowPolicy, table: readonly RestrictedKind[]): Actor[] {
   const targets = toolsOf(policy);
   const profiles = profilesByRef(targets);

@@ -111,7 +111,8 @@ function pathsOf(actorGroups: ActorGroup[], enforced: boolean, links: Links): Fl
     .filter(({ actors }) => actors[0].role === "sink")
     .flatMap(({ index, actors: [sink] }) =>
       readKinds.flatMap((kind) => {
-        // What is written back to where it came from reaches nobody new.
+        // Data that is written back to the resource that it was read from reaches nobody new, so such a pair is no
+        // path.
         const reads = kind.filter(({ actors: [read] }) =>
           read.isCarrier || sink.isCarrier
             ? read.step === sink.step
@@ -166,7 +167,7 @@ export interface Routes {
 /** Tools that fare alike are grouped, so the cost is linear in tools. Unless the policy is `enforced`, every path is open. */
 export function routesOf(actors: readonly Actor[], links: Links, { enforced }: { enforced: boolean }): Routes {
   const lineOf = ({ role, verdicts, mistaken, isCarrier, step, fixedResource }: Actor): unknown => [
-    // A call that carries its own read cannot be combined with another.
+    // A sink that carries its own read is paired with that read by its step, so it cannot share a group.
     isCarrier && step,
     mistaken && fixedResource[role === "sink" ? "sends" : "returns"],
     nodeAt(mistaken?.at)?.id,

@@ -22,12 +22,18 @@ export interface UncheckedFile {
   place?: Node;
 }
 
-/** `file:attachment` is one fixed resource, whichever file the argument `attachment` names. */
+/**
+ * Whether a template names an argument without braces, as in `file:attachment`. That is one fixed resource, whichever
+ * file is sent.
+ */
 export function lacksBraces(template: string, argument: string): boolean {
   return template === argument || (template.endsWith(`:${argument}`) && !template.includes("{"));
 }
 
-/** A fixed resource covers every file, as does an argument that holds the file's own. */
+/**
+ * Whether a `carries` template accounts for the file in an argument: it is a fixed resource, or it is filled from that
+ * argument.
+ */
 function covers(template: string, argument: string): boolean {
   const pointers = pointersIn(template);
   const own = `${pointerOf(argument)}/`;
@@ -57,7 +63,7 @@ export function uncheckedFilesOf(policy: FlowPolicy, { ref, definitions }: Targe
         );
         if (forbidding?.forbidden?.value || view.reachOf(found.entry) === "none") return [];
         const destination = sending?.sends?.resource?.value;
-        // A move changes who can read a file only if its destination decides that.
+        // A move can expose a file only if the entry's audience is taken from the move's destination.
         if (move && destination !== undefined && !pointersIn(destination).includes(pointerOf(move.to))) return [];
         const prefix = move && /^([^{]*)\{[^{}]*\}$/.exec(destination ?? "")?.[1];
         const holder = carrying ?? (isOwn(sending) ? sending : plain);

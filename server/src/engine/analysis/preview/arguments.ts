@@ -39,11 +39,12 @@ export function argumentViews(call: CallTrace, session: Session, links: Links): 
     const name = item.name.length > LONGEST_NAME ? `${item.name.slice(0, LONGEST_NAME)}…` : item.name;
     return { type: "clear", name: visible(name), vouching: vouching && vouchingView(vouching, session, links) };
   };
-  // An argument that is read whole, as it is written, is worth showing only if it is unclear.
+  // policy/v1 matches an argument exactly as it is written, so showing it adds nothing unless it is unclear.
   const read = call.arguments.filter(({ doubt }) => doubt !== undefined || session.policy.rules.dialect.readsItems);
   const written = call.node.get("arguments").keys;
   const placeOf = ({ pointer }: ReadArgument): number => written.indexOf(parsePointer(pointer)[0] ?? "");
-  // They are listed as the call has them. One that it spells in another case has no place there, and comes first.
+  // Arguments are listed in the call's order. One that the call spells in another case is not found there, and so comes
+  // first.
   return read
     .toSorted((a, b) => placeOf(a) - placeOf(b))
     .map(({ pointer, kind, items, doubt }) => ({

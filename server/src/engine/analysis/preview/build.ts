@@ -48,7 +48,7 @@ function changeFrom(actual: CallTrace | undefined, { verdict }: CallTrace): Pick
   return isEqual(reasonsWere, reasonsOf(verdict)) ? {} : { reasonsWere };
 }
 
-/** A list of paths can give a thousand audiences. */
+/** Keeps the first few reasons, because a call with a list of paths can have a thousand audiences. */
 function firstFew(reasons: Because[], links: Links): Sentence[] {
   const distinct = uniqueBy(reasons, ({ text }) => text);
   const more = distinct.length - MOST_SENTENCES;
@@ -85,7 +85,10 @@ function subjectOf({ node, callee }: CallTrace, session: Session): string | unde
   return visible(subject.length > LONGEST_SUBJECT ? `${subject.slice(0, LONGEST_SUBJECT)}…` : subject) || undefined;
 }
 
-/** A recording shows that a call ran, and not that anyone was asked. */
+/**
+ * A remark for a call that would ask. A recording shows only that the call ran, and must not seem to show that the user
+ * approved.
+ */
 function remarkOnRecorded({ verdict, node }: CallTrace, session: Session): string | undefined {
   const isUnanswered =
     verdict.decision === "ask" && session.node.get("recorded").value === true && !node.has("approve");
@@ -99,7 +102,7 @@ function callView(
   labels: LabelsUsed,
 ): Omit<CallView, "step" | "link" | "ladder" | "before" | "after"> {
   const { node, target, verdict, result, expectation } = call;
-  // Of a line's actions, the one that leaks has the audience to show, even if another is refused first.
+  // In a shell line, the audience to show is that of the action that leaks, even if another action is refused first.
   const sink = verdict.failures.find(({ reason }) => reason === "CONFIDENTIALITY_LEAK")?.of?.decided ?? call;
   const { effect } = sink;
   return {
@@ -192,7 +195,8 @@ export function* stepViews(
   const actualCalls = new Map(actual?.calls.map((call) => [call.step, call]));
   const calls = (trace?.calls ?? [])[Symbol.iterator]() as Iterator<CallTrace, undefined>;
   let coming = calls.next().value;
-  // A prompt shows the words that later calls use. Calls that are not kept have to be simulated once more for that.
+  // A prompt's view marks the words that later calls use. If the calls are streamed and not kept, that takes a second
+  // simulation.
   const promptView = once(() => promptViewer(Array.isArray(trace?.calls) ? trace.calls : (trace?.rerun?.() ?? [])));
   // A step that is no call shows the context of the call before it.
   let context: Context | undefined;

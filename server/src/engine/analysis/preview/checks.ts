@@ -65,18 +65,20 @@ function whyPassed(reason: FlowReason, { before, effect, verdict }: CallTrace): 
 
 function causesOf(reason: FlowReason, { verdict, context, before, effect: { audience } }: Decided): number[] {
   if (reason === "REVIEW_REQUIRED" || reason === "FORBIDDEN" || reason === "NEEDS_APPROVAL") return [];
-  if (NAMES[reason] === "Taint") return context.taintedBy ? [context.taintedBy.step] : [];
+  if (reason === "TAINTED_INTO_PRIVILEGED" || reason === "TAINTED_NEEDS_APPROVAL")
+    return context.taintedBy ? [context.taintedBy.step] : [];
   const blamed = verdict.checked.filter((lookup) =>
     reason === "CONFIDENTIALITY_LEAK"
       ? audience.kind === "public" || outsidersOf(lookup, audience.members).length > 0
       : audience.kind === "unknown" || !listedReaders(lookup),
   );
-  // A source that the call carries may enter the context later, and that step is no cause.
+  // Only the context before the call counts. A source that the call merely carries may arrive at a later step, which
+  // must not be blamed.
   const held = { ...context, label: before };
   return unique(blamed.slice(0, MOST_CAUSES).flatMap(({ resource }) => arrivalOf(held, resource)?.step ?? []));
 }
 
-/** Without this, a leak out of a public resource would look like a mistake. */
+/** Explains a leak whose source is a public resource, which would otherwise look like a mistake. */
 function whyPublicLeaks({ verdict, effect }: Decided): string {
   const source = effect.audience.kind === "public" && verdict.checked.find(({ readers }) => readers === "public");
   return source ? ` ${source.resource} is public, but what was read from it is private.` : "";
@@ -130,6 +132,7 @@ export function checksOf(call: CallTrace, links: Links): CheckView[] {
   const { rulings, flow } = call.verdict;
   const asCheck = ({ by, denial, text, at, causes = [] }: Ruling): CheckView => ({
     name: by.title,
+    ...(by.id === "guard" && { isGuardsOwn: true }),
     reason: denial,
     outcome: denial ? "deny" : "passed",
     causes,

@@ -11,14 +11,16 @@ import { changed } from "../what-if/what-if";
 
 /** A session that is being typed, with notes in place of the steps that cannot be read yet. */
 export interface Readable {
-  /** Its document has the lines of the real one, and differs in at most one of them. */
+  /** The session in a copy of the document, in which at most one line is replaced, so that line numbers still hold. */
   session: Session;
   /** The numbers of the steps that are left out, in order. */
   unfinished: number[];
 }
 
-/** Each line that is tried costs a parse. */
+/** How many lines are tried as the half-typed one. Each costs a parse. */
 const MOST_SUSPECTS = 6;
+const CLOSED_STRINGS = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+const OPENING_QUOTE = /(^|[\s[{,:])["']/;
 
 /** The line, from 0, at which a document first fails to be data. */
 function brokenLineOf(document: Document): number | undefined {
@@ -33,15 +35,17 @@ function standInsFor(line: string): string[] {
   const [, indent = "", opening] = /^(\s*)(-|\{)?/.exec(line) ?? [];
   if (opening === "{") return ["{},", "{}", ",{}"].map((step) => indent + step);
   if (opening === "-") return [`${indent}- {}`, `${indent}- note:`];
-  // A line at the margin is no part of a step.
+  // A line with no indent is outside the steps, so nothing may stand in for it.
   return indent === "" ? [] : [""];
 }
 
-/** A parser notices an open bracket a little after its line, and an open quote as late as the end of the file. */
+/**
+ * The lines that may be the half-typed one. A parser reports an open bracket a little after its line, and an open quote
+ * as late as the end of the file.
+ */
 function suspectsAbove({ lines }: Document, noticedAt: number): number[] {
   const above = Array.from({ length: noticedAt + 1 }, (_, back) => noticedAt - back);
-  const opensQuote = (line: number): boolean =>
-    /(^|[\s[{,:])["']/.test(lines.textOf(line).replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, ""));
+  const opensQuote = (line: number): boolean => OPENING_QUOTE.test(lines.textOf(line).replace(CLOSED_STRINGS, ""));
   return unique([...above.filter(opensQuote).slice(0, MOST_SUSPECTS), ...above.slice(0, MOST_SUSPECTS)]);
 }
 

@@ -79,7 +79,10 @@ export class Ladders {
       : [...this.known.values()].map(({ ladder }) => ladder.rungs);
   }
 
-  /** Where a context stands now. With none, it is the first, which is at the bottom until it is known. */
+  /**
+   * The ladder and rung at which a context stands now. Before any call there is no context, which is drawn at the
+   * bottom of the first ladder.
+   */
   placeOf(context: Context | undefined): { ladder: number; rung: number } {
     const found = context && this.entryOf(context);
     return { ladder: found?.index ?? 0, rung: found?.ladder.top ?? 0 };

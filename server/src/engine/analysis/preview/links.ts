@@ -20,7 +20,7 @@ export class Links {
     return this.all.push({ path: place.file, label: visible(nameOfPlace(place)), start, end: start }) - 1;
   }
 
-  /** What only a what-if wrote stands on no line. */
+  /** A link to a place, unless only a what-if wrote it, in which case no line of the file has it. */
   toWritten(place: Place | undefined): number | undefined {
     if (!place?.file) return undefined;
     const node = nodeAt(place);

@@ -79,7 +79,7 @@ export interface LabelView {
   sources: string[];
   /** How many earlier sources are not named. */
   more: number;
-  /** Set where no policy tracks sources, so that having none does not mean public. */
+  /** True if no policy tracks sources. The label must then not be shown as public merely because it has none. */
   integrityOnly?: boolean;
 }
 
@@ -181,9 +181,9 @@ export interface CallView extends StepBase {
   reasons: string[];
   /** Whether it is refused, and for no reason that has to do with labels. */
   refusedOtherwise: boolean;
-  /** The decision without the what-if, if it is another. */
+  /** The decision without the what-ifs, if it differs. */
   was?: Decision;
-  /** The reasons without the what-if, if only they are others. */
+  /** The reasons without the what-ifs, if they differ although the decision does not. */
   reasonsWere?: string[];
   /** What could be supposed about it. Absent where nothing can be simulated again. */
   offers?: WhatIf[];
@@ -192,7 +192,7 @@ export interface CallView extends StepBase {
   ran: boolean;
   /** Set if the guard decided it, for a real agent. */
   isReal?: true;
-  /** What became of a real agent's call, where its decision does not say. */
+  /** What became of a real agent's call, if the decision alone does not show it. */
   remark?: string;
   /** What the context gained, if anything. */
   gained?: string;
@@ -200,7 +200,7 @@ export interface CallView extends StepBase {
   spreadTo: string[];
   checks: CheckView[];
   obligations: Sentence[];
-  /** What a transaction token would commit it to. The rest are JSON Pointers into the arguments. */
+  /** The hash that a transaction token would commit the call to. The lists hold JSON Pointers into the arguments. */
   binding?: { hash?: string; covered: string[]; uncovered: string[]; unresolved: string[]; link?: number };
   /** All audiences as one. Absent where the flow rules do not apply. `short` fits a small box. */
   audience?: { kind: Audience["kind"]; name: string; short: string; why: Sentence };
@@ -225,11 +225,16 @@ export interface ActionView {
 
 export interface CheckView extends Sentence {
   name: string;
+  /** True for the check by which the guard protects itself, which no policy can lift. */
+  isGuardsOwn?: boolean;
   reason?: string;
   outcome: "passed" | "skipped" | Exclude<Decision, "allow">;
   /** The steps that brought the taint or the secrets. */
   causes: number[];
-  /** Where labels fail it, the audience of what fails. In a shell line, that can be any one of its actions. */
+  /**
+   * If labels fail the check, the audience that the data would reach. In a shell line, it is that of the action that
+   * fails.
+   */
   sink?: { name: string; short: string };
 }
 

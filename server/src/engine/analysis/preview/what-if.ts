@@ -25,7 +25,7 @@ export function renumbered({ whatIf = [], outline }: Partial<Supposition>, now: 
   });
 }
 
-/** The grid offers the rest. */
+/** How many what-ifs about readers a step offers as buttons. The others are reached through the grid of readers. */
 const MOST_OFFERED = 2;
 const MOST_REASONS = 3;
 
@@ -84,7 +84,10 @@ function whyStillUntrusted({ step, result }: CallTrace): string {
   return visible(`No change to the session or its flow policy makes the result of step ${step} trusted. ${reasons}`);
 }
 
-/** A reader can be added or dropped only in a list, and a list cannot leave out one of those whom its `*` admits. */
+/**
+ * Says why a what-if about a reader has no effect: the resource has no list of readers, or a `*` in the list still
+ * admits the reader.
+ */
 function whyReaderStays(whatIf: WhatIf, all: readonly WhatIf[], readers: Readers): string | undefined {
   if (whatIf.type !== "reader") return undefined;
   const { reader, resource, reads } = whatIf;
@@ -112,7 +115,7 @@ function movesFrom(before: Outline, after: Outline): (number | null)[] {
   return before.map((_, index) => moved.get(index + 1) ?? null);
 }
 
-/** Making a resource public does not help if what is read from it is private for another reason. */
+/** Says why making a resource public does not help, if what is read from it is private for another reason. */
 function whyStillPrivate(whatIf: WhatIf, calls: CallTrace[], steps: StepView[]): Sentence | [] {
   if (whatIf.type !== "visibility" || !whatIf.public) return [];
   const call = calls.find(({ ran, result }) => ran && result.label.sources.includes(whatIf.resource));

@@ -86,7 +86,7 @@ export class Simulation {
     const ref = refOf(node).string ?? read;
     if (ref === undefined) return undefined;
     const args = node.get("arguments").value;
-    // A step that calls itself a retry is one only if the very same call has run.
+    // A step marked `retry` counts as one only if the very same call has run, or the mark would exempt any call.
     const isRetry =
       node.get("retry").value === true &&
       this.callsThatRan.findLast((call) => call.ref === ref && isEqual(call.args, args));

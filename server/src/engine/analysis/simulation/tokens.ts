@@ -30,7 +30,7 @@ function differences(was: Json | undefined, now: Json | undefined, pointer: stri
     });
   }
   const [from, to] = [was, now].map((value) => (value === undefined ? "absent" : quote(value)));
-  // Long values are cut short, and may then read the same.
+  // Long values are cut short for display, and two that differ only at the end would then look the same.
   return [from === to ? `${pointer} has another ending` : `${pointer} is ${to} instead of ${from}`];
 }
 

@@ -99,7 +99,10 @@ export function sessionGlobsOf(policy: FlowPolicy, session: Node): ArgumentGlob[
   return resourceGlobs(policy, readersKeysOf(session)).filter(({ part }) => part === "key");
 }
 
-/** A policy file names no folders. These are the likely ones: a session's defaults, and those that the file is in. */
+/**
+ * Guesses the root and home folders, which a policy file does not name: a session's defaults, and the folders that hold
+ * the file.
+ */
 export function likelyFolders(policy: FlowPolicy): Partial<Folders>[] {
   const session = sessionAround(policy);
   if (session) return [foldersOf(session)];
@@ -110,7 +113,7 @@ export function likelyFolders(policy: FlowPolicy): Partial<Folders>[] {
   return [{ root, home }, DEFAULT_FOLDERS];
 }
 
-/** Returns nothing for a key that is there already. */
+/** The edit that replaces a glob. Returns nothing if the glob is a key and the new key exists already. */
 export function rewrite({ at, part, prefix }: ArgumentGlob, glob: string): Operation | undefined {
   if (part === "value") return set(at, prefix + glob);
   return at.sibling(prefix + glob).exists ? undefined : rename(at, prefix + glob);

@@ -3,9 +3,11 @@ import type { ArgumentKind, Folders } from "../../monitor/items/item";
 import { lowerCase } from "../../monitor/items/lower-case";
 import { urlItem } from "../../monitor/items/url";
 
-/** A kind gives each item a name of a fixed form. A glob of another form matches nothing. */
+/**
+ * Why a glob can match nothing: the argument's kind gives each item a name of a fixed form, and the glob has another.
+ */
 export interface Misfit {
-  /** A clause. */
+  /** The reason, as a clause. */
   why: string;
   meant?: string;
   /** Whether `meant` covers the same values that the glob seems to, and no more. */
@@ -14,7 +16,10 @@ export interface Misfit {
 
 const withSlashes = (path: string): string => path.replaceAll("\\", "/");
 
-/** An absolute glob that lies in the root or the home folder, whose paths have shorter names. */
+/**
+ * The misfit of an absolute glob under the root or the home folder. Paths there are named `./…` or `~/…`, so it never
+ * matches.
+ */
 export function misfitUnder(glob: string, { root, home }: Partial<Folders>): Misfit | undefined {
   const path = withSlashes(glob);
   const [deepest] = [

@@ -47,7 +47,8 @@ function kindByName(ref: string, pointer: string): ArgumentKind | undefined {
 function evidentKind(policy: FlowPolicy, target: Target, pointer: string): ArgumentKind | undefined {
   const guess = target.definitions.flatMap((tool) => guessedKinds(tool)).find((each) => each.pointer === pointer);
   if (guess?.sure) return guess.kind;
-  // A schema that says more than "text" has been read by the guess, and the name must not overrule that.
+  // If the schema says more than "text", the guess has weighed that and stayed unsure, so the name alone must not
+  // decide.
   const saysMore = resolveArgument(policy, target, parsePointer(pointer)).some(
     (resolved) =>
       resolved.found &&
@@ -59,7 +60,9 @@ function evidentKind(policy: FlowPolicy, target: Target, pointer: string): Argum
   return saysMore ? undefined : kindByName(target.ref, pointer);
 }
 
-/** Giving a kind, binding a value and asking whether it is present all work without reading it. */
+/**
+ * Whether a mention depends on the argument's value. One that gives its kind, binds it or tests its presence does not.
+ */
 function readsItems({ node }: Mention): boolean {
   const holder = node.parent?.name;
   if (holder === "when") return !node.strings().some(({ text }) => text === PRESENT);
@@ -115,7 +118,7 @@ function declarations(policy: FlowPolicy, missing: readonly MissingKind[]): Oper
     return { globs, kinds: same[0].kinds, holder };
   });
   const first = policy.node.at(["tools", 0]);
-  // New entries come last, because they move the others down.
+  // New entries are inserted last, because an insertion shifts the entries that the other operations point at.
   return [
     ...alike.flatMap(({ holder, kinds }) =>
       holder ? Object.entries(kinds).map(([name, kind]) => set(holder.at.at(["arguments", name]), kind)) : [],

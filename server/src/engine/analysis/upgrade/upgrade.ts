@@ -11,7 +11,10 @@ export function isUpgradable({ node }: FlowPolicy): boolean {
   return versionOf(node) === 1;
 }
 
-/** Under a kind, a path in the user's home folder is named `~/…`, and whose home it is shows only at run time. */
+/**
+ * The kind `path` renames a path in the home folder to `~/…`. Whose home that is shows only at run time, so such a glob
+ * cannot be rewritten.
+ */
 const MAY_BE_HOME = /^([a-z]:|[\\/](home|users|root)\b)/i;
 
 export interface Upgrade {
@@ -26,7 +29,8 @@ function obstacleTo(policy: FlowPolicy, missing: MissingKind): ArgumentGlob | un
     if (!isWhole) return missing.kind === "path" || missing.kind === "url";
     const misfit = misfitIn(policy, glob, missing.kind);
     if (misfit) return !misfit.isExact;
-    // A glob such as `*token=*` or `*.pdf` is well-formed for a host, but was meant for the rest of the URL.
+    // Under these kinds a glob sees less of the value, such as only a URL's host. `*token=*` would stay valid, but
+    // silently stop matching.
     return missing.kind === "url" || missing.kind === "command" || (missing.kind === "path" && MAY_BE_HOME.test(glob));
   });
 }
@@ -38,7 +42,7 @@ export const upgradeOf = memoize((policy: FlowPolicy): Upgrade => {
     const obstacle = obstacleTo(policy, each);
     return obstacle ? { ...each, obstacle } : [];
   });
-  // A glob that one tool keeps in its old form cannot be rewritten for another, so that tool must wait too.
+  // A glob may serve several tools. If it must keep its old form for one of them, the others get no kind either.
   for (const waiting of withheld) {
     const kept = globsOver(policy, waiting).filter(({ glob }) => misfitIn(policy, glob, waiting.kind));
     for (const each of missing.filter((other) => !withheld.some(({ entries }) => entries === other.entries)))

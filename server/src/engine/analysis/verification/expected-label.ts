@@ -12,7 +12,10 @@ const AXES: [member: keyof ClaimedLabel, axis: Axis][] = [
   ["untrusted", "untrusted"],
 ];
 
-/** A strict claim counts from anywhere. A lax one counts only on the result, since a block speaks only for itself. */
+/**
+ * The claim that decides an axis. A strict one counts wherever it stands, but a lax one on a content block does not
+ * speak for the whole result.
+ */
 function claimOn(axis: Axis, claims: readonly Claim<Node>[]): Claim<Node> | undefined {
   return claims.find((claim) => claim[axis]) ?? claims.find((claim) => claim[axis] === false && !claim.onBlock);
 }
@@ -20,7 +23,8 @@ function claimOn(axis: Axis, claims: readonly Claim<Node>[]): Claim<Node> | unde
 function whyNot(wanted: ClaimedLabel, label: ClaimedLabel, claims: readonly Claim<Node>[]): string | undefined {
   const expected = `Expected ${describeClaims(wanted)}`;
   const flawed = claims.find(({ flaw }) => flaw);
-  // A host reads such a label as private and untrusted, which would meet the strictest expectation by accident.
+  // A flawed label fails. A host reads it as private and untrusted, so it would otherwise meet the strictest
+  // expectation by accident.
   if (flawed) return `${expected}, but the label cannot be taken at its word: ${flawed.flaw}.`;
   const unmet = AXES.filter(([member]) => wanted[member] !== undefined && wanted[member] !== label[member]);
   if (unmet.length === 0) return undefined;

@@ -25,7 +25,7 @@ export function placeOf(node: Node): string {
   return `${node.document.name}:${node.line}`;
 }
 
-/** A retry repeats the call before it with an answer that only a real host has, so it is not made. */
+/** The call that a step makes, if any. A retry is left out, because it needs an answer that only a real host has. */
 function callOf(step: Node): LiveCall | undefined {
   const ref = step.get("retry").value === true ? undefined : parseRef(step.get("call").string ?? "");
   return ref && { step, ...ref, arguments: step.get("arguments").object ?? {} };

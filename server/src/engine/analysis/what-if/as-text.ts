@@ -59,7 +59,7 @@ function standingAlone(session: Node): Document {
   return document.withText(printYaml(yaml).replace(/\r?\n/g, document.lines.eol));
 }
 
-/** A new key is added last, and a title reads best at the top. */
+/** Moves the title to the top, because a newly added key is written last. */
 function withTitleFirst(document: Document): Document | undefined {
   const [root] = document.roots;
   if (!root || !childAt(root).syntax.block) return document;

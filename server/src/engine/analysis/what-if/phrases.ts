@@ -23,7 +23,10 @@ export function describeWhatIf(whatIf: WhatIf, { here = false } = {}): string {
   }
 }
 
-/** The title of a saved session. It names every what-if, so that no two differ in what they suppose and read alike. */
+/**
+ * The title of a saved session. It names every what-if, so that sessions with different what-ifs never have the same
+ * title.
+ */
 export function titleSupposing(whatIfs: readonly WhatIf[], original: string | undefined): string {
   const supposed = `What if ${series(
     whatIfs.map((whatIf) => describeWhatIf(whatIf)),

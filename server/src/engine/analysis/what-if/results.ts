@@ -15,7 +15,7 @@ import { type CallTrace, foldersOf } from "../simulation/simulate";
 
 /** The changes to a session and its policy that make a result trusted or untrusted. */
 
-/** What each member that can call a result untrusted says when it does not. */
+/** For each member of a label that can mark a result untrusted, the value that does not. */
 const TRUSTING = new Map<string, Json>([
   ["untrusted", false],
   ["integrity", "trusted"],

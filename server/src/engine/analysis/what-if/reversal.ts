@@ -3,7 +3,10 @@ import { haveSameReaders } from "./readers";
 import type { WhatIf } from "./model";
 import type { Supposed } from "./what-if";
 
-/** Whether to drop a what-if is to suppose its opposite. That stops being so when the files come to agree with it. */
+/**
+ * Whether dropping a what-if has the effect of supposing its opposite. It has not if the files already say what the
+ * what-if does.
+ */
 export function isReversible(whatIf: WhatIf, all: readonly WhatIf[], session: Session, supposed: Supposed): boolean {
   const others = all.filter((other) => other !== whatIf);
   switch (whatIf.type) {

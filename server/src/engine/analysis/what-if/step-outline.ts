@@ -6,9 +6,9 @@ import type { Node } from "../../syntax/document/node";
 
 /** What an item of a list, such as a step, is recognised by after an edit. */
 export interface Fingerprint {
-  /** Of its whole content. */
+  /** A digest of the item's whole content. */
   digest: string;
-  /** What it calls, or nothing. */
+  /** The ref of the tool that it calls, or "" if it calls none. */
   ref: string;
 }
 

@@ -20,7 +20,9 @@ export interface Supposed {
   session: Session;
   trace: Trace | undefined;
   changes: Changes;
-  /** The calls as they are before any result is supposed trusted or untrusted, if any is. */
+  /**
+   * By step, the calls as they were before any result's integrity was supposed. Absent if no what-if is about a result.
+   */
   unlabelled?: ReadonlyMap<number, CallTrace>;
   /** For each step whose result cannot be made trusted, the call as it stays after the attempt. */
   stillUntrusted: CallTrace[];

@@ -51,7 +51,8 @@ function forLabel(label: Node, around: Surroundings): Action[] {
   const enclosing = label.ancestry.map((ancestor) => ancestor.get("record")).find(({ object }) => object);
   const listed = around.sessionAt(label)?.node.get("records").members() ?? [];
   const records = [...listed, ...(enclosing ? [enclosing] : [])].flatMap((record) => candidateOf(record, around));
-  // An enclosing record is what any envelope here would be checked against.
+  // A label inside a record is checked against that record, so an evidenceRef for a FIDES record would never verify
+  // there.
   const candidates = enclosing
     ? records
     : [...records, { name: "the matching FIDES record", value: fidesRecordOf(label), type: FIDES_SCHEME }];

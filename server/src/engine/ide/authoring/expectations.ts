@@ -6,7 +6,10 @@ import { set } from "../../syntax/edit/operations";
 import type { Surroundings } from "../places/surroundings";
 import type { Action } from "./action";
 
-/** Only where there is no `expect`: replacing one that fails is a decision of its own, and has its own quick fix. */
+/**
+ * Adds an `expect` to each step that has none. One that fails is left to its own quick fix, so that a failure is not
+ * overwritten unseen.
+ */
 export function pinDecisions(node: Node, around: Surroundings): Action[] {
   const session = around.sessionAt(node);
   const unpinned = (session && simulate(session)?.calls.filter(({ expectation }) => !expectation)) ?? [];

@@ -12,7 +12,7 @@ import { assayAt } from "../formats/assay";
 import type { Surroundings } from "../places/surroundings";
 import { type Action, edit } from "./action";
 
-/** The label that the policy's other pins have, or else that of a proxy which is given none. */
+/** The `server_id` for a new pin: the one that the policy's other pins have, or else the default of Assay's proxy. */
 function labelOf({ node }: AssayPolicy): string {
   return (
     node
@@ -45,7 +45,10 @@ function pinAll(policy: AssayPolicy, tools: readonly Tool[]): Action[] {
   ];
 }
 
-/** From a name or pattern in an Assay policy, or from a definition with such a policy in the workspace. */
+/**
+ * Offers to pin tools, from a name or pattern in an Assay policy, or from a tool's definition if the workspace has such
+ * a policy.
+ */
 export function pinTools(node: Node, around: Surroundings): Action[] {
   const { files } = around;
   const tool = around.toolAt(node);

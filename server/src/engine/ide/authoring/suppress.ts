@@ -8,7 +8,7 @@ import { insertion } from "../../syntax/document/text-edit";
 import { append } from "../../syntax/edit/operations";
 import { type Action, edit } from "./action";
 
-/** A policy or session with one of these does not load, and hiding the finding would hide why. */
+/** A policy or session with one of these findings does not load, and to hide the finding would hide the reason. */
 const UNSUPPRESSIBLE = new Set(["syntax-error", "unused-suppression", "missing-file", "unusable-file"]);
 
 /** A comment within a string of several lines would become a part of the string, so it goes above the string. */

@@ -12,7 +12,10 @@ const COMMENT = /\/\/.*|\/\*[^]*?\*\/|#\s.*/;
 const TOKEN = new RegExp(`(?<comment>${COMMENT.source})|${STRING.source}|[\\w$]+|\\S`, "g");
 const OPENING = new Set(["{", "[", "("]);
 const CLOSING = new Set(["}", "]", ")"]);
-/** After any other word, a brace opens a block or a struct, whose members the language's own server knows. */
+/**
+ * The words after which a brace opens an object literal. After any other it opens a block or a struct, which is left to
+ * the language's own server.
+ */
 const WORDS_BEFORE_A_LITERAL = ["return", "yield"];
 
 function tokensOf(text: string): string[] {

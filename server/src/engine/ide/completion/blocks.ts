@@ -19,7 +19,7 @@ import { escapeSnippet, writeChoice, writeLiteral } from "./snippets";
 const OPEN_STOP = /^\^?\$(?:(\d+)|\{(\d+):(.*)\})$/;
 const CHOICE = /^\$\{(\d+)\|(.*)\|\}$/;
 
-/** A longer list is searched more easily with ordinary completion. */
+/** A placeholder offers at most this many choices. A longer list is easier to search with ordinary completion. */
 const MOST_CHOICES = 200;
 
 /** A placeholder's text, numbered if it would clash with what is there. */

@@ -27,13 +27,15 @@ function suggestedWithoutSchema({ role, node }: Slot): string[] {
 /** Whether VS Code's own JSON support inserts the same as a draft, which would then be shown twice. */
 export function leftToEditor(slot: Slot): (draft: Draft) => boolean {
   const { node, role, hasColon, commaAt } = slot;
-  // A file that names a schema gets that schema's suggestions, and no such schema knows labels or the inside of a tool's own.
+  // In a file with `$schema`, the editor suggests that schema's keys. No such schema knows labels, or the inside of a
+  // tool's input schema, so those are ours.
   if (node.ancestry.at(-1)?.has("$schema")) {
     const isOursAlone = node.ancestry.some((ancestor) => labelAt(ancestor) ?? NOT_DATA.has(ancestor.name));
     return ({ label }) => role === "key" && !isOursAlone && !label.includes("/");
   }
   if (HAS_EMPTY_SCHEMA.test(node.document.name)) return () => false;
-  // The editor writes a key without its colon and value, and adds no comma to the member before.
+  // Our suggestion is kept where it does more than the editor's, which adds no colon or value to a key, and no comma
+  // before it.
   if ((role === "key" && !hasColon) || commaAt !== undefined) return () => false;
   const labels = new Set(suggestedWithoutSchema(slot));
   return ({ label }) => labels.has(label);

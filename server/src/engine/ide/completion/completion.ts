@@ -23,7 +23,7 @@ const MARKERS: Schema = {
   description: "Makes this file a Labelwright flow policy or session.",
 };
 
-/** In a file that has other content, this much of the marker shows that it is meant. */
+/** In a file that has other content, the marker is offered only once this much of it has been typed. */
 const TELLING_PREFIX = "labelw";
 
 const rootOf = (node: Node): Node => node.ancestry.at(-1) ?? node;
@@ -34,7 +34,7 @@ function isWholeFile({ node, role, hasColon }: Slot): boolean {
   return node.path.length === 1 && node.parent?.keys.length === 1 && !hasColon;
 }
 
-/** A starter is fitted as if the file were of its kind already. */
+/** The blocks that start a file. They are filled in as if the file were of that kind already. */
 function starters(kind: Kind | undefined, slot: Slot, files: Files): Draft[] {
   const root = rootOf(slot.node);
   const schema = rootSchema(kind, root);
@@ -42,7 +42,10 @@ function starters(kind: Kind | undefined, slot: Slot, files: Files): Draft[] {
   return schema ? drafter.starters(schema, root) : [];
 }
 
-/** A file that is not ours gets only the ways to become ours, and only when it shows a sign of wanting them. */
+/**
+ * In a file that is not ours, only the marker and starters are offered, and only if the file shows a sign of being
+ * meant as ours.
+ */
 function draftsForStranger(slot: Slot, drafter: Drafter, files: Files): Draft[] {
   const { node, role, typed } = slot;
   const root = rootOf(node);
@@ -77,7 +80,7 @@ function draftsFor(slot: Slot, files: Files, besideEditor: boolean): Draft[] {
   const around = new Surroundings(found, files);
   const drafter = new Drafter(slot, around);
   if (!kind) return draftsForStranger(slot, drafter, files);
-  // A dash would make a list of a file that is better begun with a starter.
+  // In an empty file, list items are not offered, because a starter is the better way to begin.
   if (slot.lead && rootOf(node).items().length === 1) return [];
 
   const place = role === "key" ? (node.parent ?? node) : node;
@@ -90,7 +93,7 @@ function draftsFor(slot: Slot, files: Files, besideEditor: boolean): Draft[] {
   const siblings = typeof node.key === "number" ? node.parent?.strings().map(({ text }) => text) : [];
   const present = role === "key" ? node.parent?.keys : siblings;
   const isDoubled = besideEditor ? leftToEditor(slot) : () => false;
-  // Right after its colon, a key is finished, unless it is a resource such as `repo:acme`.
+  // Once a colon is typed, only keys that hold it are offered, such as `repo:acme`. Any other key is finished.
   const start = role === "key" && slot.typed.includes(":") ? slot.typed : "";
   return drafts.filter(
     (draft) =>
@@ -119,7 +122,7 @@ export function complete(document: Document, offset: number, files: Files, besid
   if (document.lifted) return completeInSource(document, offset);
   const all = slotsAt(document, offset).flatMap((slot) => {
     const { span, quote, lead, tail, commaAt } = slot;
-    // Two edits at one place have no order, so a comma that touches the completion is made part of it.
+    // Two edits at one offset have no defined order, so a comma that touches the completion is made part of its text.
     const touches = commaAt === span.start;
     return draftsFor(slot, files, besideEditor).map((draft) => ({
       ...draft,

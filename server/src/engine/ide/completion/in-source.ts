@@ -61,7 +61,8 @@ export function completeInSource(document: Document, offset: number): Completion
       { label: "_meta", kind: "block", about, span, filterText: `${quote}_meta${quote}`, snippet: label + comma },
     ];
   }
-  // Most of a file is nowhere near a label, and is not parsed again.
+  // Completion parses the file again, which is skipped unless the cursor is at a key or value near a word that suggests
+  // a label.
   if (
     !lead ||
     !"{,:".includes(lead) ||

@@ -8,7 +8,7 @@ import type { Document } from "../../syntax/document/document";
 import type { Node } from "../../syntax/document/node";
 import { type Schema, schemaAt, type SchemaName } from "../../syntax/validation/schema";
 
-/** A file that has only been begun shows no kind of its own. Its name does, and so do the files that name it. */
+/** Guesses the kind of a file that has too little content to show it, from its name and from the files that name it. */
 
 const SCHEMA_NAMES: Partial<Record<Kind, SchemaName>> = {
   policy: "policy",
@@ -76,7 +76,10 @@ function isNamedPolicy(document: Document, files: Files): boolean {
   );
 }
 
-/** What a file is to be read as while it is written. Nothing, if its content says so already or it is not ours. */
+/**
+ * The kind to read a file as while it is being written. Returns nothing if its content already shows its kind, or if it
+ * is not ours.
+ */
 export function intendedKind(root: Node, files: Files): Kind | undefined {
   const { document } = root;
   const configured = settingsFor(document.path, files).kind;

@@ -14,7 +14,10 @@ import type { Surroundings } from "../places/surroundings";
 const readsItems = (node: Node, around: Surroundings): boolean =>
   around.policyAt(node)?.rules.dialect.readsItems ?? false;
 
-/** Where arguments are read as items, a pointer can stand wherever a name can. */
+/**
+ * The names of a tool's arguments. policy/v2 takes a pointer wherever it takes a name, so nested arguments are offered
+ * there too.
+ */
 export const namesAndPointers: Source = (slot, around) => {
   const nested = readsItems(slot.node, around) ? around.definitionsAt(slot.node).flatMap(nestedArgumentsOf) : [];
   const deep = nested
@@ -26,7 +29,10 @@ export const namesAndPointers: Source = (slot, around) => {
 export const recipients: Source = (slot, around) =>
   (readsItems(slot.node, around) ? namesAndPointers : pointers)(slot, around);
 
-/** As keys whose value is the policy's own word about the argument, whatever type the argument has. */
+/**
+ * The arguments as keys of a policy's table. Their schemas are dropped, because the value there is the policy's own,
+ * such as a kind.
+ */
 export const argumentKeys: Source = (slot, around) =>
   namesAndPointers(slot, around).map(({ value, about }) => ({ value, about }));
 
@@ -49,9 +55,13 @@ const COMMAND_VOUCHER: Schema = {
   defaultSnippets: [{ label: "known commands", body: { known: ['^"${1:git status}"'] } }],
 };
 
-/** Nobody's words can vouch for a command, so `by` is not offered for one. */
+/**
+ * The schema of a voucher for a command argument. It lacks `by`, because no prompt or result can vouch for a command.
+ */
 export function commandVoucherAt(node: Node, around: Surroundings): Schema | undefined {
-  const [policy, entry] = node.parent?.name === "unless_vouched" ? [around.policyAt(node), around.entryAt(node)] : [];
+  if (node.parent?.name !== "unless_vouched") return undefined;
+  const policy = around.policyAt(node);
+  const entry = around.entryAt(node);
   if (!policy || !entry) return undefined;
   const globs = entry.match.map(({ value }) => value);
   const refs = [...globs, ...[...policy.targetsOf(entry), ...hostToolsMatching(globs, policy)].map(({ ref }) => ref)];

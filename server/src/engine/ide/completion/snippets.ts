@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { isObject, type Json, type JsonObject } from "../../base/json";
+import { anyPattern } from "../../base/patterns";
 import type { Document } from "../../syntax/document/document";
 import { indentUnit } from "../../syntax/edit/render";
 import type { Slot } from "../places/slot";
@@ -15,7 +16,12 @@ export function writeChoice(stop: number, texts: readonly string[]): string {
   return `\${${stop}|${texts.map((text) => text.replace(/[,|\\]/g, "\\$&")).join(",")}|}`;
 }
 
-const SNIPPET_SYNTAX = /\\([$\\}])|\$\d+|\$\{\d+:((?:\\.|[^\\}])*)\}|\$\{\d+\|((?:\\.|[^\\,|])*)(?:\\.|[^\\|])*\|\}/g;
+const ESCAPED = /\\([$\\}])/;
+const TAB_STOP = /\$\d+/;
+const PLACEHOLDER = /\$\{\d+:((?:\\.|[^\\}])*)\}/;
+/** Only the first choice is captured. */
+const CHOICES = /\$\{\d+\|((?:\\.|[^\\,|])*)(?:\\.|[^\\|])*\|\}/;
+const SNIPPET_SYNTAX = anyPattern([ESCAPED, TAB_STOP, PLACEHOLDER, CHOICES], "g");
 
 /** A snippet's text with each placeholder at its first choice. */
 export function plainText(snippet: string): string {

@@ -69,7 +69,8 @@ export function namesInToolSchema({ role, node, typed }: Slot): Name[] | undefin
   const [keyword, ...inside] = node.path.slice(schema.path.length);
   if (role === "key") {
     const required = keyword === "properties" && inside.length === 1 ? schema.get("required").strings() : [];
-    // A block writes a name in both places at once, and what is being typed is no suggestion.
+    // A snippet types a property's name into `required` at the same time, so the half-typed name must not be offered
+    // back.
     return required
       .filter(({ text }) => text !== typed)
       .map(({ text }) => ({ value: text, about: "Listed in required." }));

@@ -73,7 +73,10 @@ function policiesWithDigest({ document, string: digest }: Node, files: Files): P
     .filter((policy) => policy.snapshot()?.digest === digest);
 }
 
-/** An event does not carry the proxy's label, so each name that the server may go by is tried. */
+/**
+ * The tools whose digest an event holds. The digest includes the server's label, which the event lacks, so each known
+ * label is tried.
+ */
 function definitionsWithDigest(digest: Node, files: Files): Tool[] {
   const { document } = digest;
   const pinned = files

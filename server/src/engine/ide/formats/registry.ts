@@ -43,5 +43,8 @@ export function aboutNameInOtherFormat(node: Node, part: Part, around: Surroundi
   return aboutAgentName(node, around) ?? aboutAssayName(node, part, around) ?? aboutEvent(node, around);
 }
 
-/** A log can be long, so its occurrences are not listed with the others, but looked up one at a time. */
+/**
+ * The occurrence at a place in a decision log. A log can be long, so its occurrences are looked up one at a time and
+ * never listed.
+ */
 export const occurrenceInLog = digestOccurrence;

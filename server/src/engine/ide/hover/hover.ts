@@ -102,7 +102,7 @@ function aboutField(node: Node, part: Part, { contents }: Surroundings): string 
   return description ? paragraphs(`**${plain(member?.name ?? "")}**`, plain(description)) : undefined;
 }
 
-/** `policies` gives those of the whole workspace, for a tool's definition does not say which use it. */
+/** `policies` gives all policies of the workspace, because a tool's definition does not say which of them use it. */
 export function hover(
   around: Surroundings,
   offset: number,

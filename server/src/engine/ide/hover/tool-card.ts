@@ -84,7 +84,7 @@ function privilegeWord({ privileged, onlyAsks }: { privileged: boolean; onlyAsks
 function kinds({ ref }: Target, policy: FlowPolicy): string[] {
   if (!policy.rules.dialect.readsItems) return [];
   const [ofHost] = hostToolsMatching(ref, policy);
-  // Every host tool has the same fixed kinds, of which a common one uses at most one.
+  // The monitor gives every host tool the same list of kinds, so those for arguments that this tool lacks are left out.
   const unused = [...kindsOf(ref, []).keys()].filter(
     (pointer) => ofHost && !ofHost.tool.arguments.some(({ name }) => pointerOf(name) === pointer),
   );
@@ -95,7 +95,7 @@ function kinds({ ref }: Target, policy: FlowPolicy): string[] {
   return listed.length > 0 ? [`- **Kinds:** ${listed.join(", ")}.`] : [];
 }
 
-/** A preset's lists have a hundred globs, which the link beside them shows. */
+/** Shortens a condition, because a preset's list can have a hundred globs. The link beside it leads to all of them. */
 function conditionInBrief(when: Entry["when"]): string {
   const cut = when.map((test) =>
     test.globs.length > 2 * MOST_LISTED ? { ...test, globs: [...test.globs.slice(0, MOST_LISTED), "…"] } : test,

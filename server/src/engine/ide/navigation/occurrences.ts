@@ -220,7 +220,10 @@ export function occurrenceAt(around: Surroundings, offset: number): Occurrence |
   return exact ?? here.findLast(({ part, kind }) => part === "value" && kind !== "argument");
 }
 
-/** Everything that is about the same thing. A tool can have several definitions, which only a ref ties together. */
+/**
+ * The occurrences that are about the same thing as `start`. A tool's several definitions are found through the refs
+ * that lead to them all.
+ */
 export function related(start: Occurrence, all: readonly Occurrence[]): Occurrence[] {
   const sharing = (keys: Set<string>): Occurrence[] => all.filter((other) => other.keys.some((key) => keys.has(key)));
   const direct = sharing(new Set(start.keys));

@@ -13,7 +13,10 @@ import type { Span } from "../../syntax/document/syntax";
 
 /** Each tool of a file with all of its labels in words, for a list that shows a whole server at once. */
 
-/** From best to worst. `unstated` is no gap: it is optional here, or this kind of file cannot show it. */
+/**
+ * From best to worst. `unstated` is not a gap: it means that the label is optional, or that this kind of file cannot
+ * show it.
+ */
 export const STANDINGS = ["stated", "unstated", "gap", "warning", "error"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
@@ -45,7 +48,10 @@ const HINT_WORDS: Record<Hint, { ifTrue: string; ifFalse: string }> = {
   openWorldHint: { ifTrue: "open world", ifFalse: "closed world" },
 };
 
-/** What source code computes, or takes from another file, has no place of its own in the declaration. */
+/**
+ * Where a row leads. A value that is computed, or comes from another file, has no place in the declaration, so its row
+ * leads to the tool.
+ */
 function placeOf(node: Node, { declared, span }: Subject): Span {
   if (!node.exists) return span;
   const own = spanOf(node, "key");
@@ -57,7 +63,7 @@ function hintsRow(subject: Subject): Row {
   const hints: Hint[] =
     tool.hint("readOnlyHint").value === true ? ["readOnlyHint", "openWorldHint"] : (Object.keys(HINT_WORDS) as Hint[]);
   const stated = hints.filter((hint) => typeof tool.hint(hint).value === "boolean");
-  // As for absent-hints, a tool need not say that it is unsafe to repeat.
+  // A missing idempotentHint is no gap, as in the rule absent-hints, because its default is the strict value.
   const others = hints.filter((hint) => !stated.includes(hint) && hint !== "idempotentHint");
   const absent = others.filter((hint) => !declared || lacksHint(declared, hint));
   const computed = others.filter((hint) => !absent.includes(hint));

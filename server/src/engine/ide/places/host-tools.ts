@@ -8,7 +8,7 @@ import type { Tool } from "../../mcp/definitions/tool";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
 import { Document } from "../../syntax/document/document";
 
-/** The tools and actions that a host's own become. These definitions only help in writing: no decision rests on them. */
+/** Definitions of a host's own tools and actions, for completion and hover. No decision depends on them. */
 
 export interface HostTool {
   ref: string;
@@ -35,7 +35,7 @@ export function hostToolsMatching(globs: string | string[], policy?: FlowPolicy)
   return hostTools(policy).filter(({ ref }) => asList(globs).some((glob) => matchesGlob(glob, ref)));
 }
 
-/** A policy that cannot be enforced in a host has to do with host tools only if it names some. */
+/** The host tools to offer under a policy. A policy/v1 gets them only if it already names one. */
 export function hostToolsUnder(policy: FlowPolicy | undefined): HostTool[] {
   const isForHost = policy?.rules.dialect.knowsHost || policy?.matchGlobs.some((glob) => glob.startsWith(HOST_PREFIX));
   return isForHost ? hostTools(policy) : [];

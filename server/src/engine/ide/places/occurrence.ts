@@ -19,7 +19,7 @@ export interface Occurrence {
   /** For a tool ref or glob, the policy under which it is read. */
   policy?: FlowPolicy;
   isGlob?: boolean;
-  /** A line that another system enforces, and that may depend on the name. */
+  /** Set if the name stands in a line that another program enforces, whose effect a rename could change. */
   enforcedBy?: Node;
 }
 

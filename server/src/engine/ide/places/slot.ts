@@ -8,7 +8,7 @@ import type { Span } from "../../syntax/document/syntax";
 /** A key or value that could be typed at the cursor. */
 export interface Slot {
   role: "key" | "value";
-  /** In a copy of the document that has BLANK there. */
+  /** The node at the cursor, in a copy of the document that has BLANK written there. */
   node: Node;
   /** What a completion replaces, quotes included. */
   span: Span;
@@ -95,7 +95,7 @@ function bracketsAround(document: Document, lineStart: number): string[] {
     .map(({ syntax }) => document.text.charAt(syntax.start));
 }
 
-/** The parser adopts a key that is out of line with its siblings, but the file would not load. */
+/** Whether a key lines up with its siblings. The parser tolerates one that does not, but the file would not load. */
 function isAligned(node: Node, start: number): boolean {
   const { syntax } = childAt(node.parent ?? node);
   const columnOf = (offset: number): number => node.document.lines.positionAt(offset).character;
@@ -156,7 +156,8 @@ export function slotsAt(document: Document, offset: number): Slot[] {
       commaAt === undefined
         ? patched
         : patched.withText(`${patched.text.slice(0, commaAt)},${patched.text.slice(commaAt)}`);
-    // A completion must not break a file that parses. A dash is only a guess, so it has to leave a file that parses.
+    // A reading is dropped if it would break a file that parses. One that adds a dash is only a guess, and must leave
+    // no error at all.
     if (problems.length > 0 && (lead || document.problems.length === 0)) return [];
     const soundUntil = problems[0] ? patched.lines.positionAt(problems[0].start).line : Infinity;
     return [{ soundUntil, slot: { role, node, span, typed, untyped, lead, tail, commaAt, quote, hasColon, inFlow } }];

@@ -24,7 +24,10 @@ function textEditsFor({ node, operation }: Rewrite): TextEdit[] {
   return [{ start, end, text: renderLike(document, operation.value, document.text.slice(start, end)) }];
 }
 
-/** An `x-` member means nothing by itself, and is where people keep their anchors. */
+/**
+ * What the values mean, for comparing before and after. `x-` members are left out, since they only hold YAML anchors,
+ * which a rename may change.
+ */
 function meaningOf(values: (Json | undefined)[]): string {
   return JSON.stringify(values, (key, value: unknown) => (key.startsWith("x-") ? undefined : value));
 }

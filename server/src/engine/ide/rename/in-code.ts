@@ -47,7 +47,9 @@ function declarationOf(renaming: Renaming): DeclaredName | undefined {
   return node && { name: oldName, file: node.document.name, line: lineOf(node) };
 }
 
-/** If the code kept the old name, the policy's entries would stop applying to the tool. */
+/**
+ * Refuses if source code still declares the old name, because the renamed entries would then stop applying to the tool.
+ */
 export function leftInCode(renaming: Renaming): string | undefined {
   const { start, oldName, newName } = renaming;
   if (start.kind !== "tool") return undefined;

@@ -58,7 +58,7 @@ function brokenFile(renaming: Renaming): string | undefined {
   return flaw && `${flaw}, so the rename could miss something. Mend that first.`;
 }
 
-/** The manifest may be half renamed, or half typed, and either way it would be left behind. */
+/** Refuses if a manifest lacks the tool. It may be half renamed or half typed, and the rename would leave it behind. */
 function missingDefinition(renaming: Renaming): string | undefined {
   const { start, oldName, changed } = renaming;
   const ahead = serversRenamedInCode(renaming);
@@ -115,7 +115,9 @@ function takenName(renaming: Renaming): string | undefined {
   );
 }
 
-/** The guard could no longer tell the two servers apart. */
+/**
+ * Refuses a server's new name if it is another server's alias, because the guard could no longer tell the two apart.
+ */
 function takenAlias({ start, oldName, newName }: Renaming): string | undefined {
   const others = start.kind === "server" ? [...(start.policy?.servers.values() ?? [])] : [];
   const owner = others.find(
@@ -139,7 +141,8 @@ function replacedRefs(policy: FlowPolicy, occurrences: Occurrence[], renaming: R
     return [...defined.map(({ ref }) => ref), ...own.map(textOf)];
   }
   if (own.length === 0) return [];
-  // A server may have tools that no manifest shows, so the tool part of each pattern stands in for one.
+  // A server may have tools that no manifest shows. The tool part of each glob stands in for those, so that their
+  // decisions are compared too.
   const supposed = occurrences.filter(({ isGlob }) => isGlob).map((glob) => parseRef(textOf(glob))?.tool ?? "*");
   const defined = policy.servers.get(renaming.oldName)?.tools.keys() ?? [];
   return [
@@ -152,7 +155,10 @@ export function patternChange(pattern: Node, matched: boolean, name: string, wha
   return `${quote(pattern.string)} on line ${lineOf(pattern)} of ${pattern.document.name} would ${matched ? "no longer" : "then"} match ${name}, which changes ${what}. Change that pattern first.`;
 }
 
-/** A tool must neither slip out from under a wildcard, nor come under one or under a stale entry. */
+/**
+ * Refuses if the new name matches other entries than the old one did, such as a wildcard, or a leftover entry for that
+ * name.
+ */
 function changedDecision(renaming: Renaming): string | undefined {
   const { start, newName, all, changed } = renaming;
   const rewritten = new Map(changed.map((occurrence) => [keyOf(occurrence.node), renaming.textAfter(occurrence)]));

@@ -96,7 +96,9 @@ export class Renaming {
     ]);
   }
 
-  /** A tool can have several definitions. Each group holds the keys of some that must keep one name. */
+  /**
+   * Extends the rename to every definition that must keep the same name. Each group holds the keys of such definitions.
+   */
   private spread(groups: string[][]): void {
     for (let known = 0; known < this.keys.size;) {
       known = this.keys.size;
