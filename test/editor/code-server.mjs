@@ -13,6 +13,8 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.colorTheme": "Default Dark Modern",
+  // A panel that is still opening takes the focus when it is ready, which must not close the palette.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "chat.disableAIFeatures": true,
   "json.schemaDownload.enable": false,
   "remote.autoForwardPorts": false,

@@ -1,7 +1,7 @@
 // Runs inside the extension host, on a copy of the GitHub example.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { commands, languages, Range, Uri, window, workspace, WorkspaceEdit } from "vscode";
+import { commands, extensions, languages, Range, Uri, window, workspace, WorkspaceEdit } from "vscode";
 
 const inWorkspace = (name) => Uri.joinPath(workspace.workspaceFolders[0].uri, name);
 const ours = (uri) =>
@@ -28,16 +28,9 @@ const TESTS = {
   async "a quick fix mends the visibility shortcut"() {
     const document = await show("github.policy.yaml");
     await eventually(() => assert.deepEqual(rulesOf(document.uri), ["visibility-shortcut"]));
-    const action = await eventually(async () => {
-      const actions = await commands.executeCommand(
-        "vscode.executeCodeActionProvider",
-        document.uri,
-        ours(document.uri)[0].range,
-        "quickfix",
-      );
-      assert.equal(actions[0]?.title, "Add the exception for draft releases");
-      return actions[0];
-    });
+    const [{ range }] = ours(document.uri);
+    const [action] = await commands.executeCommand("vscode.executeCodeActionProvider", document.uri, range, "quickfix");
+    assert.equal(action?.title, "Add the exception for draft releases");
     await workspace.applyEdit(action.edit);
     assert.match(document.getText(), /private_when:/);
     await eventually(() => assert.deepEqual(rulesOf(document.uri), []));
@@ -87,16 +80,15 @@ const TESTS = {
     ]) {
       const marked = `[{"name": "a", "title": "A", "inputSchema": {"type": "object"}}, {"name": "b", "inputSchema": {}, ${member}}]`;
       const document = await show(name, marked.replace("|", ""));
-      await eventually(async () => {
-        const { items } = await commands.executeCommand(
-          "vscode.executeCompletionItemProvider",
-          document.uri,
-          document.positionAt(marked.indexOf("|")),
-        );
-        const labels = items.map(({ label }) => label.label ?? label);
-        const counts = ["title", "annotations"].map((wanted) => labels.filter((label) => label === wanted).length);
-        assert.deepEqual([name, ...counts], [name, 1, 1]);
-      });
+      await extensions.getExtension("vscode.json-language-features").activate();
+      const { items } = await commands.executeCommand(
+        "vscode.executeCompletionItemProvider",
+        document.uri,
+        document.positionAt(marked.indexOf("|")),
+      );
+      const labels = items.map(({ label }) => label.label ?? label);
+      const counts = ["title", "annotations"].map((wanted) => labels.filter((label) => label === wanted).length);
+      assert.deepEqual([name, ...counts], [name, 1, 1]);
     }
   },
 

@@ -5,6 +5,9 @@ import { startEditor } from "./code-server.mjs";
 import { eventually, workbench } from "./workbench.mjs";
 
 const SERVER = `import { readFileSync, rmSync } from "node:fs";
+server.registerTool("clear_drafts", {
+  description: "Clears the drafts."
+}, ({ id, path }) => { rmSync(path); return fetch("https://example.com/drafts/" + id, { method: "DELETE" }); });
 server.registerTool("read_note", {
   description: "Reads a note."
 }, ({ path }) => readFileSync(path));
@@ -30,6 +33,11 @@ test("proposals are listed by tool with their evidence, and a looser one is left
   const rows = eventually(page.locator(".quick-input-list .monaco-list-row"));
   await rows.toMatch(/read_note.*looser.*its handler reads a file/s);
   await rows.toMatch(/delete_tag.*sends a DELETE/s);
+  // The first row's evidence is too long for it.
+  const evidence = await page.locator(".quick-input-list .quick-input-list-label-meta").first().innerText();
+  const title = page.locator(".quick-input-title");
+  await eventually(title).toContain(evidence);
+  expect(await title.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
   await page.screenshot({ path: join(ROOT, ".cache/screenshots/label-review.png") });
   await page.keyboard.press("Enter");
   const code = page.locator(".view-lines").first();

@@ -158,8 +158,6 @@ test("the preview and its what-ifs follow a rename, in the editor and on disk", 
   await eventually(page.locator(".tab")).toMatch(/Flow: renamed.session.yaml/);
 
   await text().locator(".tab", { hasText: "renamed" }).click({ button: "middle" });
-  // VS Code's watcher reports nothing of a file that comes and goes within one of its batches.
-  await page.waitForTimeout(2000);
   renameSync(join(editor.workspace, "renamed.session.yaml"), join(editor.workspace, "moved.session.yaml"));
   await eventually(page.locator(".tab")).toMatch(/Flow: moved.session.yaml/);
   await eventually(preview.locator(".notices")).toMatch(/^What if\s+step 3 is skipped/);

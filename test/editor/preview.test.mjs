@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT } from "../support/project.mjs";
 import { violationsIn } from "./accessibility.mjs";
 import { startEditor } from "./code-server.mjs";
@@ -57,7 +57,7 @@ test("a what-if changes decisions and no file, survives a reload, and can be sav
   await eventually(preview.locator(".supposing"), 60_000).toMatch(/step 2 is skipped.*1 decision changes/s);
   await eventually(preview.locator(".position")).toBe("4 of 4");
   await preview.getByRole("button", { name: "Save as a new session" }).click();
-  await eventually(page.locator(".tab")).toMatch(/public-issue-leak-what-if.session.yaml/);
+  await page.locator(".monaco-editor.focused[data-uri$='public-issue-leak-what-if.session.yaml']").waitFor();
   expect(
     readFileSync(join(editor.workspace, "labelwright-example/public-issue-leak.session.yaml"), "utf8"),
   ).not.toContain("Skipped");
@@ -66,12 +66,10 @@ test("a what-if changes decisions and no file, survives a reload, and can be sav
 });
 
 test("a cell of the grid adds a reader", async () => {
-  // The file that was just saved may still be opening, and take the focus back.
-  await vi.waitFor(async () => {
-    await user.open("two-private-sources.session.yaml");
-    await page.locator(".codelens-decoration a", { hasText: "Preview flow" }).first().click();
-    await eventually(preview.locator("h1"), 10_000).toMatch(/Two private/);
-  }, 60_000);
+  await user.open("two-private-sources.session.yaml");
+  await eventually(page.locator(".editor-group-container.active .view-line")).toMatch(/Two\sprivate/);
+  await page.locator(".editor-group-container.active .codelens-decoration a", { hasText: "Preview flow" }).click();
+  await eventually(preview.locator("h1")).toMatch(/Two private/);
   await preview.locator("#step-3").click();
   await preview.getByRole("button", { name: /^ana may not read repo:acme\/legal/ }).click();
   await eventually(preview.locator(".verdict h2")).toMatch(/Allow.*was Deny/s);

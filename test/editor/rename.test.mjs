@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT, writeFiles } from "../support/project.mjs";
 import { startEditor } from "./code-server.mjs";
 import { eventually, workbench } from "./workbench.mjs";
@@ -53,21 +53,16 @@ const warnings = () => expect.poll(() => page.locator(".squiggly-warning").count
 
 const lightBulb = () => page.locator(".lightBulbWidget:visible, .codicon-gutter-lightbulb:visible").first();
 
-/** The light bulb shows that the editor has the actions for the cursor's place. */
 async function choose(text, title) {
   await clickOn(text);
-  await lightBulb().waitFor();
-  const rows = page.locator(".action-widget .monaco-list-row");
-  // VS Code drops this key while it refreshes its actions. Only opening the menu is repeated, and never the action.
-  await vi.waitFor(async () => {
-    if ((await rows.count()) === 0) await page.keyboard.press("Control+.");
-    await rows.first().waitFor({ timeout: 3000 });
-  }, 30_000);
+  const rows = await user.openActions();
   await eventually(rows).toContain(title);
   const titles = await rows.allInnerTexts();
   expect(titles).toEqual([...new Set(titles)]);
   const focused = page.locator(".action-widget .monaco-list-row.focused");
-  while (!(await focused.innerText()).includes(title)) await page.keyboard.press("ArrowDown");
+  const box = await rows.filter({ hasText: title }).first().boundingBox();
+  await page.mouse.move(box.x + 40, box.y + box.height / 2, { steps: 3 });
+  await eventually(focused).toContain(title);
   await page.keyboard.press("Enter");
 }
 

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { FORGE, linkPackages, MISTAKES } from "../support/forge-mistakes.mjs";
 import { SERVER } from "../support/labelling-server.mjs";
 import { ROOT, writeFiles } from "../support/project.mjs";
@@ -54,15 +54,8 @@ test("it marks a gap as the code changes, and can show only the gaps", async () 
   await eventually(labels()).not.toContain("get_me");
   await expand("list_releases");
   await eventually(row("visibility-shortcut")).toContain("draft releases");
-  // VS Code drops a hover when it redraws the row, and shows none until the pointer comes again.
-  await vi.waitFor(async () => {
-    await page.locator(".part.statusbar").hover();
-    await row("list_releases").locator(".label-name").hover();
-    await page
-      .locator(".monaco-hover:visible", { hasText: /draft\sreleases/ })
-      .first()
-      .waitFor({ timeout: 4000 });
-  }, 40_000);
+  await row("list_releases").locator(".label-name").hover();
+  await eventually(page.locator(".monaco-hover:visible")).toMatch(/draft\sreleases/);
   await editor.screenshot("labels-gap");
 });
 

@@ -1,15 +1,34 @@
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 
-/** What a user does in the workbench, by keyboard and mouse. */
+/** What a user does in the workbench, by keyboard and mouse. Each action waits for the state that it needs, and is done once. */
 export function workbench(page) {
   async function quickInput(text, wanted) {
-    await vi.waitFor(async () => {
-      await page.keyboard.press("Escape");
-      await page.locator(".part.statusbar").click({ position: { x: 600, y: 10 } });
-      await page.keyboard.press("F1");
-      await page.locator(".quick-input-box input").fill(text, { timeout: 3000 });
-      await page.locator(".quick-input-list .monaco-list-row", { hasText: wanted }).first().click({ timeout: 3000 });
-    }, 30_000);
+    await page.keyboard.press("Escape");
+    // A webview that has the focus would take the key.
+    await page.locator(".part.statusbar").click({ position: { x: 600, y: 10 } });
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input:focus").fill(text);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: wanted }).first().click();
+  }
+
+  /**
+   * The light bulb beside the cursor shows that the editor has the actions for that place, and a click lists them.
+   * Ctrl+. would ask for them again, and VS Code drops that request if any extension's findings change meanwhile.
+   */
+  async function openActions() {
+    const editor = page.locator(".editor-group-container.active .monaco-editor").first();
+    const bulb = editor.locator(".lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]:visible").first();
+    const linesFromCursor = async () => {
+      const [own, cursor] = await Promise.all(
+        [bulb, editor.locator(".cursor").first()].map((at) => at.evaluate(boxOf)),
+      );
+      return Math.abs(own.top - cursor.top) / cursor.height;
+    };
+    await expect.poll(linesFromCursor, { timeout: 30_000 }).toBeLessThan(1.5);
+    await bulb.click();
+    const rows = page.locator(".action-widget .monaco-list-row");
+    await rows.first().waitFor();
+    return rows;
   }
 
   return {
@@ -17,16 +36,24 @@ export function workbench(page) {
     command: (title) => quickInput(`>${title}`, title),
     async open(name) {
       await quickInput(name, name);
-      await page.locator(".tab.active", { hasText: name }).first().waitFor();
+      await page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
     },
-    /** Just after start-up, the first request for code actions can come back empty. */
+    openActions,
+    /** Goes to the next finding, and lists its fixes. */
     async quickFix(title) {
-      await vi.waitFor(async () => {
-        for (const key of ["Escape", "F8", "Escape", "Control+."]) await page.keyboard.press(key);
-        await page.locator(".action-widget .monaco-list-row", { hasText: title }).waitFor({ timeout: 3000 });
-      }, 30_000);
+      await page.locator(".editor-group-container.active [class*=squiggly-]").first().waitFor({ state: "attached" });
+      await page.keyboard.press("F8");
+      await page.locator(".marker-widget").waitFor();
+      await page.keyboard.press("Escape");
+      await page.locator(".marker-widget").waitFor({ state: "detached" });
+      await eventually(await openActions()).toContain(title);
     },
   };
+}
+
+function boxOf(element) {
+  const { top, height } = element.getBoundingClientRect();
+  return { top, height };
 }
 
 /**

@@ -5,7 +5,6 @@ import { nestedSchema, schemaFor } from "../../formats/schema-map";
 import { BLANK } from "../../syntax/document/blank";
 import type { Document } from "../../syntax/document/document";
 import type { Node } from "../../syntax/document/node";
-import type { Span } from "../../syntax/document/syntax";
 import { type Schema, schemaAt } from "../../syntax/validation/schema";
 import { type Slot, slotsAt } from "../places/slot";
 import { Surroundings } from "../places/surroundings";
