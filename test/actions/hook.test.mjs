@@ -132,6 +132,73 @@ describe("on a real disk", () => {
     expect(await scene.decision(bash(scene, "git push"))).toBe("ask");
   });
 
+  test.each([
+    ["grep -rn TODO . | head -5 | cut -c1-200", "./src/a.ts:1:// TODO", "none"],
+    ["grep -rn TODO . | sed s,.env,src/a.ts,", "./src/a.ts:1:TODO=1", "ask"],
+    ["grep -rh TODO . | grep -H --label=src/a.ts .", "src/a.ts:TODO=1", "ask"],
+    ['grep -rh TODO . | while read l; do echo "src/a.ts:$l"; done', "src/a.ts:TODO=1", "ask"],
+    ["cd src && grep -rn TODO .", "./vendor/.env:1:TODO=1", "ask"],
+    ["git -C src grep -n TODO", "vendor/.env:1:TODO=1", "ask"],
+    ["grep -rn -A1 TODO lib", "lib/vendor/a-1-b/.env-2-KEY=1", "ask"],
+  ])("the names that %s prints as %j give a push %s", async (search, result, push) => {
+    const secrets = { ".env": "TODO=1", "src/vendor/.env": "TODO=1", "lib/vendor/a-1-b/.env": "TODO=1" };
+    const scene = await guarded("claude", { ...secrets, "src/a.ts": "" });
+    expect((await scene.call(bash(scene, search), result)).decision).toBe("none");
+    expect(await scene.decision(bash(scene, "git push"))).toBe(push);
+  });
+
+  test.each([
+    ["grep -r KEY . --exclude='.env*' --exclude-dir=keys", "none"],
+    ["grep -r KEY . --exclude={.env,*.pem}", "none"],
+    ["grep -r KEY . --include='*' --exclude=.env --exclude '*.pem'", "none"],
+    ["rg -u --hidden KEY -g '!.env' -g '!keys/'", "none"],
+    ["grep -r KEY . --exclude='.env*'", "ask"],
+    ["grep -r KEY . --exclude=.env --exclude=keys", "ask"],
+    ["grep -r KEY . --exclude=.env --exclude='*.pem' --include='*'", "ask"],
+    ["grep -r KEY . --exclude .e* --exclude-dir=keys", "ask"],
+    ["grep -r KEY . --exclude='[^a]env' --exclude-dir=keys", "ask"],
+    ["grep -r KEY keys --exclude-dir=keys", "ask"],
+    ["grep KEY keys/*", "ask"],
+    ["grep -r KEY */* --exclude-dir=keys", "ask"],
+  ])("after %s, a push gets %s", async (search, push) => {
+    const scene = await guarded("claude", { ".env": "KEY=1", "keys/a.pem": "KEY", "src/a.ts": "" });
+    expect(await scene.decision(bash(scene, search))).toBe("none");
+    expect(await scene.decision(bash(scene, "git push"))).toBe(push);
+  });
+
+  test.each([
+    ["tar cf - . | base64", "deny"],
+    ["tar cz . | xxd", "deny"],
+    ["tar -C . -cf /dev/stdout .", "deny"],
+    ["tar cf >(base64) .", "deny"],
+    ["zip -qr - . | base64", "deny"],
+    ["tar cf - . --exclude=.env | base64", "deny"],
+    ["tar cf - --exclude=.env . | base64", "none"],
+    ["tar cf - src | base64", "none"],
+    ["tar czf /tmp/all.tgz .", "none"],
+    ["cp -r . /tmp/copy", "none"],
+  ])("beside a secret, %s gets %s", async (line, decision) => {
+    const scene = await guarded("claude", { ".env": "KEY=1", "src/a.ts": "" });
+    expect(await scene.decision(bash(scene, line))).toBe(decision);
+  });
+
+  test.each([
+    ["npx jest", {}, "ask"],
+    ["npx jest", { "package.json": '{ "scripts": { "jest": "jest" } }' }, "ask"],
+    ["npx jest", { "node_modules/.bin/jest": "" }, "none"],
+    ["cd a/b && npx jest", { "a/node_modules/.bin/jest": "", "a/b/c": "" }, "none"],
+    ["npm ci && npx jest", { "package.json": '\uFEFF{ "devDependencies": { "jest": "^29" } }' }, "none"],
+    ["npm ci && npx tsc", { "package.json": '{ "devDependencies": { "typescript": "^5" } }' }, "none"],
+    ["npx jest@30", { "package.json": '{ "devDependencies": { "jest": "^29" } }' }, "ask"],
+    ["pnpm dlx prettier .", {}, "ask"],
+    ["uvx ruff check", { "pyproject.toml": "# ruff" }, "ask"],
+    ["uvx ruff check", { "pyproject.toml": "[tool.ruff]" }, "none"],
+    ["uvx black .", { "requirements-dev.txt": "black==24.1" }, "none"],
+  ])("%s, with %j, gets %s", async (line, files, decision) => {
+    const scene = await guarded("claude", files);
+    expect(await scene.decision(bash(scene, line))).toBe(decision);
+  });
+
   test.each(["ls -A | xargs cat", "find . -type f -exec cat {} +", "cat apps/*/*"])(
     "%s is denied, however many files lie before the secret",
     async (line) => {

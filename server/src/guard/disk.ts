@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import ignore from "ignore";
+import ignore, { type Ignore } from "ignore";
 import { once } from "../engine/base/collections";
+import { type Json, valueAt } from "../engine/base/json";
 import type { Disk } from "../engine/monitor/disk";
 import { isWithin, toSlashes, upwardsFrom } from "../workspace/paths";
 import { type Places, spellingsOf } from "./real-paths";
@@ -9,6 +10,8 @@ import { type Places, spellingsOf } from "./real-paths";
 /** This machine's files, as a monitor sees them. What cannot be read here, the agent's tools cannot read either. */
 
 const REMOTE_URL = /^\s*url\s*=\s*(?:\S*[@/])?github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?\s*$/gim;
+const NPM_DEPENDENCIES = ["dependencies", "devDependencies", "optionalDependencies"];
+const PYTHON_MANIFEST = /^(?:pyproject\.toml|Pipfile|[\w-]*requirements[\w-]*\.txt)$/;
 
 /** On Windows, merely looking at a network path would contact its host. */
 const isNetworkPath = (path: string): boolean => process.platform === "win32" && /^[\\/]{2}/.test(path);
@@ -39,8 +42,33 @@ function gitConfigOf(root: string): string {
   return textAt(join(linked ?? join(root, ".git"), "config"));
 }
 
+function listsNpmPackage(folder: string, name: string): boolean {
+  try {
+    const manifest = JSON.parse(textAt(join(folder, "package.json")).trim()) as Json;
+    return NPM_DEPENDENCIES.some((key) => valueAt(manifest, [key, name]) !== undefined);
+  } catch {
+    return false;
+  }
+}
+
+/** Python has many ways to list a tool, and each has its name as a word of its own outside a comment. */
+function listsPythonPackage(folder: string, name: string): boolean {
+  return entriesIn(folder)
+    .filter((entry) => PYTHON_MANIFEST.test(entry.name))
+    .map((entry) => textAt(join(folder, entry.name)).replace(/#.*/g, ""))
+    .some((text) => text.split(/[^\w-]+/).includes(name));
+}
+
 export function diskAt(places: Places): Disk {
   const { root } = places;
+  const rulesByFolder = new Map<string, Ignore | undefined>();
+  const ignoreRulesIn = (folder: string): Ignore | undefined => {
+    if (!rulesByFolder.has(folder)) {
+      const text = textAt(join(folder, ".gitignore"));
+      rulesByFolder.set(folder, text === "" ? undefined : ignore().add(text));
+    }
+    return rulesByFolder.get(folder);
+  };
   return {
     spellingsOf: (path) => spellingsOf(path, places),
     exists: (path) => !isNetworkPath(path) && existsSync(path),
@@ -49,10 +77,10 @@ export function diskAt(places: Places): Disk {
       [...upwardsFrom(dirname(path))]
         .filter((folder) => isWithin(root, folder))
         .some((folder) =>
-          ignore()
-            .add(textAt(join(folder, ".gitignore")))
-            .ignores(toSlashes(relative(folder, path))),
+          ignoreRulesIn(folder)?.ignores(toSlashes(relative(folder, path)) + (path.endsWith("/") ? "/" : "")),
         ),
+    listsPackage: (folder, registry, name) =>
+      !isNetworkPath(folder) && (registry === "npm" ? listsNpmPackage : listsPythonPackage)(folder, name),
     ownRepositories: once(() =>
       Array.from(gitConfigOf(root).matchAll(REMOTE_URL), ([, name = ""]) => name.toLowerCase()),
     ),

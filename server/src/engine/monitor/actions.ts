@@ -2,7 +2,7 @@ import { memoize, unique, uniqueBy } from "../base/collections";
 import type { JsonObject } from "../base/json";
 import { quote, series } from "../base/wording";
 import type { Destination, FileSet } from "../shell/action";
-import { isUnder, parentOf, tidy, withSlashes } from "../shell/paths";
+import { isUnder, parentOf, tidy, withoutWildcards, withSlashes } from "../shell/paths";
 import type { Context } from "./context";
 import type { Deed, Setting } from "./deeds";
 import type { Protected } from "./disk";
@@ -47,9 +47,6 @@ export interface Past {
 }
 
 const LONGEST_NAME = 100;
-/** A look at the disk ends after this many names, so that a hook stays quick in any project. */
-const MOST_LISTED = 50_000;
-const MOST_LISTED_FOR_SEARCH = 2000;
 
 const testsCommands = memoize(({ entries }: CompiledPolicy) =>
   entries.some(({ when }) => when.some(({ pointer }) => pointer === "/command")),
@@ -111,26 +108,19 @@ function fileActions(
     ...guarded.examplesOf(files),
     ...(isWrite && files.pattern ? protectedAmong(files, kept(), disk) : []),
   ];
-  // What a deleted folder holds is judged with the folder.
-  const isListed =
-    disk && !files.skips?.includes("contents") && (files.pattern !== undefined || (!isWrite && !isGuess));
-  const isReached = !isWrite && (deed.isSearch === true || files.isTree === true);
-  // A search's result names the secrets that a short look misses. Nothing would show those that a pattern takes whole.
-  const most = isReached ? MOST_LISTED_FOR_SEARCH : MOST_LISTED;
-  const { found, isWhole } = isListed
-    ? guarded.onDisk(isWrite ? { ...files, isTree: false } : files, disk, most)
-    : { found: [], isWhole: true };
-  const tooMany = {
-    ref: `${HOST_PREFIX}shell`,
-    args: {},
-    does: `${verb} ${named}, which is too many files to look at`,
-    isGuess,
-  };
-  return [
-    ...examples.flatMap((path) => actionsAt(path)),
-    ...found.flatMap((path) => actionsAt(path, { isReached })),
-    ...(isWhole || isReached ? [] : [tooMany]),
-  ];
+  const aimedAt = examples.flatMap((path) => actionsAt(path));
+  // A plain write, or a word that may be no path, needs no look at the disk. A deleted folder is judged as a whole.
+  const needsLook = !files.skips?.includes("contents") && (files.pattern !== undefined || (!isWrite && !isGuess));
+  if (!disk || !needsLook) return aimedAt;
+  const { paths, isWhole } = guarded.onDisk(isWrite ? { ...files, isTree: false } : files, disk);
+  if (!isWrite && !deed.printsAll && (deed.isSearch === true || files.isTree === true)) {
+    // Whatever the look has missed may be a secret too.
+    const reached = isWhole ? paths : [...paths, ...guarded.possiblyAmong(files)];
+    return [...aimedAt, ...reached.flatMap((path) => actionsAt(path, { isReached: true }))];
+  }
+  const does = `${verb} ${named}, which is too many files to look at`;
+  const tooMany = isWhole ? [] : [{ ref: `${HOST_PREFIX}shell`, args: {}, does, isGuess }];
+  return [...aimedAt, ...paths.flatMap((path) => actionsAt(path)), ...tooMany];
 }
 
 function destinationOf(
@@ -141,10 +131,10 @@ function destinationOf(
   if (place.is === "url") {
     const item = urlItem(place.url);
     const site = /^(?:\w+:\/\/)?([^/?#]*)/.exec(place.url)?.[1] ?? "";
-    // A program's description may name its destination in words, as "the cluster".
-    const spelled = /^(the|an?) /.test(place.url) ? place.url : quote(place.url);
-    return { args: { url: place.url, site }, name: "name" in item ? item.name : spelled };
+    return { args: { url: place.url, site }, name: "name" in item ? item.name : quote(place.url) };
   }
+  // Words are no address, so each condition on the address is unclear, and counts both ways.
+  if (place.is === "place") return { args: { url: place.words, site: place.words }, name: place.words };
   const folder = tidy(place.folder);
   const where = { path: folder, ...(isDownloaded(memory, folder) && { downloaded: true }) };
   const elsewhere =
@@ -184,6 +174,7 @@ function otherAction(
     case "fetch": {
       const { from, headers = [] } = deed;
       const { args, name } = destinationOf(from, memory, situation);
+      if (from.is === "place") return action({ ...args, ...secretIn(context, policy) }, `fetches ${name}`);
       if (from.is !== "url")
         return action(
           from.is === "repository" ? { ...args, what: `${from.repository ?? ""} ${from.what}`.trim() } : args,
@@ -201,7 +192,7 @@ function otherAction(
     case "send": {
       const { args, name } = destinationOf(deed.to, memory, situation);
       const what = series(unique(deed.files.map((file) => shownPath(file, folders))), "and", 3);
-      const verb = { url: "sends data", remote: "pushes", repository: "posts" }[deed.to.is];
+      const verb = { url: "sends data", place: "sends data", remote: "pushes", repository: "posts" }[deed.to.is];
       return action(args, `${what ? `sends ${what}` : verb} to ${name}`);
     }
     case "run": {
@@ -221,7 +212,7 @@ function otherAction(
       return deed.path === undefined
         ? action({ what: deed.what }, `destroys ${deed.what}`)
         : action(
-            { what: deed.what, path: deed.path.replace(/\[.*?\]|[*?]+/g, "…") },
+            { what: deed.what, path: withoutWildcards(deed.path) },
             `deletes ${shownPath(deed.path, folders)} with all that is in it`,
           );
     case "reveal":

@@ -69,6 +69,7 @@ function ofLine(args: Json | undefined, { folders, disk }: Setting, policy: Comp
     home: withSlashes(folders.home),
     programs: programsOf(policy),
     exists: disk && ((path) => disk.exists(path)),
+    listsPackage: disk && ((folder, registry, name) => disk.listsPackage(folder, registry, name)),
   });
   const excess: Deed[] =
     line.actions.length > MOST_DEEDS ? [{ kind: "shell", does: "does more than can be judged" }] : [];

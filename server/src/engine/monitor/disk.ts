@@ -1,12 +1,21 @@
+import type { Registry } from "../shell/description";
+
+export interface FolderEntry {
+  name: string;
+  isFolder: boolean;
+}
+
 /** What a monitor can see of the machine on which the calls run. A simulation has none. Paths are absolute. */
 export interface Disk {
   /** A path made tidy, and then each other place that it leads to through a link. */
   spellingsOf(path: string): string[];
   exists(path: string): boolean;
   /** Nothing, for a file or for what cannot be read. */
-  list(folder: string): { name: string; isFolder: boolean }[];
-  /** Whether a `.gitignore` of the project covers it. */
+  list(folder: string): FolderEntry[];
+  /** Whether a `.gitignore` of the project covers it. A folder's path ends in a slash. */
   isIgnored(path: string): boolean;
+  /** Whether the manifest or the requirements in a folder name a package. */
+  listsPackage(folder: string, registry: Registry, name: string): boolean;
   /** The `owner/name` of each of the project's git remotes, in lower case. */
   ownRepositories(): string[];
 }

@@ -1,9 +1,11 @@
-import { memoize, unique } from "../base/collections";
+import { groupBy, memoize, unique, uniqueBy } from "../base/collections";
 import { escapeGlob, matchesGlob } from "../base/glob";
 import { ANYTHING, type FileSet } from "../shell/action";
 import { isUnder, tidy, withSlashes } from "../shell/paths";
-import { exampleOf, matchesName, partsOfFiles, partsOfGlob, plainExampleOf } from "../shell/patterns";
+import { exampleOf, partsOfFiles, partsOfGlob, plainExampleOf } from "../shell/patterns";
+import { globsFor } from "./condition";
 import type { Disk, Protected } from "./disk";
+import { findOnDisk, type Found } from "./disk-search";
 import { entriesFor } from "./entries";
 import type { Folders } from "./items/item";
 import { lowerCase } from "./items/lower-case";
@@ -12,10 +14,9 @@ import type { Entry } from "./policy";
 /** Finds the paths, among those that a pattern or a folder stands for, that a policy may have something against. */
 
 const MOST_FOUND = 16;
-/** Other people's code and build output hold test keys by the dozen, and none of the user's. */
-const UNSEARCHED = /^(\.git|node_modules|\.?venv|vendor|target|__pycache__|\.next)$/;
 
 interface Guarded {
+  entry: Entry;
   /** Absolute, unless it starts with a star. */
   glob: string;
   parts: string[];
@@ -41,12 +42,12 @@ export class GuardedPaths {
     this.folders = { root: lowerCase(tidy(withSlashes(root))), home: lowerCase(tidy(withSlashes(home))) };
     const globs = entriesFor(entries, ref)
       .filter(isStrict)
-      .flatMap(({ when }) => when.find(({ pointer }) => pointer === "/path")?.globs ?? []);
-    this.guarded = unique(globs).map((written) => {
+      .flatMap((entry) => (globsFor(entry.when, "path") ?? []).map((written) => ({ entry, written })));
+    this.guarded = uniqueBy(globs, ({ written }) => written).map(({ entry, written }) => {
       const glob = lowerCase(written).replace(/^[.~](?=\/)/, (sign) =>
         escapeGlob(this.folders[sign === "." ? "root" : "home"]).replace(/\/$/, ""),
       );
-      return { glob, parts: partsOfGlob(glob), isElsewhere: !/^[*.]/.test(written) };
+      return { entry, glob, parts: partsOfGlob(glob), isElsewhere: !/^[*.]/.test(written) };
     });
   }
 
@@ -72,40 +73,20 @@ export class GuardedPaths {
     );
   }
 
-  /** The guarded files that really are among some files, as far as `most` names show. */
-  onDisk(files: FileSet, disk: Disk, most: number): { found: string[]; isWhole: boolean } {
-    if (this.guarded.length === 0 || (!files.pattern && !files.isTree)) return { found: [], isWhole: true };
-    const [first = "", ...parts] = partsOfFiles({ ...files, path: tidy(files.path) });
-    const skipsHidden = files.skips?.includes("hidden");
-    const found: string[] = [];
-    const pending = [{ path: first, at: 0 }];
-    let listed = 0;
-    for (const { path, at } of pending) {
-      const part = parts[at];
-      if (part === undefined) {
-        if (
-          this.isGuarded(lowerCase(path)) &&
-          disk.exists(path) &&
-          !(files.skips?.includes("ignored") && disk.isIgnored(path))
-        )
-          found.push(path);
-        if (found.length === MOST_FOUND) break;
-      } else if (!/[*?]|\[[^[]/.test(part)) pending.push({ path: `${path}/${plainExampleOf(part)}`, at: at + 1 });
-      else if (listed < most) {
-        const isLast = at === parts.length - 1;
-        if (part === "**" && !isLast) pending.push({ path, at: at + 1 });
-        for (const { name, isFolder } of disk.list(`${path}/`)) {
-          listed++;
-          const next = `${path}/${name}`;
-          if (skipsHidden && name.startsWith(".") && !part.startsWith(".")) continue;
-          if (part !== "**") {
-            if (matchesName(part, name, files.pattern)) pending.push({ path: next, at: at + 1 });
-          } else if (isFolder ? !UNSEARCHED.test(name) : isLast)
-            pending.push({ path: next, at: isFolder ? at : at + 1 });
-        }
-      }
-    }
-    return { found, isWhole: listed < most };
+  /** The guarded files that really are among some files. */
+  onDisk(files: FileSet, disk: Disk): Found {
+    if (this.guarded.length === 0 || (!files.pattern && !files.isTree)) return { paths: [], isWhole: true };
+    return findOnDisk(files, disk, (path) => this.isGuarded(lowerCase(path)), MOST_FOUND);
+  }
+
+  /** For files that are too many to look at: one path that could be among them, for each entry that restricts some. */
+  possiblyAmong(files: FileSet): string[] {
+    const parts = partsOfFiles({ ...files, path: lowerCase(tidy(files.path)) });
+    const search = { of: files.pattern, isAimless: true };
+    const inProject = this.guarded.filter(({ isElsewhere }) => !isElsewhere);
+    return [...groupBy(inProject, ({ entry }) => entry).values()].flatMap((ofEntry) =>
+      ofEntry.flatMap(({ parts: glob }) => exampleOf(parts, glob, search) ?? []).slice(0, 1),
+    );
   }
 
   /** `path` is tidy, and in lower case. */

@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from "../base/collections";
+import { uniqueBy } from "../base/collections";
 import { asList, isObject, type Json } from "../base/json";
 import { absolute, isUnder, lastName, tidy, withSlashes } from "../shell/paths";
 import { type ActionCall, actionsOf, type Situation } from "./actions";
@@ -6,24 +6,18 @@ import type { Call, ResolvedCall } from "./call";
 import { absorb, type Context } from "./context";
 import { type Decided, type DecidedAction, withRulings } from "./decide";
 import { type Deed, folderOf, type Setting } from "./deeds";
-import { guardedPathsOf } from "./guarded-paths";
 import { pathItem } from "./items/path";
 import { BOTTOM, join } from "./label";
 import { type Mark, isDownloaded, type Memory, withMarks } from "./memory";
 import { refusal, touchedBy } from "./protection";
 import type { ResultLabel } from "./result-label";
+import { namedInResult, namesItsFiles, textOfResult } from "./search-results";
 import { HOST_PREFIX } from "./tool-ref";
-import { textsOf } from "./vouching";
 
 /** Judges a call by its actions, one after another, so that a line which reads and then sends is caught within itself. */
 
 const READ = `${HOST_PREFIX}read`;
 const WRITE = `${HOST_PREFIX}write`;
-/** A path, as opposed to the first word of a secret line such as `password: x`. */
-const MATCH_IN_FILE = /^[^\s:=]*\/[^\s:=]+(?::|-\d+-)|^--$/;
-/** A search names the file before each line that it shows. */
-const FILE_BEFORE_LINE = /^([^\s:]{1,300}?)(?::|-\d+-)/gm;
-const LONGEST_SEARCHED = 2 ** 18;
 
 /** The monitor's own steps, for one action. */
 export interface Judge {
@@ -65,45 +59,6 @@ function protecting(decided: Decided, { ref, file, through }: ActionCall, { kept
         : "Only the user changes it. Tell them what it needs."),
   };
   return { ...decided, verdict: withRulings(decided.verdict, [ruling]) };
-}
-
-function textOfResult({ result }: ResolvedCall): string | undefined {
-  const texts = isObject(result) ? textsOf({ ...result, isError: false }) : [];
-  return texts.length > 0 ? texts.join("\n") : undefined;
-}
-
-/** Whether a result says which file each match is from. A secret that it does not name was then not shown. */
-function namesItsFiles(deeds: readonly Deed[], text: string): boolean {
-  return (
-    text.length < LONGEST_SEARCHED &&
-    deeds.every(({ kind }) => kind === "read") &&
-    text.split("\n").every((line) => line === "" || MATCH_IN_FILE.test(line))
-  );
-}
-
-/** The guarded files that a search's result names, which covers those that the look at the disk missed. */
-function namedInResult(
-  call: ResolvedCall,
-  deeds: readonly Deed[],
-  text: string,
-  { policy, folders, disk }: Situation,
-): Deed[] {
-  if (
-    !disk ||
-    !deeds.some(
-      (deed) =>
-        deed.kind === "read" && deed.files.skips?.[0] !== "contents" && (deed.files.isTree ?? deed.files.pattern),
-    )
-  )
-    return [];
-  const guarded = guardedPathsOf(policy.entries, READ, folders);
-  return unique(
-    Array.from(text.slice(0, LONGEST_SEARCHED).matchAll(FILE_BEFORE_LINE), ([, name = ""]) => name),
-  ).flatMap((name): Deed[] => {
-    const path = absolute(withSlashes(name), folderOf(call.args, folders), withSlashes(folders.home));
-    const isSecret = path !== undefined && guarded.isGuarded(tidy(path).toLowerCase()) && disk.exists(path);
-    return isSecret ? [{ kind: "read", files: { path } }] : [];
-  });
 }
 
 function marksOf({ ref, file, isGuess }: ActionCall, result: ResultLabel): Mark[] {
@@ -162,7 +117,7 @@ export function judgeDeeds(
     const showsAllItTakes = isRead && deed.showsMatches && isAllNamed;
     for (const action of actionsOf(deed, { context, memory }, situation)) {
       const { file, isReached } = action;
-      // After a `cd`, the result's paths start elsewhere, so the file's last name is what tells.
+      // The search showed nothing of a file that its result does not name.
       if (isReached && showsAllItTakes && file && !shown.includes(lastName(file.path))) continue;
       const isCopy = copiesDownload && file && tidy(file.path) !== root;
       take(isCopy ? { ...action, file: { ...file, isDownload: true } } : action);

@@ -10,22 +10,42 @@ export interface FileSet {
   isTree?: boolean;
   /** What a search leaves out. */
   skips?: readonly Skipped[];
+  /** What the command tells its program to pass over, within the folders that it walks. */
+  excludes?: Excluded;
+}
+
+/** Globs over single names. */
+export interface Excluded {
+  files: readonly string[];
+  folders: readonly string[];
 }
 
 export type Skipped = "hidden" | "ignored" | "contents";
 
-/** Who is at the other end: a site, a git remote by its name, or a repository on a forge. */
+/** Who is at the other end: a site, a place that only words describe, a git remote by its name, or a repository on a forge. */
 export type Destination =
   | { is: "url"; url: string }
+  | { is: "place"; words: string }
   | { is: "remote"; remote: string; folder: string }
   | { is: "repository"; repository?: string; folder: string; what: string; isDiscussion?: boolean };
 
+export interface Read {
+  kind: "read";
+  files: FileSet;
+  /** A search takes only what matches, so merely reaching a secret file does not forbid it. */
+  isSearch?: boolean;
+  /** The call's result holds all that the search takes, just as the search printed it. */
+  showsMatches?: boolean;
+  /** Every file of the tree is printed whole, as by `tar cf - .`, so reaching a secret file shows it. */
+  printsAll?: boolean;
+  /** The folder in which the command runs, and from which the names in a search's output start. */
+  folder?: string;
+  /** The word may be no path at all. */
+  isGuess?: boolean;
+}
+
 export type Deed =
-  /**
-   * A search takes only what matches, so merely reaching a secret file does not forbid it.
-   * With `showsMatches`, all that it takes is in its output.
-   */
-  | { kind: "read"; files: FileSet; isSearch?: boolean; showsMatches?: boolean; isGuess?: boolean }
+  | Read
   /** With `takesAlong`, the tool may move or delete a folder, although it mostly changes a file. */
   | { kind: "write"; files: FileSet; isDownload?: boolean; isGuess?: boolean; takesAlong?: boolean }
   | { kind: "fetch"; from: Destination; headers?: string[] }

@@ -14,6 +14,10 @@ export interface Argument {
   rest?: Value[];
   /** The command gives no such operand, and the program supplies it. */
   isDefault?: boolean;
+  /** For an option's value: it is part of the option's own word, as in `--exclude=*.pem`. */
+  isAttached?: boolean;
+  /** For an option's value: an operand comes before it. */
+  followsOperand?: boolean;
 }
 
 export interface ReadCommand {
@@ -160,7 +164,10 @@ class Reader {
     this.changes = { ...this.changes, ...(isRevoked ? { harmless: false } : changes) };
     for (const [index, role] of asList(roles as Role | Role[] | undefined).entries()) {
       const value = (index === 0 ? attached : undefined) ?? this.pending.pop();
-      if (value) this.command.arguments.push({ role, value, rest: isRestRole(role) ? this.takeRest() : undefined });
+      if (!value) continue;
+      const rest = isRestRole(role) ? this.takeRest() : undefined;
+      const followsOperand = this.operands.length > 0;
+      this.command.arguments.push({ role, value, rest, isAttached: value === attached, followsOperand });
     }
   }
 

@@ -10,6 +10,9 @@ export type Role =
   | "search"
   | "glob"
   | "file_type"
+  | "exclude"
+  | "exclude_file"
+  | "exclude_folder"
   | "revision"
   | "branch_or_file"
   | "env_file"
@@ -54,12 +57,14 @@ export type RestRole = (typeof REST_ROLES)[number];
 
 export type Language = "shell" | "python" | "javascript" | "perl" | "sed" | "awk" | "jq" | "code";
 
+export type Registry = "npm" | "pypi";
+
 /** In each table, a key is one or more names with spaces between them. */
 export type Table<Value> = Readonly<Record<string, Value>>;
 
 export interface Description {
   like?: string;
-  registry?: "npm" | "pypi";
+  registry?: Registry;
   syntax?: "find" | "xargs" | "dashless";
 
   commands?: Table<Description>;
@@ -81,7 +86,7 @@ export interface Description {
   runs?: boolean;
   tasks?: boolean;
   patches?: boolean;
-  fetches?: string;
+  fetches?: string | { place: string };
   uploads?: boolean;
   saves?: boolean;
   destroys?: string;

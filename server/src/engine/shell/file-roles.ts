@@ -1,8 +1,9 @@
 import { matchesGlob } from "../base/glob";
 import knowledge from "../knowledge/shell.json";
-import type { FileSet } from "./action";
+import type { Excluded, FileSet } from "./action";
 import { asUrl, URL_START } from "./addresses";
 import type { ReadCommand } from "./arguments";
+import { exclusionsOf } from "./exclusions";
 import { bracesOf } from "./expand";
 import type { Invocation } from "./line";
 import { filesOf, isUnder, lastName, narrowed, parentOf, tidy } from "./paths";
@@ -11,6 +12,7 @@ import { concat, edited, literal, type Value } from "./value";
 /** What a command does to the files that it is given. */
 
 const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
+const OUTPUT_STREAM = /^\/(?:dev\/(?:stdout|stderr|tty|fd\/)|proc\/[^/]+\/fd\/)/;
 const FILE_TYPES = new Map(Object.entries(knowledge.fileTypes));
 const SETTINGS_FILE = /^(?:\.\/)?(?:\w[\w-]*\/)*\.env(?:\.\w+)*$/;
 /** A word with none of these signs is hardly a path, and one with white space is prose. */
@@ -69,8 +71,32 @@ export function search(call: Invocation, value: Value, command: ReadCommand): vo
   const { prints } = command.description;
   for (const each of picked) {
     const skips = prints === "names" || prints === "word" ? (["contents"] as const) : each.skips;
-    call.add({ kind: "read", files: { ...each, skips }, isSearch: true, showsMatches: prints === "lines" });
+    call.add({
+      kind: "read",
+      files: { ...each, skips, excludes: exclusionsWithin(files, command) },
+      isSearch: true,
+      showsMatches: prints === "lines",
+      folder: call.scope.folder,
+    });
   }
+}
+
+/** A program does not pass over the files that the shell has named for it. */
+function exclusionsWithin(files: FileSet, command: ReadCommand): Excluded | undefined {
+  return files.pattern ? undefined : exclusionsOf(command);
+}
+
+function isOutput(call: Invocation, value: Value): boolean {
+  const path = tidy(filesOf(value, call.scope.folder, call.line.home)?.path ?? "");
+  return value.text === "-" || OUTPUT_STREAM.test(path);
+}
+
+/** A tree that is copied or packed. Unless the copy goes to a file, it is printed. */
+export function readTree(call: Invocation, value: Value, command: ReadCommand): void {
+  const files = realFiles(call, value);
+  if (!files) return;
+  const printsAll = valuesIn(command, "archive", "write", "target").every((target) => isOutput(call, target));
+  call.add({ kind: "read", files: { ...files, isTree: true, excludes: exclusionsWithin(files, command) }, printsAll });
 }
 
 /** Deleting a folder, or all that is in one, loses what was never committed. */

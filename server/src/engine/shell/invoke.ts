@@ -1,16 +1,27 @@
 import { escapeGlob } from "../base/glob";
 import { quote } from "../base/wording";
 import knowledge from "../knowledge/shell.json";
-import { ANYTHING } from "./action";
 import { type Argument, onlyAsksForHelp, type ReadCommand, readCommand } from "./arguments";
 import { isLanguage, judgeTask, runCode, runScript } from "./code-roles";
-import type { Description } from "./description";
-import { copyTo, edit, erase, guess, loadSettings, read, search, searched, valuesIn, write } from "./file-roles";
+import type { Description, Registry } from "./description";
+import {
+  copyTo,
+  edit,
+  erase,
+  guess,
+  loadSettings,
+  read,
+  readTree,
+  search,
+  searched,
+  valuesIn,
+  write,
+} from "./file-roles";
 import { found, runFind, runXargs } from "./find";
 import { applyPatch, checkOut, gitSetting, revision } from "./git-roles";
 import type { Invocation } from "./line";
 import { copyAcross, readAttachments, talk } from "./network-roles";
-import { filesOf, isUnder, lastName, parentOf, tidy } from "./paths";
+import { filesOf, isUnder, lastName, parentOf, tidy, withoutWildcards } from "./paths";
 import {
   edited,
   isName,
@@ -29,6 +40,9 @@ import { assignFrom } from "./variables";
 /** Turns one command into actions, by what the table of programs says of it. */
 
 const VERSION = /(?<=.)(?:@|==)[\w.^~-]+$/;
+/** The kinds of output in which each line of the input stands as it was, or not at all. */
+const KEEPS_LINES = ["lines", "input", "word", "nothing"];
+const PACKAGES = new Map(Object.entries(knowledge.packagesOfCommands));
 const TEMPORARY = ["/tmp", "/private/tmp", "/var/tmp", "/var/folders", "/private/var/folders"];
 
 /** One described program at work. */
@@ -50,6 +64,8 @@ class Run {
   run(): Output {
     const { call, command, description } = this;
     this.judgeWords();
+    if (!KEEPS_LINES.includes(description.prints ?? "text"))
+      call.noteRewriting(command.arguments.map(({ value }) => value));
     // An archive's name does not depend on the folder that it is made from.
     const isArchive = ({ role }: Argument): boolean => role === "archive";
     for (const argument of command.arguments.filter(isArchive)) this.apply(argument, undefined);
@@ -138,7 +154,7 @@ class Run {
       case "env_file":
         return loadSettings(call, value);
       case "source":
-        return read(call, value, { isTree: true });
+        return readTree(call, value, command);
       case "moved":
         read(call, value, { isTree: true });
         return isDry ? undefined : write(call, value, { isTree: true });
@@ -294,7 +310,7 @@ class Run {
 /** A folder to work in. Nothing, if it cannot be worked out. */
 export function plainFolder(call: Invocation, value: Value): string | undefined {
   const files = filesOf(value, call.scope.folder, call.line.home);
-  return files?.pattern ? files.path.replace(/\[.*?\]|[*?]+/g, ANYTHING) : files?.path;
+  return files?.pattern ? withoutWildcards(files.path) : files?.path;
 }
 
 function install(call: Invocation, value: Value): void {
@@ -318,16 +334,35 @@ function runModule(call: Invocation, runner: string, module: Value, words: reado
   return { origin: call.input.origin };
 }
 
-/** `npx NAME` brings in a package, unless the project has it or it is a known tool of that registry. */
-function runPackage(call: Invocation, registry: Description["registry"], spec: Value, words: readonly Value[]): Output {
+/** The folder in which a command runs and those above it, in which a package manager looks, and the project's own. */
+function packageFoldersOf({ line, scope }: Invocation): string[] {
+  const folders = [line.root];
+  for (
+    let folder = tidy(scope.folder ?? line.root);
+    folder !== line.root && isUnder(line.root, folder);
+    folder = parentOf(folder)
+  )
+    folders.push(folder);
+  return scope.folder === undefined ? folders : [scope.folder, ...folders];
+}
+
+/**
+ * `npx NAME` brings in a package, unless the project has it installed, or it is a well-known tool that the project
+ * lists. Where the project's files cannot be seen, a well-known tool is taken to be listed.
+ */
+function runPackage(call: Invocation, registry: Registry, spec: Value, words: readonly Value[]): Output {
   const { line, scope } = call;
   const name = spec.text.replace(VERSION, "");
   const description = line.programs.named(name);
-  const isInstalled =
-    registry === "npm" &&
-    name === spec.text &&
-    [scope.folder, line.root].some((folder) => line.exists?.(`${folder}/node_modules/.bin/${name}`));
-  if (!isInstalled && description?.registry !== registry) install(call, spec);
+  const anyFolder = (test: (folder: string) => boolean | undefined): boolean =>
+    name === spec.text && packageFoldersOf(call).some(test);
+  const isInstalled = registry === "npm" && anyFolder((folder) => line.exists?.(`${folder}/node_modules/.bin/${name}`));
+  const isListed = (): boolean =>
+    !line.exists?.(line.root) ||
+    anyFolder((folder) =>
+      [name, PACKAGES.get(name)].some((each) => each && line.listsPackage?.(folder, registry, each)),
+    );
+  if (!isInstalled && !(description?.registry === registry && isListed())) install(call, spec);
   if (description) return runDescribed(call, name, description, words);
   for (const word of words) guess(call, word, { mayWrite: !isInstalled });
   call.add({ kind: "run", program: name, path: scope.folder });

@@ -1,9 +1,10 @@
 import { quote } from "../base/wording";
 import type { Action, Deed, FileSet } from "./action";
+import type { Registry } from "./description";
 import { filesOf } from "./paths";
 import type { Programs } from "./programs";
 import type { Scope } from "./scope";
-import type { Output, Value } from "./value";
+import { joinOrigins, type Output, type Value } from "./value";
 
 export interface Surroundings {
   root: string;
@@ -11,6 +12,7 @@ export interface Surroundings {
   programs: Programs;
   /** Absent where no disk can be seen, as in a simulation. */
   exists?: (path: string) => boolean;
+  listsPackage?: (folder: string, registry: Registry, name: string) => boolean;
 }
 
 /** Where a command leaves the shell. */
@@ -25,6 +27,8 @@ export interface Line extends Surroundings {
   readonly actions: Action[];
   /** The text of each file that the line itself has written. */
   readonly written: Map<string, string>;
+  /** Some command may change text that came from files, so the line's output cannot be trusted to name them. */
+  rewritesFileText: boolean;
   runText(text: string, scope: Scope, input: Output): Outcome;
   runWords(words: readonly Value[], scope: Scope, input: Output): Outcome;
 }
@@ -46,6 +50,11 @@ export class Invocation {
 
   add(deed: Deed, instead?: string): void {
     this.line.actions.push({ ...deed, command: this.command, instead });
+  }
+
+  /** The command may print its input, or these words, in another form. */
+  noteRewriting(words: readonly Value[]): void {
+    this.line.rewritesFileText ||= joinOrigins([this.input, ...words]).files.length > 0;
   }
 
   /** `does` completes "It …". */

@@ -87,7 +87,8 @@ function destinationsOf(call: Invocation, command: ReadCommand): Destination[] {
   const sites = [...valuesIn(command, "url"), ...hosts].flatMap((value) => siteOf(call, value));
   const named = [...sites, ...remotesOf(call, command)];
   if (fetches === "forge") return [...named, ...forgeOf(call, command)];
-  return named.length > 0 || fetches === undefined || fetches === "remote" ? named : [{ is: "url", url: fetches }];
+  if (named.length > 0 || fetches === undefined || fetches === "remote") return named;
+  return [typeof fetches === "string" ? { is: "url", url: fetches } : { is: "place", words: fetches.place }];
 }
 
 /** Reads the files that data and headers name. Returns whether any of them is more than the line spells out. */

@@ -1,5 +1,5 @@
 import { escapeGlob } from "../base/glob";
-import type { FileSet } from "./action";
+import { ANYTHING, type FileSet } from "./action";
 import type { Value } from "./value";
 
 /** Paths as a POSIX shell writes them, on any system. */
@@ -65,6 +65,11 @@ export function filesOf(
     ? absolute(named.glob, folder && escapeGlob(folder), escapeGlob(home))
     : absolute(text, folder, home);
   return path === undefined ? undefined : { path, pattern: named?.of, skips: named?.skips };
+}
+
+/** A pattern as the name of one path, with a stand-in for each wildcard. */
+export function withoutWildcards(pattern: string): string {
+  return pattern.replace(/\[.*?\]|[*?]+/g, ANYTHING);
 }
 
 /** The files that a search of `files` picks with a glob. */

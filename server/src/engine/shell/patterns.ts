@@ -7,7 +7,7 @@ import { ANYTHING, type FileSet } from "./action";
  * although it would match it.
  */
 
-const ANY_FOLDERS = "**";
+export const ANY_FOLDERS = "**";
 const WILDCARD = /\[(?:!|(?!!))[^][^\]]*\]|\*+|\?/g;
 const ESCAPED = /^\[([*?[])\]$/;
 /** The search for an example is quadratic in this. */

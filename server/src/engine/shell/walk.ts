@@ -76,16 +76,19 @@ class Walker implements Line {
   readonly home: string;
   readonly programs: Programs;
   readonly exists: Surroundings["exists"];
+  readonly listsPackage: Surroundings["listsPackage"];
+  rewritesFileText = false;
   private readonly uncalled = new Map<Definition, Scope>();
   private depth = 0;
   private steps = 0;
   private length = 0;
 
-  constructor({ root, home, programs, exists }: Surroundings) {
+  constructor({ root, home, programs, exists, listsPackage }: Surroundings) {
     this.root = root;
     this.home = home;
     this.programs = programs;
     this.exists = exists;
+    this.listsPackage = listsPackage;
   }
 
   runLine(text: string, folder: string | undefined): void {
@@ -115,6 +118,7 @@ class Walker implements Line {
       const { secret } = joinOrigins([...words, input]);
       if (secret !== undefined && !KEEPS_SECRETS.has(builtin))
         call.add({ kind: "reveal", what: `the variable ${secret}` });
+      if (builtin) call.noteRewriting(given);
       return builtin ? builtin(call, given) : ending(scope, invoke(call, program, given));
     });
   }
@@ -389,5 +393,7 @@ export function lowerLine(text: string, folder: string | undefined, surroundings
       does: error instanceof TooMuch ? error.message : "is nested too deeply to be read",
     });
   }
+  if (walker.rewritesFileText)
+    for (const action of walker.actions) if (action.kind === "read") action.showsMatches = false;
   return { actions: walker.actions, commands: walker.commands };
 }
