@@ -42,11 +42,13 @@ export type Rules = Record<string, (code: Code) => Form | undefined>;
 const NOWHERE = { start: 0, end: 0 };
 const DECLARATION = /declaration|^(import|export|global)_|_spec_list$|^mod_item$|^preproc_/;
 
-export const at = <F extends Form>({ startIndex, endIndex }: Code, form: F): F & { start: number; end: number } => ({
-  start: startIndex,
-  end: endIndex,
-  ...form,
-});
+/** Gives a form the span of some code, unless it is a term already. The form is changed, since copying each would be slow. */
+export function at<F extends Form>(code: Code, form: F): F & Span {
+  const term = form as F & Partial<Span>;
+  term.start ??= code.startIndex;
+  term.end ??= code.endIndex;
+  return term as F & Span;
+}
 
 export function parts(code: Code | null | undefined): Code[] {
   return (code?.namedChildren ?? []).filter(

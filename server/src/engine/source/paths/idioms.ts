@@ -5,6 +5,8 @@ import type { PathRunner } from "./runner";
 
 /** Expressions that mean more than their parts do, and so are read whole. */
 
+const KINDS_OF_IDIOM = new Set<Term["kind"]>(["member", "assign", "operator", "call"]);
+
 const isCache = (term: Term | undefined): boolean => /cache|memo$/i.test(nameIn(term) ?? "");
 
 /** A cache holds only what the code around it would work out anyway, so it is taken to be empty until the handler fills it. */
@@ -55,5 +57,6 @@ function deletion(runner: PathRunner, term: Term, scope: Scope): Value | undefin
 
 /** Returns nothing unless the term is such an expression. */
 export function evaluateIdiom(runner: PathRunner, term: Term, scope: Scope): Value | undefined {
+  if (!KINDS_OF_IDIOM.has(term.kind)) return undefined;
   return cacheAccess(runner, term, scope) ?? recovery(runner, term, scope) ?? deletion(runner, term, scope);
 }

@@ -212,8 +212,7 @@ export class Calls {
     const result = evaluator.runBody(frame, scope);
     stack.pop();
     const value = this.typed(result, term.returns, callee.scope);
-    evaluator.observer.returns?.(value, frame);
-    return value;
+    return evaluator.observer.returns?.(value, frame) ?? value;
   }
 
   private argumentFor(

@@ -31,6 +31,8 @@ export function classTermsIn({ statements }: SourceModule): ClassTerm[] {
 
 /** Looks up members through base classes and extensions, and makes instances. */
 export class Classes {
+  private readonly membersFoundIn = memoize<Class, Map<string, Declared | undefined>>(() => new Map());
+
   constructor(private readonly evaluator: Evaluator) {}
 
   /** Returns the classes at the top of a file, without running their decorators. */
@@ -72,6 +74,13 @@ export class Classes {
 
   /** `argumentCount` chooses among overloads. */
   find(type: Class, name: string, argumentCount = 0): Declared | undefined {
+    const known = this.membersFoundIn(type);
+    const key = `${argumentCount} ${name}`;
+    if (!known.has(key)) known.set(key, this.search(type, name, argumentCount));
+    return known.get(key);
+  }
+
+  private search(type: Class, name: string, argumentCount: number): Declared | undefined {
     const among = (owners: Class[]): Declared | undefined => {
       for (const owner of owners) {
         const named = owner.term.members.filter((member) => member.name === name);

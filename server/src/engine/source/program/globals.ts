@@ -6,6 +6,7 @@ import { codeAt, type SourceModule } from "./modules";
 import { placeOf, type Scope } from "./scope";
 import { either, UNKNOWN, type Value } from "./values";
 
+const MOST_NEIGHBOURS = 12;
 const FILLS_COLLECTION = /(?<![\w.])(\w+)(?:\.(?:push|add|set|append|extend|update)\(|\[.*\] *=[^=])/g;
 
 /** Returns a statement and those that it may run at the top of a file, such as an import inside `try`. */
@@ -35,6 +36,13 @@ const definitionsIn = memoize((module: SourceModule) => {
   return definitions;
 });
 
+const wildcardImportsIn = memoize(({ statements }: SourceModule) =>
+  statements.flatMap((statement) => (statement.kind === "import" && statement.everything ? statement.from : [])),
+);
+
+const seesOtherFiles = (module: SourceModule): boolean =>
+  module.lowering.visibility !== "file" || wildcardImportsIn(module).length > 0;
+
 /** The names that a file's functions assign to, or whose address they take. */
 const reassignedIn = memoize(({ text }: SourceModule) => {
   const found = text.matchAll(/^[ \t]+(?:global +(\w+)|(?:if .*\) )?([a-zA-Z_]\w*) [|&?+]*= )|Var\(&(\w+)/gm);
@@ -44,8 +52,12 @@ const reassignedIn = memoize(({ text }: SourceModule) => {
 /** The variables at the top of each file. Each is evaluated when it is first used, so most of a project never is. */
 export class Globals {
   private readonly started = new Set<Term>();
-  private readonly searching = new Set<string>();
-  private readonly elsewhere = new Map<string, Value | undefined>();
+  /** The names that are being looked for in other files, and those that have been found there. */
+  private readonly searchesFrom = memoize<SourceModule, { searching: Set<string>; found: Map<string, Value> }>(() => ({
+    searching: new Set(),
+    found: new Map(),
+  }));
+  private readonly neighboursOf = memoize<SourceModule, Map<string, SourceModule[]>>(() => new Map());
 
   constructor(private readonly evaluator: Evaluator) {}
 
@@ -78,16 +90,16 @@ export class Globals {
   /** Returns a variable that a file can use, wherever it is declared. */
   visible(name: string, module: SourceModule): Value | undefined {
     const own = this.own(name, module);
-    const key = `${name} ${module.path}`;
-    if (own || this.searching.has(key)) return own;
-    if (this.elsewhere.has(key)) return this.elsewhere.get(key);
-    this.searching.add(key);
+    if (own || !seesOtherFiles(module)) return own;
+    const { searching, found } = this.searchesFrom(module);
+    if (searching.has(name) || found.has(name)) return found.get(name);
+    searching.add(name);
     try {
       const value = this.fromWildcards(name, module) ?? this.fromNeighbours(name, module);
-      if (value) this.elsewhere.set(key, value);
+      if (value) found.set(name, value);
       return value;
     } finally {
-      this.searching.delete(key);
+      searching.delete(name);
     }
   }
 
@@ -110,8 +122,15 @@ export class Globals {
   }
 
   /** Returns the files whose declarations a file sees without importing them, of those that may declare a name. */
-  neighboursDeclaring(name: string, { lowering, path }: SourceModule): SourceModule[] {
-    if (lowering.visibility === "file") return [];
+  neighboursDeclaring(name: string, module: SourceModule): SourceModule[] {
+    if (module.lowering.visibility === "file") return [];
+    const known = this.neighboursOf(module);
+    const neighbours = known.get(name) ?? this.findNeighbours(name, module);
+    known.set(name, neighbours);
+    return neighbours;
+  }
+
+  private findNeighbours(name: string, { lowering, path }: SourceModule): SourceModule[] {
     const { modules } = this.evaluator;
     const paths = modules.filesDeclaring(name, lowering);
     const visible =
@@ -121,14 +140,15 @@ export class Globals {
       visible.filter((other) => other !== path),
       (other) => other,
     );
-    return [...new Set([...nearest, ...visible])].slice(0, 12).flatMap((other) => modules.get(other) ?? []);
+    return [...new Set([...nearest, ...visible])]
+      .slice(0, MOST_NEIGHBOURS)
+      .flatMap((other) => modules.get(other) ?? []);
   }
 
   private fromWildcards(name: string, module: SourceModule): Value | undefined {
-    for (const statement of module.statements) {
-      const source =
-        statement.kind === "import" && statement.everything ? this.import(statement.from, module) : undefined;
-      const other = source?.kind === "namespace" ? this.evaluator.modules.get(source.path) : undefined;
+    for (const specifier of wildcardImportsIn(module)) {
+      const source = this.import(specifier, module);
+      const other = source.kind === "namespace" ? this.evaluator.modules.get(source.path) : undefined;
       const value = other && this.visible(name, other);
       if (value) return value;
     }

@@ -234,7 +234,8 @@ function isSame(a: Value, b: Value): boolean {
 
 /** Returns a value that stands for any of those given. */
 export function either(values: Value[]): Value {
-  if (values.length === 1 && values[0]) return values[0];
+  const first = values[0];
+  if (first && values.every((value) => value === first)) return first;
   const all: Value[] = [];
   for (const value of values)
     if (value.kind === "choice") all.push(...value.options);

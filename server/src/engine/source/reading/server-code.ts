@@ -10,7 +10,6 @@ import type { Modules, SourceModule } from "../program/modules";
 import { placeOf } from "../program/scope";
 import { type Closure, type Place, textOf, UNKNOWN } from "../program/values";
 import { type Answering, type LooseFunction, ServerResults } from "../results/server-results";
-import { NAMES_RESULT_LABEL } from "../results/reach";
 import type { ResultSummary } from "../results/summary";
 import { inferredSchema, jsonSchemaOf } from "../schemas/input-schema";
 import { type ZodFault, zodFaultsOf } from "../schemas/zod-faults";
@@ -19,7 +18,7 @@ import { type Declaration, declarationsOf, namelessIn } from "../tools/declarati
 import { holdsHints } from "../tools/definition";
 import { converterOf, ToolSearch } from "../tools/search";
 import { functionsIn, type HintSlot, isWithin, nameOf, type Sighting } from "../tools/sighting";
-import { MAKES_SERVER, MENTIONS_MCP, NAMES_SERVER, SERVES_TOOLS } from "../tools/signs";
+import { MAKES_SERVER, MENTIONS_MCP, NAMES_RESULT_LABEL, NAMES_SERVER, SERVES_TOOLS } from "../tools/signs";
 import { SyntaxBuilder } from "../tools/to-syntax";
 import type { Wrapper } from "../tools/wrappers";
 
@@ -136,7 +135,7 @@ export class ServerCode {
       !SERVES_TOOLS.test(modules.textOf(path)) &&
       !/\.tool\(/.test(modules.textOf(path));
     const searched = focus ? [focus.path] : paths.filter((path) => !isChore(path));
-    this.search = new ToolSearch(this.evaluator, settings.wrappers).run(searched, focus && isInFocus);
+    this.search = new ToolSearch(this.evaluator, searched, settings.wrappers).run(focus && isInFocus);
     // An agent that is only a client of MCP has tools of its own, which merely look the same.
     const isServer = once(() => paths.some((path) => MAKES_SERVER.test(modules.textOf(path))));
     const isOurs = ({ certainty, definition, places: [at] }: Sighting): boolean =>

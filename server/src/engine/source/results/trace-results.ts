@@ -103,7 +103,7 @@ class ResultTrace implements Observer {
     return replacement;
   }
 
-  returns(result: Value, { callee, given }: Frame): void {
+  returns(result: Value, { callee, given }: Frame): Value {
     const isMaker = given?.args.some(isError) && !callee.scope.outer && /error/i.test(nameIn(callee.term.name) ?? "");
     if (
       isMaker &&
@@ -111,6 +111,7 @@ class ResultTrace implements Observer {
       optionsOf(result).every(isBareError)
     )
       errorMakersOf(this.evaluator).add(callee.term);
+    return result;
   }
 
   callsOut(call: Call): Value | undefined {

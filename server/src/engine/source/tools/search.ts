@@ -7,7 +7,6 @@ import type { Evaluator, Observer } from "../program/evaluator";
 import { memberOf } from "../program/members";
 import { codeAt, type SourceModule } from "../program/modules";
 import { placeOf, type Scope, scopeWithin } from "../program/scope";
-import { signatureOf } from "../program/signature";
 import {
   ABSENT,
   allOf,
@@ -27,9 +26,10 @@ import {
   type Value,
 } from "../program/values";
 import { sightingInAttributes } from "./attributes";
+import { CallSavings } from "./call-savings";
 import { isNameKey, keysOf } from "./definition";
 import { applyGoOption, construct, sightingInCall } from "./sdk-calls";
-import { type Candidate, entriesWithoutName, instanceOf, sightingInObject } from "./shapes";
+import { type Candidate, entriesWithoutName, instanceOf, isSdkTool, sightingInObject } from "./shapes";
 import { functionsIn, nameOf, placesFrom, type Sighting } from "./sighting";
 import { CONCERNS_TOOLS, MAY_DECLARE, NAMES_TOOLS } from "./signs";
 import { sightingInWrapper, type Wrapper } from "./wrappers";
@@ -47,7 +47,6 @@ interface Converter {
 const LISTS_TOOLS = /ListToolsRequest|tools\/list|\.list_tools\b|ListToolsHandler/;
 const CALLS_TOOLS = /CallToolRequest|tools\/call|\.call_tool\b|CallToolHandler/;
 const MAX_CONVERTERS = 6;
-const COSTLY_STEPS = 2000;
 const FEW_CALLS = 9;
 
 const identityOf = (server: Value | undefined): object | undefined =>
@@ -80,9 +79,9 @@ export class ToolSearch implements Observer {
   private readonly holders = new Map<Value, ObjectValue>();
   private readonly handlers = new Set<FunctionTerm>();
   private readonly mattering = new Map<FunctionTerm, boolean>();
-  /** The results of calls that are not worth evaluating twice, such as that of the function which lists every tool. */
-  private readonly costlyCalls = new Map<FunctionTerm, Map<string, Value>>();
-  private readonly names = new Set<string>();
+  private readonly savings: CallSavings;
+  private readonly namesInObjects = new Set<string>();
+  private readonly namesInCalls = new Set<string>();
   /** The FastMCP servers that are mounted in another, each with the prefix that its tools then get. */
   private readonly prefixes = new Map<unknown, string>();
   private readonly entered = new Set<FunctionTerm>();
@@ -96,14 +95,16 @@ export class ToolSearch implements Observer {
 
   constructor(
     private readonly evaluator: Evaluator,
+    private readonly paths: readonly string[],
     private readonly wrappers: readonly Wrapper[],
   ) {
+    this.savings = new CallSavings(evaluator, paths);
     this.wrapperNames = wrappers.map(({ call }) => call.replace(/^.*[.:]/, ""));
   }
 
   /** `isWanted` can narrow the search to some of the statements. */
-  run(paths: readonly string[], isWanted: (code: Span) => boolean = () => true): this {
-    const { evaluator } = this;
+  run(isWanted: (code: Span) => boolean = () => true): this {
+    const { evaluator, paths } = this;
     const { modules } = evaluator;
     this.isWanted = isWanted;
     evaluator.observer = this;
@@ -161,15 +162,11 @@ export class ToolSearch implements Observer {
     if (!this.mayMatter(callee) && functionsIn(values).length === 0 && !(self?.kind === "object" && !self.members.size))
       return derivedFrom(values);
     this.entered.add(term);
-    return this.costlyCalls.get(term)?.get(signatureOf(callee, given));
+    return this.savings.recall(callee, given);
   }
 
-  returns(result: Value, { callee, given, began }: Frame): void {
-    if (!given || callee.scope.outer || this.evaluator.totalSteps - began < COSTLY_STEPS) return;
-    this.costlyCalls.set(
-      callee.term,
-      (this.costlyCalls.get(callee.term) ?? new Map<string, Value>()).set(signatureOf(callee, given), result),
-    );
+  returns(result: Value, frame: Frame): Value {
+    return this.savings.remember(result, frame);
   }
 
   /** A short function may be a helper that builds a name or a description. */
@@ -286,15 +283,16 @@ export class ToolSearch implements Observer {
       passed?.args.some((arg) => arg === sighting.definition.members.get("name")),
     );
     if (given?.given) sighting.handlers.unshift(...functionsIn(allOf(given.given)));
-    this.noteName(sighting.definition.members.get("name"));
+    this.noteName(sighting.definition.members.get("name"), this.namesInCalls);
     for (const { term } of sighting.handlers) this.handlers.add(term);
     this.sightings.push(sighting);
   }
 
-  private noteName(value: Value | undefined): void {
+  /** Making a tool is progress, and so is registering it later. */
+  private noteName(value: Value | undefined, known: Set<string>): void {
     const name = stringIn(value);
-    if (name === undefined || this.names.has(name)) return;
-    this.names.add(name);
+    if (name === undefined || known.has(name)) return;
+    known.add(name);
     this.evaluator.noteProgress();
   }
 
@@ -309,9 +307,10 @@ export class ToolSearch implements Observer {
 
   private consider(object: ObjectValue, key?: Value): void {
     if (this.candidates.has(object)) return;
+    if (isSdkTool(object)) this.savings.noteSdkTool();
     const { stack } = this.evaluator.calls;
     const name = [...object.members].find(([other]) => isNameKey(other))?.[1];
-    this.noteName(name);
+    this.noteName(name, this.namesInObjects);
     const isName = (arg: Value): boolean => arg.kind === "scalar" && name?.kind === "scalar" && arg.at === name.at;
     const naming = stack.find(({ given }) => given && allOf(given).some(isName));
     const context = stack.slice(-1).map(({ callee }) => nameIn(callee.term.name) ?? "");

@@ -49,7 +49,7 @@ function handlersOf(object: ObjectValue, evaluator: Evaluator): Closure[] {
   );
 }
 
-function isSdkTool({ type }: ObjectValue): boolean {
+export function isSdkTool({ type }: ObjectValue): boolean {
   return (
     type?.kind === "unknown" &&
     /(mcp|modelcontextprotocol).*\bTool$|^(types\.)?Tool$/i.test(type.path) &&

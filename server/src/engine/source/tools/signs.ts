@@ -14,8 +14,11 @@ export const MAY_DECLARE = anyPattern([/tool|from_openapi|from_fastapi|descripti
 /** Every handler speaks of a tool's call or result, so those words do not count. */
 const TOOL_ITSELF = /(?<!call_?)tool(?!_?(call|result|handler|error|request|response|args|context|execution)|:)/;
 
+/** Comments and docstrings say "this tool does" in code that declares nothing. */
+const NOT_IN_A_SENTENCE = /(?!(?<=[a-z] )tools?( [a-z]|[.,]\s))/;
+
 /** Code that speaks of tools themselves. */
-export const NAMES_TOOLS = anyPattern([TOOL_ITSELF, TOOL_MEMBER], "i");
+export const NAMES_TOOLS = anyPattern([pattern()`${NOT_IN_A_SENTENCE}${TOOL_ITSELF}`, TOOL_MEMBER], "i");
 
 const BUILDS_SCHEMA = /\bz\.|\.describe\(|jsonschema\.|\bmcp\.With|\bproperties\b/;
 
@@ -72,3 +75,7 @@ export const SERVES_TOOLS = anyPattern([
   SERVES_IN_PYTHON,
   SERVES_IN_RUST,
 ]);
+
+/** Code that puts a label on a result has to name the label's key somewhere, or take it from the library. */
+export const NAMES_RESULT_LABEL =
+  /trust-annotations|com\.github\.ifc\/labels|labelwright\/labels|["']ifc["']|\bifc\s*[:=][^=]|\.ifc\s*=/;
