@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
-import { buildHook } from "./hook-bundle.mjs";
+import { lazyProgramTables, writeProgramTables } from "./program-tables.mjs";
 import { writeValidators } from "./validators.mjs";
 
 const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm/wasm";
@@ -9,7 +9,9 @@ const GRAMMARS = "node_modules/@vscode/tree-sitter-wasm/wasm";
 const LAZY = [
   "ajv",
   "ajv/dist/2020",
+  "brace-expansion",
   "cbor2",
+  "ignore",
   "re2js",
   "tinyglobby",
   "email-addresses",
@@ -29,19 +31,8 @@ const common = {
   outdir: "dist",
   loader: { ".yaml": "text" },
 };
-/** V8 reads a large table ten times faster as JSON than as code. */
-const tablesAsJson = {
-  name: "tables-as-json",
-  setup({ onLoad }) {
-    onLoad({ filter: /knowledge[/\\]programs[/\\].*\.json$/ }, ({ path }) => {
-      const compact = JSON.stringify(JSON.parse(readFileSync(path, "utf8")));
-      return { contents: `export default /* @__PURE__ */ JSON.parse(${JSON.stringify(compact)});` };
-    });
-  },
-};
 const forNode = {
   ...common,
-  plugins: [tablesAsJson],
   platform: "node",
   format: "cjs",
   target: "node20",
@@ -84,7 +75,7 @@ const lazyLibraries = {
   },
 };
 
-const withLazyLibraries = [...forNode.plugins, lazyLibraries];
+const withLazyLibraries = [lazyLibraries, lazyProgramTables];
 
 /** The bundles hold other people's code, whose licences must travel with it. */
 function writeNotices(results) {
@@ -108,13 +99,14 @@ async function readLanguages() {
 
 rmSync("dist", { recursive: true, force: true });
 const validators = writeValidators();
+await writeProgramTables();
 const LANGUAGES = await readLanguages();
 writeNotices(
   await Promise.all([
     build({
       ...forNode,
       entryPoints: { labelwright: "server/src/cli/launch.ts" },
-      external: ["./check.js", "./cli.js"],
+      external: ["./check.js", "./cli.js", "./hook.js"],
       banner: { js: "#!/usr/bin/env node" },
     }),
     build({
@@ -126,7 +118,12 @@ writeNotices(
       },
       plugins: withLazyLibraries,
     }),
-    buildHook(forNode),
+    build({
+      ...forNode,
+      entryPoints: { hook: "server/src/guard/hook.ts" },
+      external: ["./compile.js"],
+      plugins: withLazyLibraries,
+    }),
     build({
       ...forNode,
       entryPoints: { monitor: "server/src/library/monitor.ts" },

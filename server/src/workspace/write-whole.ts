@@ -22,8 +22,3 @@ export function writeTogether(files: readonly WholeFile[]): void {
     },
   });
 }
-
-/** Replaces a file of Labelwright's own state, or else throws and leaves it as it was. Users' files go through writer.ts. */
-export function writeWhole(path: string, content: string, options: Pick<WholeFile, "mode" | "fsync"> = {}): void {
-  writeTogether([{ path, content, ...options }]);
-}
