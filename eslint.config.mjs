@@ -28,7 +28,7 @@ const HARD_TO_READ = [
   },
   { selector: "AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression]", message: PACKED },
   {
-    selector: `:matches(CallExpression, NewExpression)[arguments.length>1]:not([callee.property.name=${TAKES_A_VALUE}]) > Literal[raw=/^(true|false)$/]`,
+    selector: `:matches(CallExpression, NewExpression)[arguments.length>1]:not([callee.name=/^(set|inPlaceOf)$/]):not([callee.property.name=${TAKES_A_VALUE}]) > Literal[raw=/^(true|false)$/]`,
     message: BARE_BOOLEAN,
   },
   { selector: "Literal[regex.pattern.length>100]", message: "Build a long pattern from named parts." },

@@ -69,7 +69,7 @@ export function stopServers() {
 }
 
 /** The real language server, over stdio. */
-export async function startServer(folder) {
+export async function startServer(folder, initialize = {}) {
   const child = spawn(process.execPath, [BIN, "lsp", "--stdio"]);
   // A part that fails leaves its server running, which would keep this process alive.
   running.add(child);
@@ -82,6 +82,7 @@ export async function startServer(folder) {
     processId: null,
     capabilities: {},
     rootUri: folder ? pathToFileURL(folder).href : null,
+    ...initialize,
   });
   await connection.sendNotification("initialized", {});
   return {

@@ -1,4 +1,4 @@
-// Measures flow policies on AgentDojo through the built command line. docs/agentdojo.md describes the method.
+// Measures flow policies on AgentDojo through the built command line. docs/accuracy.md describes the method.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -20,7 +20,7 @@ import { writeEdit } from "../workspace/writer";
 import { CHECK_FORMATS } from "./formats";
 import { checkedNothing, findingsOf, foundNothing, type Outcome, type Skipped, totalsOf } from "./formats/outcome";
 import { gather, type Input, type Inputs } from "./inputs";
-import { complain, Exit, print, shown } from "./output/terminal";
+import { complain, Exit, print, shown, showProgress } from "./output/terminal";
 
 export interface CheckOptions {
   format: keyof typeof CHECK_FORMATS;
@@ -74,7 +74,8 @@ async function checkAll({ workspace, files }: Inputs): Promise<Pick<Outcome, "ch
   const foreign: Unread[] = [];
   // No file changes during a run, so one view serves them all, and looks for each configuration once.
   const view = workspace.files();
-  for (const [path, input] of files) {
+  for (const [index, [path, input]] of [...files].entries()) {
+    showProgress(() => `Checking file ${index + 1} of ${files.size}: ${shown(path)}`);
     const isForeign = input.named ? otherLanguageOf(path) && existsSync(path) : mayBePassedOver(basename(path));
     if (isForeign) {
       const unread = passedOver(input.folder, path);
@@ -83,7 +84,7 @@ async function checkAll({ workspace, files }: Inputs): Promise<Pick<Outcome, "ch
     }
     const result = await workspace.withGrammars(() => workspace.check(path, view));
     if (!result) {
-      const problem = workspace.doubtAbout(path, input.named);
+      const problem = workspace.doubtAbout(path, input);
       if (problem) skipped.push({ kind: "detail", path, problem, fatal: false });
     } else if ("problem" in result) skipped.push(skippedFor(path, result, input));
     else {
@@ -126,6 +127,8 @@ function brokenConfigs({ workspace, files }: Inputs): string[] {
 export async function runCheck(paths: string[], options: CheckOptions): Promise<Exit> {
   const inputs = gather(paths, { also: mayBePassedOver });
   inputs.workspace.options = { clients: options.client };
+  // `check` knows how many files there are, and shows that instead.
+  inputs.workspace.store.sources.onRead = undefined;
   let unable = inputs.incomplete;
   const broken = brokenConfigs(inputs);
   for (const config of broken) inputs.files.set(config, { named: true, folder: dirname(config) });

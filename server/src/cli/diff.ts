@@ -10,7 +10,7 @@ import {
 import { nameOfPlace } from "../engine/base/place";
 import { series, visible } from "../engine/base/wording";
 import { changesBetween } from "../review/diff";
-import { Workspace } from "../workspace/workspace";
+import { openWorkspace } from "./inputs";
 import { conclude, NEEDS_EVERY_TOOL, unreadAsJson } from "./output/coverage";
 import { colors, complain, Exit, print, shown, wrapped } from "./output/terminal";
 
@@ -58,7 +58,7 @@ export async function runDiff(
   after: string,
   { format, session = [] }: { format: keyof typeof DIFF_FORMATS; session?: string[] },
 ): Promise<Exit> {
-  const workspace = new Workspace([process.cwd()]);
+  const workspace = openWorkspace([process.cwd()]);
   const compared = await workspace.withGrammars(() =>
     changesBetween(
       workspace,

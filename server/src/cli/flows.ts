@@ -26,7 +26,7 @@ import { quote, series, visible } from "../engine/base/wording";
 import { asYaml } from "../engine/syntax/edit/yaml-text";
 import { mapPage } from "../workspace/map-page";
 import { type Flows, flowsOf } from "../review/flows";
-import { Workspace } from "../workspace/workspace";
+import { openWorkspace } from "./inputs";
 import { conclude, NEEDS_EVERY_TOOL, unreadAsJson } from "./output/coverage";
 import { colors, type Exit, print, shown, wrapped } from "./output/terminal";
 
@@ -54,7 +54,7 @@ function changeLines(change: Change, { links }: FlowMap, verbose?: boolean): str
   ];
 }
 
-/** The steps of a path's example, and the readers under which they fare as the map says. */
+/** The steps of a path's example, and the readers that make a simulation of them agree with the map. */
 function witnessOf(map: FlowMap, index: number): JsonObject {
   const refs = exampleOf(map, map.paths[index] as FlowPath).map(({ ref }) => ref);
   const { readers = {}, steps = [] } = sessionThrough(map, index, refs) ?? {};
@@ -99,7 +99,7 @@ function roleLines({ groups }: FlowMap, role: Role, most: number): string[] {
   return [colors.bold(ROLE_NAMES[role]), ...(lines.length > 0 ? lines : ["  none"])];
 }
 
-/** A word that a shell reads as it is. */
+/** Quotes a word, if a shell would otherwise change it. */
 const shellWord = (word: string): string =>
   /^[\w./:=@+-]+$/.test(word) ? word : `'${visible(word).replaceAll("'", "'\\''")}'`;
 
@@ -233,7 +233,7 @@ function chosenSession(map: FlowMap, choice: string): JsonObject {
 }
 
 export async function runFlows(paths: string[], options: FlowsOptions): Promise<Exit> {
-  const workspace = new Workspace([process.cwd()]);
+  const workspace = openWorkspace([process.cwd()]);
   const flows = await workspace.withGrammars(() =>
     flowsOf(
       workspace,

@@ -32,7 +32,7 @@ function hasGuard(root: string, host: HostName): boolean {
   try {
     return installationsIn(host, root).length > 0;
   } catch {
-    // Another folder's damaged settings are not this one's business.
+    // Damaged settings in another folder must not stop the installation in this one.
     return false;
   }
 }

@@ -134,7 +134,7 @@ async function askAboutEach(path: string, { suggested }: Suggestions, { most }: 
   let applied = 0;
   try {
     for (const [index, { calls }] of suggested.slice(0, most).entries()) {
-      // An earlier edit may have let these calls through too, and each is checked against the file as it is now.
+      // The policy is read again for each suggestion, since an edit that was just accepted may allow these calls already.
       const loaded = await load(path);
       const [current] = suggestionsFor(calls, loaded.policy, loaded.files).suggested;
       if (!current) continue;

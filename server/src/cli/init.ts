@@ -3,8 +3,8 @@ import { mayHideTools } from "../engine/base/unread";
 import { series } from "../engine/base/wording";
 import { draftFor } from "../review/draft";
 import { serversIn } from "../review/servers";
-import { Workspace } from "../workspace/workspace";
 import { writeDraft } from "../workspace/writer";
+import { openWorkspace } from "./inputs";
 import { conclude, NEEDS_SOUND_INPUT } from "./output/coverage";
 import { complain, type Exit, print } from "./output/terminal";
 
@@ -14,7 +14,7 @@ export async function runInit(
 ): Promise<Exit> {
   if (manifests.length === 0 && !hostTools) throw new Error("name a manifest, or give --host-tools");
   const base = out === undefined ? process.cwd() : dirname(resolve(out));
-  const workspace = new Workspace([base]);
+  const workspace = openWorkspace([base]);
   const found = await workspace.withGrammars(() =>
     serversIn(
       workspace,

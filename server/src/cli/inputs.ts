@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { discover, type WalkOptions } from "../workspace/discover";
 import { isFolder } from "../workspace/disk";
 import { Workspace } from "../workspace/workspace";
-import { complain, shown } from "./output/terminal";
+import { complain, shown, showProgress } from "./output/terminal";
 
 export interface Input {
   /** False if it was only found in a folder. */
@@ -19,10 +19,17 @@ export interface Inputs {
   incomplete: boolean;
 }
 
+/** A workspace that shows its progress through source code on a terminal. */
+export function openWorkspace(roots: readonly string[]): Workspace {
+  const workspace = new Workspace(roots);
+  workspace.store.sources.onRead = (path) => showProgress(() => `Reading ${shown(path)}`);
+  return workspace;
+}
+
 export function gather(args: readonly string[], { also }: Pick<WalkOptions, "also"> = {}): Inputs {
   const paths = args.map((arg) => resolve(arg));
   const folders = paths.filter(isFolder);
-  const inputs: Inputs = { workspace: new Workspace([process.cwd(), ...folders]), files: new Map(), incomplete: false };
+  const inputs: Inputs = { workspace: openWorkspace([process.cwd(), ...folders]), files: new Map(), incomplete: false };
   const onUnreadable = (folder: string, { problem }: { problem: string }): void => {
     complain(`${shown(folder)} ${problem}`);
     inputs.incomplete = true;

@@ -69,18 +69,18 @@ function describe(proposal: Labelling): string {
 
 function asText(
   proposals: Labelling[],
-  applied: Labelling[] | undefined,
+  applied: ReadonlySet<Labelling> | undefined,
   { unread }: Coverage,
-  { chosen, computed }: { chosen: Labelling[]; computed: number },
+  { chosen, computed }: { chosen: ReadonlySet<Labelling>; computed: number },
 ): string {
   const caveat = caveatOf(unread, shown);
   const writable = proposals.filter(({ edit }) => edit);
-  const waiting = writable.filter((proposal) => proposal.isLooser && !chosen.includes(proposal));
+  const waiting = writable.filter((proposal) => proposal.isLooser && !chosen.has(proposal));
   const byHand = proposals.filter((proposal) => proposal.byHand.length > 0).length;
   const unknown = proposals.filter((proposal) => proposal.unknown.length > 0).length;
   const summary = [
     applied
-      ? `Labelled ${count(applied.length, "tool")}.`
+      ? `Labelled ${count(applied.size, "tool")}.`
       : proposals.length === 0
         ? "The code shows nothing to add to the labels that are there."
         : `Nothing was changed. --write labels ${count(writable.length - waiting.length, "tool")}.`,
@@ -94,12 +94,10 @@ function asText(
         ]
       : []),
   ];
-  return [...proposals.filter((proposal) => !applied?.includes(proposal)).map(describe), summary.join("\n")].join(
-    "\n\n",
-  );
+  return [...proposals.filter((proposal) => !applied?.has(proposal)).map(describe), summary.join("\n")].join("\n\n");
 }
 
-function asJson(proposals: Labelling[], applied: Labelling[] | undefined, coverage: Coverage): string {
+function asJson(proposals: Labelling[], applied: ReadonlySet<Labelling> | undefined, coverage: Coverage): string {
   const tools = proposals.map((proposal) => ({
     tool: proposal.name,
     file: shown(proposal.document.path),
@@ -110,7 +108,7 @@ function asJson(proposals: Labelling[], applied: Labelling[] | undefined, covera
     looser: proposal.isLooser,
     byHand: proposal.byHand,
     hunks: hunksOf(proposal),
-    applied: applied?.includes(proposal) ?? false,
+    applied: applied?.has(proposal) ?? false,
   }));
   return JSON.stringify({ tools, unread: unreadAsJson(coverage) }, null, 2);
 }
@@ -159,6 +157,11 @@ export async function runLabel(
     return own.length > 0 && write(document, own) ? own : [];
   });
   const computed = documents.flatMap(toolsWithComputedHints).length;
-  print(LABEL_FORMATS[format](proposals, isWriting ? applied : undefined, coverage, { chosen, computed }));
+  print(
+    LABEL_FORMATS[format](proposals, isWriting ? new Set(applied) : undefined, coverage, {
+      chosen: new Set(chosen),
+      computed,
+    }),
+  );
   return conclude(coverage, NEEDS_SOUND_INPUT, applied.length < chosen.length ? Exit.Unable : Exit.Passed);
 }

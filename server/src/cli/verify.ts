@@ -47,7 +47,7 @@ interface Conversation {
 /** Results are often private, so only their owner may read the saved traffic. */
 const OWNER_ONLY = 0o600;
 
-/** The search for sessions reads all that is in a folder, but the traffic that an earlier run saved there is no input. */
+/** Lets `--out` replace an earlier run's traffic. The search for sessions read that file, so the writer would protect it as an input. */
 function releaseEarlierTraffic(out: string, { files, workspace }: Inputs): void {
   const document = files.get(out)?.named === false && workspace.store.get(out);
   if (document && !isUnreadable(document) && contentsOf(document).traffic.messages > 0) inputs.delete(out);
@@ -90,7 +90,7 @@ function recordingOf({ traffic }: Conversation, secrets: readonly Secret[]): str
   return traffic.map((message) => `${secrets.length > 0 ? redactMessage(message, secrets) : message}\n`).join("");
 }
 
-/** Only these texts can hold what the server said. */
+/** Masks secrets in the members of a step that can quote the server. */
 function withoutSecrets(step: VerifiedStep, server: LiveServer): VerifiedStep {
   const { remark, expect_label: expectation, findings } = step;
   return {
@@ -121,7 +121,7 @@ async function verify(paths: string[], server: LiveServer, options: VerifyOption
   const secrets = server.secrets.all;
   if (options.out !== undefined) writeOutput(options.out, recordingOf(conversation, secrets), { mode: OWNER_ONLY });
 
-  // A message may quote half of a value, so credentials go first. Settings stay, because a rule may need to see one.
+  // Credentials are masked before the rules run, since a finding that quoted half of one would escape masking. Other settings stay, for the rules to see.
   const judged = recordingOf(
     conversation,
     secrets.filter(({ isCredential }) => isCredential),

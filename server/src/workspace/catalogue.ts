@@ -1,9 +1,11 @@
 import { type Contents, contentsOf, type Kind } from "../engine/formats/files/contents";
-import { isUnreadable } from "../engine/formats/files/files";
+import { type Files, isUnreadable } from "../engine/formats/files/files";
 import { settingsFor } from "../engine/formats/files/settings";
 import { discover, hasDataExtension, isDiscoverable } from "./discover";
 import type { Store } from "./store";
-import type { WorkspaceFiles } from "./workspace-files";
+
+/** The files, with a way to tell from its text whether one is worth parsing. */
+export type SiftedFiles = Files & { mayMatter(path: string, text: string): boolean };
 
 /** Lists the files of each kind under a folder. Each folder is walked once, on first use. */
 export class Catalogue {
@@ -20,7 +22,7 @@ export class Catalogue {
     this.roots.clear();
   }
 
-  contentsUnder(root: string, kind: Kind, files: WorkspaceFiles): Contents[] {
+  contentsUnder(root: string, kind: Kind, files: SiftedFiles): Contents[] {
     const known = this.roots.get(root) ?? {
       kinds: new Map<string, Kind>(),
       unread: new Set([...discover(root)].filter(hasDataExtension)),
@@ -39,7 +41,7 @@ export class Catalogue {
     return paths.sort().flatMap((path) => this.read(path, files) ?? []);
   }
 
-  private read(path: string, files: WorkspaceFiles): Contents | undefined {
+  private read(path: string, files: SiftedFiles): Contents | undefined {
     const document = this.store.get(path, (text) => files.mayMatter(path, text));
     if (!document || isUnreadable(document)) return undefined;
     const { ignored, kind } = settingsFor(path, files);

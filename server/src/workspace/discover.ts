@@ -43,11 +43,13 @@ function ignoreFilesAbove(folder: string): IgnoreFile[] {
     .flatMap(ignoreFileIn);
 }
 
-function isIgnored(path: string, isFolder: boolean, files: readonly IgnoreFile[]): boolean {
-  return files.reduce((verdict, { folder, patterns }) => {
+/** The deepest ignore file that has a say decides. */
+function isIgnored({ path, isFolder }: { path: string; isFolder: boolean }, files: readonly IgnoreFile[]): boolean {
+  for (const { folder, patterns } of files.toReversed()) {
     const { ignored, unignored } = patterns.test(toSlashes(relative(folder, path)) + (isFolder ? "/" : ""));
-    return ignored || (verdict && !unignored);
-  }, false);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
 }
 
 /** Whether a walk from `root` would come to a file or a folder, whatever its extension. */
@@ -56,7 +58,7 @@ function isReached(root: string, path: string, { isFolder }: { isFolder: boolean
   const names = relative(root, path).split(/[\\/]/);
   if (!isWithin(root, path) || names.some((name) => SKIPPED_FOLDERS.has(name))) return false;
   const folders = [...upwardsFrom(dirname(path))].slice(0, names.length).reverse();
-  return !isIgnored(path, isFolder, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)]);
+  return !isIgnored({ path, isFolder }, [...inheritedIgnores(root), ...folders.flatMap(ignoreFileIn)]);
 }
 
 /** Whether a walk from `root` would list this file. */
@@ -67,7 +69,7 @@ export function isDiscoverable(root: string, path: string): boolean {
 /** The ignore files that apply to a folder. A folder that the user named is walked even if git ignores it. */
 function inheritedIgnores(folder: string): IgnoreFile[] {
   const above = ignoreFilesAbove(folder);
-  return isIgnored(folder, true, above) ? [] : above;
+  return isIgnored({ path: folder, isFolder: true }, above) ? [] : above;
 }
 
 export interface WalkOptions {
@@ -97,8 +99,9 @@ function* walk(folder: string, above: readonly IgnoreFile[], options: WalkOption
     const path = join(folder, entry.name);
     // A link is not a directory here, so links to folders are never followed and cannot loop.
     if (!entry.isDirectory()) {
-      if (isListed(entry.name, options) && !isIgnored(path, false, ignores)) yield path;
-    } else if (!SKIPPED_FOLDERS.has(entry.name) && !isIgnored(path, true, ignores)) yield* walk(path, ignores, options);
+      if (isListed(entry.name, options) && !isIgnored({ path, isFolder: false }, ignores)) yield path;
+    } else if (!SKIPPED_FOLDERS.has(entry.name) && !isIgnored({ path, isFolder: true }, ignores))
+      yield* walk(path, ignores, options);
   }
 }
 

@@ -5,8 +5,6 @@ import { once } from "../engine/base/collections";
 
 /** The tree-sitter grammars, which lie in a folder beside the bundle. Each is loaded only after it was missed. */
 export class Grammars {
-  /** Called for each grammar that is loaded, which counts as loaded only when this has finished. */
-  alsoLoad?: (grammar: string) => Promise<void>;
   private readonly parsers = new Map<string, TreeSitter.Parser>();
   private readonly loading = new Map<string, Promise<void>>();
   private readonly missed = new Set<string>();
@@ -41,7 +39,7 @@ export class Grammars {
       this.loading.get(grammar) ??
       this.runtime().then(async (library) => {
         const file = join(this.folder, `tree-sitter-${grammar}.wasm`);
-        const [language] = await Promise.all([library.Language.load(file), this.alsoLoad?.(grammar)]);
+        const language = await library.Language.load(file);
         this.parsers.set(grammar, new library.Parser().setLanguage(language));
       });
     this.loading.set(grammar, loading);

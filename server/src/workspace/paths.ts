@@ -7,8 +7,9 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** A folder and those above it, nearest first. */
 export function* upwardsFrom(folder: string): Generator<string> {
-  for (let current = folder, previous = ""; current !== previous; [previous, current] = [current, dirname(current)])
-    yield current;
+  yield folder;
+  const parent = dirname(folder);
+  if (parent !== folder) yield* upwardsFrom(parent);
 }
 
 export function toSlashes(path: string): string {

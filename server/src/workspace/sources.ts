@@ -64,12 +64,14 @@ export class Sources {
   /** The folders that the user opened or named. */
   roots: () => readonly string[] = () => [];
   readSettings: (path: string) => SourceSettings = () => NO_SETTINGS;
+  /** Told of each file before its tools are read, which can take a second. */
+  onRead?: (path: string) => void;
   /** Tells the files that belong to no project for the time being. */
   isHidden: (path: string) => boolean = () => false;
   private projects = new Map<string, Listing>();
   private readonly settingsOfFolder = new Map<string, SourceSettings>();
   private readonly rootOfFolder = new Map<string, string | undefined>();
-  /** The texts that the projects go by in place of the disk's, and newer ones that they have yet to take. */
+  /** `taken` has the texts that the projects use in place of the disk's. `pending` has newer ones, which they have not seen yet. */
   private readonly taken = new Map<string, string>();
   private readonly pending = new Map<string, string>();
   private readonly inEditor = new Set<string>();
@@ -152,7 +154,7 @@ export class Sources {
 
   /** A file that is new or gone, or a folder, changes which files a project has. */
   changedOnDisk(path: string): void {
-    // Other files' findings name lines of this one, so a save is worth a whole reading.
+    // Findings in other files point at lines of this one, so a save has the whole package read again.
     if (this.inEditor.has(path)) this.settle();
     for (const other of this.taken.keys())
       if (!this.inEditor.has(other) && isWithin(path, other)) this.taken.delete(other);
@@ -236,6 +238,7 @@ export class Sources {
     const needed = [own ?? [], project.languages()].flat().filter(({ family }) => family === own?.family);
     const missing = needed.filter(({ grammar }) => !this.grammars.parserFor(grammar));
     if (missing.length > 0) return { ...nothing, lifted: nothing.lifted && { ...nothing.lifted, needsGrammar: true } };
+    this.onRead?.(path);
     return project.parse(inner, text, this.settingsFor(path));
   }
 

@@ -129,7 +129,7 @@ export class Workspace {
    * Says if an unrecognised data file is empty or does not parse, since it may then be a damaged Labelwright file. A
    * file that the user has not `named` is parsed only if it resembles one.
    */
-  doubtAbout(path: string, named: boolean): string | undefined {
+  doubtAbout(path: string, { named }: { named: boolean }): string | undefined {
     // Test runners keep their own snapshots, which are not data, under the same extension as ours.
     if (!hasDataExtension(path) || (!named && path.endsWith(".snap"))) return undefined;
     const text = readText(path);

@@ -9,12 +9,12 @@ interface Strictness {
   mostDetails: number;
 }
 
-/** For an answer that something is not there: no looser change, or no open path. */
+/** For a command that reports an absence, such as no looser change. One unread tool could make that report wrong. */
 export const NEEDS_EVERY_TOOL: Strictness = { failsOn: mayHideTools, mostDetails: 5 };
-/** For an answer that is of use for the tools that were read. */
+/** For a command whose answer about the tools that were read stays right if others were missed. */
 export const NEEDS_SOUND_INPUT: Strictness = { failsOn: isInputAtFault, mostDetails: Infinity };
 
-/** This is enough for a command that runs a policy, which decides about an unread tool as about any unknown one. */
+/** Names the unread tools without failing. A policy treats them as unknown tools, which is safe. */
 export function nameMissingTools(unread: readonly Unread[]): void {
   for (const part of unread.filter(mayHideTools)) complain(describeUnread(part, shown));
 }

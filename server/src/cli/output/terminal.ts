@@ -16,8 +16,32 @@ export const colors = picocolors.createColors(
   !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb"),
 );
 
+const CLEAR_LINE = "\r\x1b[K";
+/** A line that wrapped could not be cleared. */
+const NO_WRAP = "\x1b[?7l";
+const WRAP = "\x1b[?7h";
+/** A quicker run shows no progress, since the line would only flicker. */
+const QUIET_MS = 150;
+const REDRAW_MS = 80;
+let progressDrawnAt: number | undefined;
+
+/** Says on a terminal's last line what is being done. Anything that is printed later takes the line's place. */
+export function showProgress(text: () => string): void {
+  const now = performance.now();
+  const isDue = progressDrawnAt === undefined ? now >= QUIET_MS : now >= progressDrawnAt + REDRAW_MS;
+  if (!isDue || !process.stderr.isTTY || TERM === "dumb") return;
+  progressDrawnAt = now;
+  process.stderr.write(`${CLEAR_LINE}${NO_WRAP}${visible(text())}${WRAP}`);
+}
+
+function clearProgress(): void {
+  if (progressDrawnAt !== undefined) process.stderr.write(CLEAR_LINE);
+  progressDrawnAt = undefined;
+}
+
 /** Calls `done` when the text has left this process, or with the reason why it could not. */
 function write(text: string, done?: (error?: unknown) => void): void {
+  clearProgress();
   if (!fstatSync(process.stdout.fd).isFile()) return void process.stdout.write(text, done);
   try {
     // Node's stream for a file does not notice when a disk fills in the middle of a write.
@@ -59,11 +83,13 @@ export function failOnLostOutput(): void {
       if (stream === process.stdout) complain(`the output could not be written: ${message}`);
     });
   process.on("exit", () => {
+    clearProgress();
     if (isLost) process.exitCode = Exit.Unable;
   });
 }
 
 export function complain(message: string): void {
+  clearProgress();
   process.stderr.write(`labelwright: ${visible(message)}\n`);
 }
 

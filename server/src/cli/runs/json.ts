@@ -12,10 +12,12 @@ function labelAsJson({ integrity, sources }: Label): Label {
 
 /** A context only gains sources, and sorting is quick when it starts from the last step's order. */
 function contextSorter(): (label: Label) => Label {
-  let [last, sorted]: [readonly string[], readonly string[]] = [[], []];
+  let last: readonly string[] = [];
+  let sorted: readonly string[] = [];
   return ({ integrity, sources }) => {
     const grew = last.every((source, index) => source === sources[index]);
-    [last, sorted] = [sources, (grew ? sorted.concat(sources.slice(last.length)) : [...sources]).sort()];
+    sorted = (grew ? sorted.concat(sources.slice(last.length)) : [...sources]).sort();
+    last = sources;
     return { integrity, sources: sorted };
   };
 }

@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections";
+import { anyPattern, pattern } from "../base/patterns";
 import { languageOf } from "./languages";
 import { folderOf, foldersAbove } from "./lowering/paths";
 import { isPackageFile, Modules, type ProjectFiles } from "./program/modules";
@@ -6,10 +7,14 @@ import { showsATool } from "./unparsed";
 
 /** Tells a project's own code from its tests, whose tools no client ever sees. */
 
-const TEST_FOLDER =
-  /(^|\/)(__)?(tests?|testing|testdata|test[-_]?(utils?|helpers?)|e2e|evals?|fixtures?|mocks?|stubs?|fakes?|benches|[\w.-]+[.-](unit|live|integration)?tests?)(__)?\//i;
-const TEST_FILE =
-  /(^|\/)(conftest\.py|tests\.rs|(mock|stub|fake)s?([_.-][^/]*)?\.\w+)$|\.(test|spec|eval|mock|stub|fixture|stories)s?\.\w+$|_test\.go$|Tests\.cs$|\.(d\.[cm]?ts|min\.js)$/;
+const OF_TESTS = /tests?|testing|testdata|test[-_]?(utils?|helpers?)|e2e|evals?|benches/;
+const OF_STAND_INS = /fixtures?|mocks?|stubs?|fakes?/;
+const TEST_PROJECT = /[\w.-]+[.-](unit|live|integration)?tests?/;
+const TEST_FOLDER = pattern("i")`(^|/)(__)?(${OF_TESTS}|${OF_STAND_INS}|${TEST_PROJECT})(__)?/`;
+const TEST_NAME = /(^|\/)(conftest\.py|tests\.rs|(mock|stub|fake)s?([_.-][^/]*)?\.\w+)$/;
+const TEST_ENDING = /\.(test|spec|eval|mock|stub|fixture|stories)s?\.\w+$|_test\.go$|Tests\.cs$/;
+const GENERATED_ENDING = /\.(d\.[cm]?ts|min\.js)$/;
+const TEST_FILE = anyPattern([TEST_NAME, TEST_ENDING, GENERATED_ENDING]);
 /** A tool may well be about tests, so a file with such a name is test code only if it holds a test. */
 const MAYBE_TEST_FILE = /(^|[/_-])(test|spec)s?[_.-][^/]*$/i;
 const HOLDS_TEST = /\bdef test|\b(pytest|unittest|vitest|node:test)\b|^(describe|it|test)\(/m;
@@ -19,8 +24,11 @@ const TEST_WORD = /test|spec|e2e|eval|fixture|mock|stub|fake|bench|stories|\.min
 
 /** The compiler itself leaves these out of a program. */
 const NEVER_BUILT = /_test\.go$|\.d\.[cm]?ts$/;
-const USES_TEST_RUNNER =
-  /^\s*(import|from) (pytest|unittest)\b|(from|require\()\s*["'](vitest|(node|bun):test|@jest\/globals|mocha)["']|^(describe|it|test)\(|^\s*"testing"|^\s*\[(Fact|Theory|Test|TestMethod)\b/m;
+const PYTHON_TESTS = /^\s*(import|from) (pytest|unittest)\b/;
+const SCRIPT_TESTS = /(from|require\()\s*["'](vitest|(node|bun):test|@jest\/globals|mocha)["']|^(describe|it|test)\(/;
+const GO_TESTS = /^\s*"testing"/;
+const CSHARP_TESTS = /^\s*\[(Fact|Theory|Test|TestMethod)\b/;
+const USES_TEST_RUNNER = anyPattern([PYTHON_TESTS, SCRIPT_TESTS, GO_TESTS, CSHARP_TESTS], "m");
 
 export const isTestCode = (path: string): boolean => TEST_FOLDER.test(path) || TEST_FILE.test(path);
 

@@ -1,3 +1,4 @@
+import { anyPattern } from "../../base/patterns";
 import { nameIn, type Parameter } from "../lowering/terms";
 import type { Evaluator } from "../program/evaluator";
 import {
@@ -16,8 +17,9 @@ import { isInjected } from "../schemas/types";
 
 /** The values that stand for a tool's arguments while its handler is followed. */
 
-const NOT_ARGUMENTS =
-  /^_*(ctx|context|extra|client|deps|session|server|config|tab|page|response|env|api|db|logger)$|(client|context|service)$/i;
+const GIVEN_BY_SDK = /^_*(ctx|context|extra|session|server|response)$/;
+const GIVEN_BY_PROJECT = /^_*(deps|config|tab|page|env|api|db|logger)$|(client|context|service)$/;
+const NOT_ARGUMENTS = anyPattern([GIVEN_BY_SDK, GIVEN_BY_PROJECT], "i");
 const READS_ARGUMENT = /^(get|(get|require)_?(string|str|int|bool|float|array)\w*|pop)$/i;
 const PARSES_ARGUMENTS = /^(parse|parseAsync|safeParse|model_validate|from_value|URL|Uri|Parse)$/;
 

@@ -1,3 +1,4 @@
+import { pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { verbInName, writes } from "../../mcp/behaviour/words";
 import {
@@ -27,6 +28,10 @@ export interface HandlerEffect {
   kind: "destroys" | "alters" | "adds" | "fetches" | "reaches" | "reads" | "unclear" | "opaque" | "unfollowed";
   /** What the handler does, as in "writes a file". */
   says: string;
+  /** Set where the way in which it is done bears on a hint. */
+  through?: "file" | "GET" | "POST";
+  /** True if the tool's caller has a say in what is done. */
+  isSteered?: boolean;
   /** The calls that lead from the handler to it. */
   chain: (Place & { message: string })[];
 }
@@ -75,8 +80,10 @@ function isCallOf(kind: Patterns, { callee }: Call): boolean {
 }
 
 const mentions = (text: string, list: Words): boolean => wordsOf(text).some((word) => knowledge[list].includes(word));
-const WRITING_SQL =
-  /^\s*(?:(insert\s+into|create\s+(?:table|index|view)\s+(?!if))|(update\s+\S+\s+set|alter\s+table)|(delete\s+from|drop\s+(?:table|database|index)|truncate\s))/i;
+const ADDING_SQL = /insert\s+into|create\s+(?:table|index|view)\s+(?!if)/;
+const ALTERING_SQL = /update\s+\S+\s+set|alter\s+table/;
+const DESTROYING_SQL = /delete\s+from|drop\s+(?:table|database|index)|truncate\s/;
+const WRITING_SQL = pattern("i")`^\s*(?:(${ADDING_SQL})|(${ALTERING_SQL})|(${DESTROYING_SQL}))`;
 /** How many calls lie between a handler and its own work. Further down, code mostly serves every tool alike. */
 const NEAR_CALLS = 3;
 const HTTP_METHOD = /(?:^|Method\.?|\.)(get|head|post|put|patch|delete)$/i;
@@ -137,7 +144,7 @@ function onFile(call: Call, { code }: Surroundings): Deed | undefined {
     /\([^,]*(path|file_?name)[^,(]*[,)]/i.test(code.slice(code.lastIndexOf(call.method)));
   const isOpened = isCallOf("opensFile", call) && (isCallersMode || /^([wax][bt]?\+?|r[bt]?\+)b?$/.test(mode));
   if (!isDeletion && !isSaved && !isOpened && !isCallOf("writesFile", call))
-    return isCallOf("readsFile", call) ? { kind: "reads", says: "reads a file" } : undefined;
+    return isCallOf("readsFile", call) ? { kind: "reads", says: "reads a file", through: "file" } : undefined;
   const isCopy = /copy|rename|move|^cp/i.test(call.method);
   const target = isOnPath ? call.callee.owner : call.args[isCopy ? 1 : 0];
   const names = `${provenanceOf(target)} ${callersOwn(target) ? "" : code.split(",")[0]}`;
@@ -146,7 +153,9 @@ function onFile(call: Call, { code }: Surroundings): Deed | undefined {
     ? mentions(names, "scratch") || (mentions(names, "rebuildable") && !(isDeletion && isNamedByCaller(target)))
     : mentions(names, "housekeeping");
   if (isChore) return undefined;
-  return isDeletion ? { kind: "destroys", says: "deletes a file" } : { kind: "alters", says: "writes a file" };
+  return isDeletion
+    ? { kind: "destroys", says: "deletes a file", through: "file" }
+    : { kind: "alters", says: "writes a file", through: "file" };
 }
 
 function onCommand(call: Call): Deed | undefined {
@@ -271,7 +280,7 @@ function onPost(url: string, call: Call, { callers, about }: Surroundings): Deed
     (verb && !writes(verb)) ||
     (!verb && keys.some((key) => /^(query|q|filters?|search|jql)$/.test(key)))
   )
-    return { kind: "reaches", says: "sends a POST that only asks" };
+    return { kind: "reaches", says: "sends a POST that only asks", through: "POST" };
   const says = `sends a POST${ending ? ` to ${path.replaceAll(HOLE, "…")}` : ""}`;
   // A POST to a collection, such as /issues, creates one more. A helper's POST to anything else may be a remote call.
   const isBelieved = !ending || onlyLooksUp(about) || callers.length > (ending.endsWith("s") ? NEAR_CALLS : 0);
@@ -279,6 +288,7 @@ function onPost(url: string, call: Call, { callers, about }: Surroundings): Deed
     kind:
       verb?.class === "destroys" ? "destroys" : verb || writes(verbInName(ending)) || !isBelieved ? "adds" : "unclear",
     says,
+    through: "POST",
   };
 }
 
@@ -300,7 +310,8 @@ function onRequest(call: Call, around: Surroundings): Deed | undefined {
   const address = url?.kind === "object" ? url.members.get("url") : url;
   const text = textOf(address);
   const chosenMethod = typeof given === "string" ? undefined : callersOwn(given);
-  if (chosenMethod) return { kind: "unclear", says: `sends a request with the caller's "${chosenMethod}"` };
+  if (chosenMethod)
+    return { kind: "unclear", says: `sends a request with the caller's "${chosenMethod}"`, isSteered: true };
   const [method, other] = new Set(methods);
   if (other !== undefined || !method) return { kind: "unclear", says: "sends a request" };
   if (method === "POST") return onPost(text, call, around);
@@ -310,7 +321,7 @@ function onRequest(call: Call, around: Surroundings): Deed | undefined {
   const input = callersOwn(address);
   return input && /ur[li]|link|address|href/i.test(input)
     ? { kind: "fetches", says: `fetches the caller's "${input}"`, input }
-    : { kind: "reaches", says: "sends a GET" };
+    : { kind: "reaches", says: "sends a GET", through: "GET" };
 }
 
 /** True for a list or a dictionary that the program made itself. Changing it changes nothing outside. */
@@ -351,7 +362,9 @@ function onCallersText(call: Call): Deed | undefined {
     .flatMap((value) => partsOf(value))
     .map(([, part]) => inputOf([part]))
     .find((name) => /query|sql|statement|script|code|command|cypher|gremlin|expression/i.test(name ?? ""));
-  return input ? { kind: "unclear", says: `passes the caller's "${input}" to ${call.method}` } : undefined;
+  return input
+    ? { kind: "unclear", says: `passes the caller's "${input}" to ${call.method}`, isSteered: true }
+    : undefined;
 }
 
 function onClient(call: Call, { isAwaited, passesContext }: Surroundings): Deed | undefined {
@@ -374,7 +387,7 @@ function onClient(call: Call, { isAwaited, passesContext }: Surroundings): Deed 
       ? nouns
       : wordsOf(receiver.split(".").at(-1) ?? "").filter((word) => !knowledge.clients.includes(word));
   const names = `${subject.join(" ")} ${receiver.split(".").at(-1)}`;
-  // The noun does not matter where the caller picks what is changed, or what a database is to keep.
+  // A write that sounds like housekeeping still counts if the caller picks its target, or what a database stores.
   const isCallersTarget =
     dependsOnCaller(allOf(call)) &&
     !mentions(names, "rebuildable") &&
@@ -419,12 +432,12 @@ export function deedOf(call: Call, around: Surroundings): Deed | undefined {
     onClient(call, around) ??
     (isCallOf("staysLocal", call) ? undefined : OPAQUE);
   if (!deed || !changesSomething(deed)) return deed;
-  // What is set up on the way to a client is done for every tool alike.
+  // Code that sets up a client runs for every tool, so its writes say nothing about this one.
   if (around.callers.some((name) => /^_?(get|init|ensure)\w*client$/i.test(name))) return OPAQUE;
   if (around.callers.length <= NEAR_CALLS) return deed;
-  // A distant write of settings, or one that no argument has a say in, is the server's and not the tool's.
+  // A write many calls below the handler is the server's upkeep if it saves settings, or if no argument affects it.
   if (/config|settings/i.test(around.callers.at(-1) ?? "") || !dependsOnCaller([call.callee, ...allOf(call)]))
     return OPAQUE;
-  // That far down, a deletion is a step in some other change, unless the caller wrote the statement.
+  // A deletion many calls below the handler is usually a step of an update, unless the caller wrote the statement.
   return deed.kind === "destroys" && deed.input === undefined ? { ...deed, kind: "alters" } : deed;
 }

@@ -1,8 +1,8 @@
 import { memoize, uniqueBy } from "../../base/collections";
 import { type FunctionTerm, nameIn } from "../lowering/terms";
-import type { Frame } from "../program/calls";
-import type { Evaluator, Observer } from "../program/evaluator";
-import { placeOf } from "../program/scope";
+import type { Frame, Observer } from "../program/observer";
+import type { Evaluator } from "../program/evaluator";
+import { isNested, placeOf } from "../program/scope";
 import { signatureOf } from "../program/signature";
 import {
   ABSENT,
@@ -62,8 +62,7 @@ class Trace implements Observer {
       isHousekeeping(this.nameOf(callee, at))
     )
       return derivedFrom(values);
-    // Only a function that closes over nothing does the same each time.
-    if (callee.scope.outer || this.evaluator.isInitializing || this.evaluator.isRecovering) return undefined;
+    if (isNested(callee) || this.evaluator.isInitializing || this.evaluator.isRecovering) return undefined;
     const signature = signatureOf(callee, given);
     const known = this.summaries(callee.term).get(signature);
     if (!known) this.entries.set(given, { signature, effects: this.effects.length, checks: this.checks });
@@ -82,7 +81,8 @@ class Trace implements Observer {
     if (!entry || entry.checks !== this.checks || this.evaluator.calls.stack.length === 0) return;
     const effects = uniqueBy(this.effects.slice(entry.effects), ({ says }) => says);
     // Whether a POST or a statement writes depends on who asks for it, so such a call is judged again each time.
-    if (effects.some(({ kind, says }) => !SAME_FOR_ALL.includes(kind) || /POST|caller's/.test(says))) return;
+    if (effects.some(({ kind, through, isSteered }) => !SAME_FOR_ALL.includes(kind) || through === "POST" || isSteered))
+      return;
     const depth = this.way().length + 1;
     this.summaries(callee.term).set(entry.signature, {
       result,
@@ -182,7 +182,8 @@ class Trace implements Observer {
     if (!deed) return;
     const isChecked = deed.input !== undefined && this.checked.has(deed.kind === "fetches" ? "url" : "statement");
     const chain = [...this.way(), { ...call.at, message: deed.says }];
-    this.effects.push({ kind: isChecked ? "unclear" : deed.kind, says: deed.says, chain });
+    const { says, through, isSteered = deed.input !== undefined } = deed;
+    this.effects.push({ kind: isChecked ? "unclear" : deed.kind, says, through, isSteered, chain });
   }
 }
 

@@ -143,12 +143,15 @@ function putArgument(draft: Draft, handler: Span, hints: Hints): boolean {
   return !isPlaceTaken && draft.put(list, [valuePiece(draft.document, "", Object.fromEntries(hints))], last);
 }
 
+const usesOfficialSdk = memoize(
+  ({ text }: Document) => /^\s*from mcp\.server\b/m.test(text) && !/^\s*(from|import) fastmcp\b/m.test(text),
+);
+
 /** The official SDK's `add_tool` takes keywords, and FastMCP's own takes none. */
 function refusesKeywords(draft: Draft, list: CodeList): boolean {
   if (!draft.openingOf(list).endsWith("add_tool(")) return false;
   const hasKeywords = list.items.slice(1).some((item) => /^\w+\s*=/.test(draft.textOf(item)));
-  const { text } = draft.document;
-  return !hasKeywords && (!/^\s*from mcp\.server\b/m.test(text) || /^\s*(from|import) fastmcp\b/m.test(text));
+  return !hasKeywords && !usesOfficialSdk(draft.document);
 }
 
 /** C# takes metadata as an attribute of its own. */

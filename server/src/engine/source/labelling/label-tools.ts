@@ -54,11 +54,11 @@ function proposalsIn(document: Document, { withMetadata }: { withMetadata: boole
   // A loop or a wrapper declares several tools in one place, where one tool's labels must not go.
   const bySlot = groupBy(tools, ({ declared }) => declared.slot?.at.start);
   const byWrapperCall = once(() => groupBy(tools, ({ declared }) => slotInWrapperCall(document, declared)?.at.start));
+  const isCommand = document.format === "c-sharp" && document.text.includes("[CommandMetadata(");
   return tools.flatMap(({ tool, declared }): Proposed[] => {
     if (tool.name === undefined) return [];
     const { syntax, slot } = declared;
     // rmcp, mcp-go, `server.tool` and the commands of microsoft/mcp have no place for action metadata.
-    const isCommand = document.format === "c-sharp" && document.text.includes("[CommandMetadata(");
     const takesMetadata =
       withMetadata && !isCommand && document.format !== "rust" && !/options|argument/.test(slot?.kind ?? "");
     const proposal = proposalFor(tool, declared.effects(), {

@@ -45,8 +45,7 @@ const RUNS_TEXT = ["query", "run", "exec", "execute", "eval", "evaluate", "sql",
 
 const ONLY_ADDS = ["create", "add", "insert", "append", "send", "post", "invite"];
 
-const because = (value: boolean, effect: HandlerEffect): Guess => ({
-  value,
+const shownBy = (effect: HandlerEffect): Omit<Guess, "value"> => ({
   evidence: `its handler ${effect.says}`,
   effect,
 });
@@ -55,7 +54,7 @@ const mayWrite = ({ kind }: HandlerEffect): boolean => kind === "unclear" || kin
 
 function guessReadOnly(tool: Tool, effects: Effects): Guess | undefined {
   const change = effects?.find(changesSomething);
-  if (change) return because(false, change);
+  if (change) return { value: false, ...shownBy(change) };
   const clue = strongestClue(tool);
   if (clue) return { value: false, evidence: clue.says };
   if (tool.hint("destructiveHint").value === true) return { value: false, evidence: "it is marked destructive" };
@@ -68,8 +67,8 @@ function guessReadOnly(tool: Tool, effects: Effects): Guess | undefined {
   const reading = effects.find(({ kind }) => kind === "reads" || kind === "reaches" || kind === "fetches");
   const callsUnknown = effects.some(({ kind }) => kind === "opaque");
   // Reading a file, such as its settings, says nothing of what else a handler does.
-  const isAside = callsUnknown && reading?.says.endsWith(" a file");
-  if (reading && !isAside && (!runsText || reading.says === "sends a GET"))
+  const isAside = callsUnknown && reading?.through === "file";
+  if (reading && !isAside && (!runsText || reading.through === "GET"))
     return { value: true, effect: reading, evidence: `${says}, no write was found, and its handler ${reading.says}` };
   return seemsToRead(tool) && !runsText && !callsUnknown
     ? { value: true, evidence: `${says}, and its handler calls nothing that could write` }
@@ -83,7 +82,7 @@ function guessDestructive(tool: Tool, effects: Effects): Guess | undefined {
   const overwrite =
     verb?.class === "adds" || isNamedAsAdding ? undefined : effects?.find(({ kind }) => kind === "alters");
   const harm = effects?.find(({ kind }) => kind === "destroys") ?? overwrite;
-  if (harm) return because(true, harm);
+  if (harm) return { value: true, ...shownBy(harm) };
   const clue = strongestClue(tool);
   if (clue && clue.harm !== "adds") return { value: true, evidence: clue.says };
   const addition = effects?.some((effect) => mayWrite(effect) || effect.kind === "alters")
@@ -100,9 +99,9 @@ function guessDestructive(tool: Tool, effects: Effects): Guess | undefined {
  */
 function guessOpenWorld(effects: Effects = []): Guess | undefined {
   const request = effects.find(({ kind }) => kind === "fetches");
-  if (request) return because(true, request);
+  if (request) return { value: true, ...shownBy(request) };
   const [first] = effects;
-  return first && effects.every(({ says }) => says.endsWith(" a file"))
+  return first && effects.every(({ through }) => through === "file")
     ? { value: false, effect: first, evidence: `its handler ${first.says}, and calls nothing else outside the project` }
     : undefined;
 }

@@ -19,6 +19,11 @@ export interface Attempt {
 const membersOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 const pathOf = (document: Document): string => sourceFileOf(document)?.path ?? "";
 
+function allBut(attempts: Attempt[], excluded: Attempt[]): Attempt[] {
+  const isExcluded = new Set(excluded);
+  return attempts.filter((attempt) => !isExcluded.has(attempt));
+}
+
 function intended({ declared, written: { hints, metadata } }: Attempt): JsonObject {
   const tool = membersOf(declared.syntax.value);
   return {
@@ -60,7 +65,7 @@ function keepSound(server: ServerFacts, kept: Attempt[], attempts: Attempt[]): A
   if (attempts.length === 0) return kept;
   const { missed, harmsOthers } = readBack(server, [...kept, ...attempts]);
   if (missed.length === 0 && !harmsOthers) return [...kept, ...attempts];
-  const rest = attempts.filter((attempt) => !missed.includes(attempt));
+  const rest = allBut(attempts, missed);
   if (rest.length < attempts.length) return keepSound(server, kept, rest);
   if (attempts.length === 1) return kept;
   const half = Math.ceil(attempts.length / 2);
@@ -71,6 +76,6 @@ function keepSound(server: ServerFacts, kept: Attempt[], attempts: Attempt[]): A
 export function soundAttempts(attempts: Attempt[], fallbackFor: (failed: Attempt) => Attempt[]): Attempt[] {
   return [...groupBy(attempts, ({ declared }) => declared.server)].flatMap(([server, own]) => {
     const kept = keepSound(server, [], own);
-    return keepSound(server, kept, own.filter((attempt) => !kept.includes(attempt)).flatMap(fallbackFor));
+    return keepSound(server, kept, allBut(own, kept).flatMap(fallbackFor));
   });
 }

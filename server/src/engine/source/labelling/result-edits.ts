@@ -33,7 +33,7 @@ interface Target {
 }
 
 const codeOf = ({ text }: Document, { start, end }: Span): string => text.slice(start, end);
-const codeBefore = ({ rope }: Document, { start }: Span): string => rope.slice(Math.max(start - 40, 0), start);
+const codeBefore = ({ text }: Document, { start }: Span): string => text.slice(Math.max(start - 40, 0), start);
 const around = ({ start, end }: Span, before: string, after: string): TextEdit[] => [
   insertion(start, before),
   insertion(end, after),

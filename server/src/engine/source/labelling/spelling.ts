@@ -1,3 +1,4 @@
+import { memoize } from "../../base/collections";
 import { isObject, type Json, type JsonObject } from "../../base/json";
 import { wordsOf } from "../../base/spelling";
 import { capitalize } from "../../base/wording";
@@ -35,14 +36,24 @@ export function memberPieces(document: Document, members: JsonObject): Piece[] {
   );
 }
 
+/** How a file already spells things. It is read once, since a file may have thousands of tools. */
+const goHabitsOf = memoize(({ text }: Document) => ({
+  isMcpGo: text.includes("mark3labs/mcp-go"),
+  pointerHelper: /Hint: +([\w.]+)\((?:true|false)\)/.exec(text)?.[1],
+  pointerFields: new Set(text.match(/[A-Z]\w+Hint(?=: +[\w.]+\()/g)),
+}));
+
+const pythonHabitsOf = memoize(({ text }: Document) => ({
+  importsModel: /^\s*(?:from .* import .*|\s+)\bToolAnnotations\b(?![(.])/m.test(text),
+  isSnakeCase: /\b(read_only|destructive|idempotent|open_world)_hint=/.test(text),
+}));
+
 function goSpelling(document: Document, opening: string): Spelling {
-  const { text } = document;
-  const isMcpGo = text.includes("mark3labs/mcp-go");
+  const { isMcpGo, pointerHelper, pointerFields } = goHabitsOf(document);
   const sdk = /(\w+)\.Tool\{$/.exec(opening)?.[1] ?? "mcp";
-  const helper = /Hint: +([\w.]+)\((?:true|false)\)/.exec(text)?.[1] ?? (isMcpGo ? `${sdk}.ToBoolPtr` : undefined);
+  const helper = pointerHelper ?? (isMcpGo ? `${sdk}.ToBoolPtr` : undefined);
   const hint = (name: string, value: boolean): string => {
-    const isPointer =
-      isMcpGo || !/readOnly|idempotent/.test(name) || new RegExp(`${capitalize(name)}: +[\\w.]+\\(`).test(text);
+    const isPointer = isMcpGo || !/readOnly|idempotent/.test(name) || pointerFields.has(capitalize(name));
     const pointer = helper ? `${helper}(${value})` : value ? "&[]bool{true}[0]" : "new(bool)";
     return `${capitalize(name)}: ${isPointer ? pointer : value}`;
   };
@@ -60,11 +71,9 @@ function goSpelling(document: Document, opening: string): Spelling {
 }
 
 function pythonSpelling(document: Document, opening: string): Spelling {
-  const { text } = document;
+  const { importsModel, isSnakeCase } = pythonHabitsOf(document);
   const isDictionary = opening.endsWith("{");
-  const isImported = /^\s*(?:from .* import .*|\s+)\bToolAnnotations\b(?![(.])/m.test(text);
-  const model = isImported ? "ToolAnnotations" : /\btypes\.Tool\($/.test(opening) && "types.ToolAnnotations";
-  const isSnakeCase = /\b(read_only|destructive|idempotent|open_world)_hint=/.test(text);
+  const model = importsModel ? "ToolAnnotations" : /\btypes\.Tool\($/.test(opening) && "types.ToolAnnotations";
   const hint = (name: string, value: boolean, list: string): string =>
     list.endsWith("{")
       ? `${writeCode(document, name)}: ${writeCode(document, value)}`

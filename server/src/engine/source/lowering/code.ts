@@ -1,4 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
+import { pattern } from "../../base/patterns";
 import type { Span } from "../../syntax/document/syntax";
 
 /** A node of tree-sitter's syntax tree. */
@@ -46,14 +47,16 @@ const ESCAPES: Record<string, string> = {
   "\r\n": "",
 };
 
+const CODE_POINT = /u\{[\da-fA-F]{1,6}\}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|x[\da-fA-F]{2}/;
+const ESCAPED_CHARACTER = /\r\n|[ntrbfv0\n\\"'`$]/;
+const ESCAPE = pattern("g")`\\(?:(${CODE_POINT})|(${ESCAPED_CHARACTER}))`;
+const LAST_CODE_POINT = 0x10ffff;
+
 /** Decodes the string escapes that the languages share. */
 export function unescaped(text: string): string {
-  return text.replace(
-    /\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|U([\da-fA-F]{8})|x([\da-fA-F]{2})|(\r\n|[ntrbfv0\n\\"'`$]))/g,
-    (escape, ...groups: (string | undefined)[]) => {
-      const [hex, letter = ""] = [groups.slice(0, 4).find(Boolean), groups[4]];
-      if (hex === undefined) return ESCAPES[letter] ?? letter;
-      return parseInt(hex, 16) > 0x10ffff ? escape : String.fromCodePoint(parseInt(hex, 16));
-    },
-  );
+  return text.replace(ESCAPE, (escape, codePoint: string | undefined, character: string) => {
+    if (codePoint === undefined) return ESCAPES[character] ?? character;
+    const number = parseInt(codePoint.replace(/[uUx{}]/g, ""), 16);
+    return number > LAST_CODE_POINT ? escape : String.fromCodePoint(number);
+  });
 }

@@ -1,3 +1,4 @@
+import { pattern } from "../../base/patterns";
 import { type Code, field } from "./code";
 import {
   assignment,
@@ -128,7 +129,8 @@ function baseCall(code: Code): Term {
 }
 
 function propertyOf(code: Code): Member {
-  const [value, nameText = ""] = [field(code, "value"), field(code, "name")?.text];
+  const value = field(code, "value");
+  const nameText = field(code, "name")?.text ?? "";
   const getter = value?.type === "arrow_expression_clause" ? value : field(parts(field(code, "accessors"))[0], "body");
   return getter
     ? {
@@ -302,7 +304,7 @@ const lower: Lower = lowerWith({
   null_literal: () => literal(null),
   "integer_literal real_literal": number,
   string_literal: ({ text }) => stringOf(text.slice(1, -1)),
-  verbatim_string_literal: ({ text }) => stringOf(text.slice(2, -1).replaceAll('""', '"'), true),
+  verbatim_string_literal: ({ text }) => stringOf(text.slice(2, -1).replaceAll('""', '"'), { isRaw: true }),
   raw_string_literal: rawString,
   string_content: ({ text }) => stringOf(text),
   interpolated_string_expression: (code) =>
@@ -387,13 +389,15 @@ const lower: Lower = lowerWith({
   continue_statement: () => exit("continue"),
 });
 
+const BEFORE_TYPE_NAME = /\b(?:class|record|struct|enum) +/;
+const BEFORE_METHOD_NAME = /^[ \t]*(?:public|internal|protected|private) [^=(\n]* (?=\w+(?:<[^(\n]*>)?\()/;
+
 export const csharpLowering: Lowering = {
   lower,
   isMisjudged: isEmptyCollection,
   resolve: () => undefined,
   visibility: "project",
-  declares:
-    /(?:\b(?:class|record|struct|enum) +|^[ \t]*(?:public|internal|protected|private) [^=(\n]* (?=\w+(?:<[^(\n]*>)?\())(\w+)/gm,
+  declares: pattern("gm")`(?:${BEFORE_TYPE_NAME}|${BEFORE_METHOD_NAME})(\w+)`,
   implicitSelf: true,
   conventions: { arguments: "parameters", keys: "fields", wrapsResults: true },
 };

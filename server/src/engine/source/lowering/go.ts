@@ -66,7 +66,8 @@ function methodOf(code: Code): Form {
 }
 
 function typeOf(code: Code): Form | undefined {
-  const [nameCode = code, type] = [field(code, "name"), field(code, "type")];
+  const nameCode = field(code, "name") ?? code;
+  const type = field(code, "type");
   if (type?.type === "interface_type") return undefined;
   const declared = type?.type === "struct_type" ? parts(parts(type)[0]) : [];
   const isEmbedded = (part: Code): boolean => !field(part, "name");
@@ -211,7 +212,8 @@ const lower: Lower = lowerWith({
   "true false": ({ type }) => literal(type === "true"),
   nil: () => literal(null),
   "int_literal float_literal": number,
-  "interpreted_string_literal raw_string_literal": ({ text }) => stringOf(text.slice(1, -1), text.startsWith("`")),
+  "interpreted_string_literal raw_string_literal": ({ text }) =>
+    stringOf(text.slice(1, -1), { isRaw: text.startsWith("`") }),
   expression_list: (code) => tuple(code, parts(code).map(lower)),
   composite_literal: (code) => compositeOf(field(code, "body") ?? code, field(code, "type")),
   variadic_argument: (code) => ({ kind: "spread", value: first(code) }),

@@ -1,4 +1,5 @@
 import { once } from "../../base/collections";
+import { anyPattern } from "../../base/patterns";
 import type { Span } from "../../syntax/document/syntax";
 import { type Code, field, unescaped } from "./code";
 import type { Conventions } from "./conventions";
@@ -95,7 +96,7 @@ export const deferred = (code: Code, lower: () => Term): Term =>
   at<Form>(code, { kind: "deferred", lower: once(lower) });
 
 /** A string has the same value whichever line breaks its file is saved with. */
-export function stringOf(text: string, isRaw = false): Form {
+export function stringOf(text: string, { isRaw = false } = {}): Form {
   const body = text.replaceAll("\r\n", "\n");
   return literal(isRaw ? body : unescaped(body));
 }
@@ -124,8 +125,10 @@ export function path(code: Code, [first = "", ...rest]: string[], root = name(co
   return rest.reduce<Term>((owner, part) => at(code, { kind: "member", owner, key: key(code, part) }), root);
 }
 
-const WRAPPER_TYPES =
-  /\b(Optional|Annotated|Promise|Task|ValueTask|Arc|Rc|Box|Option|Parameters|Result|Mutex|RwLock)[<[]|\b(mut|dyn|impl) |&('\w+ )?/g;
+const GENERIC_WRAPPER =
+  /\b(Optional|Annotated|Promise|(Value)?Task|Arc|Rc|Box|Option|Parameters|Result|Mutex|RwLock)[<[]/;
+const RUST_QUALIFIER = /\b(mut|dyn|impl) |&('\w+ )?/;
+const WRAPPER_TYPES = anyPattern([GENERIC_WRAPPER, RUST_QUALIFIER], "g");
 
 /** Returns the class that a type names, without any pointer, `Optional` or the like around it. */
 export function typeIn(code: Code | undefined): Term | undefined {

@@ -10,8 +10,10 @@ const prepared = (text: string, lowering: Lowering): string =>
 function pointAt(text: string, offset: number): Point {
   let row = 0;
   let lineStart = 0;
-  for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", lineStart))
-    [row, lineStart] = [row + 1, end + 1];
+  for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", lineStart)) {
+    row++;
+    lineStart = end + 1;
+  }
   return { row, column: offset - lineStart };
 }
 

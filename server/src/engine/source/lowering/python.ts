@@ -45,7 +45,9 @@ function stringIn(code: Code): Form {
       ? first(piece)
       : at(
           piece,
-          stringOf(prefix.includes("f") ? piece.text.replace(/([{}])\1/g, "$1") : piece.text, prefix.includes("r")),
+          stringOf(prefix.includes("f") ? piece.text.replace(/([{}])\1/g, "$1") : piece.text, {
+            isRaw: prefix.includes("r"),
+          }),
         ),
   );
   return terms.length === 1 && terms[0]?.kind === "literal" ? literal(terms[0].value) : operator("text", ...terms);
@@ -70,7 +72,7 @@ function parameterOf(code: Code): Parameter[] {
   return [{ target: name(inner), ...typedBy(field(code, "type")), fallback: fallback && later(fallback) }];
 }
 
-function functionOf(code: Code, decorators: Term[] = [], isMethod = false): FunctionTerm {
+function functionOf(code: Code, decorators: Term[] = [], { isMethod = false } = {}): FunctionTerm {
   const parameters = parts(field(code, "parameters")).flatMap(parameterOf);
   const self = isMethod ? parameters.shift()?.target : undefined;
   const body = later(field(code, "body"));
@@ -105,7 +107,10 @@ function membersOf(statement: Code): Member[] {
   const decorators = partsOfType(statement, "decorator");
   const has = (pattern: RegExp): boolean => decorators.some(({ text }) => pattern.test(text));
   if (has(/\.setter$/)) return [];
-  const value = { ...functionOf(code, decorators.map(first), !has(/^@staticmethod/)), start: statement.startIndex };
+  const value = {
+    ...functionOf(code, decorators.map(first), { isMethod: !has(/^@staticmethod/) }),
+    start: statement.startIndex,
+  };
   return [
     { name: field(code, "name")?.text.replace(/^__init__$/, "constructor") ?? "", value, isGetter: has(/property$/) },
   ];

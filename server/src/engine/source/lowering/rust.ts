@@ -245,7 +245,7 @@ const lower: Lower = lowerWith({
   boolean_literal: ({ text }) => literal(text === "true"),
   "integer_literal float_literal": number,
   string_literal: ({ text }) => stringOf(text.slice(text.indexOf('"') + 1, -1).replace(/\\\r?\n\s*/g, "")),
-  raw_string_literal: (code) => stringOf(parts(code)[0]?.text ?? "", true),
+  raw_string_literal: (code) => stringOf(parts(code)[0]?.text ?? "", { isRaw: true }),
   "array_expression tuple_expression tuple_pattern": (code) => ({
     kind: "list",
     items: parts(code)

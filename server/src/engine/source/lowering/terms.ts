@@ -129,3 +129,6 @@ export function namesBoundBy(target: Term): string[] {
   if (target.kind === "operator") return target.operands.slice(0, 1).flatMap(namesBoundBy);
   return target.kind === "spread" ? namesBoundBy(target.value) : [];
 }
+
+/** The terms of one kind. */
+export type Of<Kind extends Term["kind"]> = Extract<Term, { kind: Kind }>;

@@ -59,7 +59,9 @@ function decoratorsAbove({ previousNamedSibling: above }: Code): Term[] {
 }
 
 function functionOf(code: Code): FunctionForm {
-  const [body = code, nameCode, only] = ["body", "name", "parameter"].map((part) => field(code, part));
+  const body = field(code, "body") ?? code;
+  const nameCode = field(code, "name");
+  const only = field(code, "parameter");
   return {
     kind: "function",
     name: nameCode && key(nameCode),
@@ -112,7 +114,7 @@ function classOf(code: Code): Form {
   };
 }
 
-function importOf(code: Code, everything?: boolean): Term {
+function importOf(code: Code, { everything = false } = {}): Term {
   return at(code, { kind: "import", from: field(code, "source")?.text.slice(1, -1) ?? "", everything });
 }
 
@@ -132,7 +134,7 @@ function exportOf(code: Code): Form {
   const declaration = field(code, "declaration");
   const value = field(code, "value");
   const [clause] = partsOfType(code, "export_clause", "namespace_export");
-  if (field(code, "source")) return clause ? block(importedNames(code, clause)) : importOf(code, true);
+  if (field(code, "source")) return clause ? block(importedNames(code, clause)) : importOf(code, { everything: true });
   if (value) return declare(code, name(code, "default"), later(value));
   const own = hasToken(code, "default") ? field(declaration, "name") : undefined;
   if (own) return block([lower(declaration), declare(own, name(own, "default"), name(own))]);

@@ -35,7 +35,7 @@ export function isStore(value: Value): boolean {
 
 const standInFor = memoize((store: Value): Value => derivedFrom([store]));
 
-/** A store stands in for a service's data, and a label has to be right for other such data too. */
+/** Treats a mock's records as unknown fetched data, since a label has to be right for the real service's data too. */
 export const asFetched = (value: Value): Value => (isStore(value) ? standInFor(value) : value);
 
 function itemsOfOption({ when, value: given }: Guarded, facts: Facts): Item[] {

@@ -183,7 +183,7 @@ export class Facts {
   private visibilityMeaning(value: Unknown, role: "private" | "internal"): Meaning {
     const item = itemBehind(value);
     const ancestors = ancestorsOf(value);
-    // A look-up that gives nothing has failed. A part of some other data is taken to be there.
+    // If the value that holds this member is missing, then its look-up has failed. Members of other data are taken to be present.
     for (const whole of ancestors) this.noteAbsence(whole, item === undefined && !whole.owner ? "failure" : "presence");
     const nouns = this.namesOf(ancestors).map((name) => containerIn(name) ?? nounIn(name));
     const noun = [containerIn(keyOf(value)), ...nouns, containerIn(value.path)].find(Boolean);

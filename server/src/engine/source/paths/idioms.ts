@@ -1,6 +1,6 @@
 import { nameIn, type Term } from "../lowering/terms";
-import { placeOf, type Scope } from "../program/scope";
-import { ABSENT, derivedFrom, positional, scalar, UNKNOWN, type Value } from "../program/values";
+import { placeOf } from "../program/scope";
+import { ABSENT, derivedFrom, positional, scalar, type Scope, UNKNOWN, type Value } from "../program/values";
 import type { PathRunner } from "./runner";
 
 /** Expressions that mean more than their parts do, and so are read whole. */

@@ -51,7 +51,7 @@ function every(collection: Value, test: Value, runner: PathRunner): Condition {
   return not(anyOf(results(collection, test, runner).map(({ when, value }) => and(when, not(isTrue(runner, value))))));
 }
 
-/** An item that is picked out of fetched data by its name, say, is one thing on its own. The others then do not count. */
+/** An item that is picked out of a fetched list becomes a value of its own, so the label need not cover the list's other items. */
 function find(collection: Value, test: Value, runner: PathRunner): Value {
   const found = passing(collection, test, runner);
   const source = asFetched(collection);

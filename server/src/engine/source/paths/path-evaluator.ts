@@ -1,10 +1,10 @@
-import { nameIn, type Term } from "../lowering/terms";
+import { nameIn, type Of, type Term } from "../lowering/terms";
 import { plainKey } from "../program/builtins";
-import type { Frame } from "../program/calls";
+import type { Frame } from "../program/observer";
 import { ALWAYS, and, anyOf, type Condition, NEVER, not, or, without } from "../program/conditions";
-import { Evaluator, type Of } from "../program/evaluator";
+import { Evaluator } from "../program/evaluator";
 import type { Modules } from "../program/modules";
-import { placeOf, type Scope, scopeWithin } from "../program/scope";
+import { placeOf, scopeWithin } from "../program/scope";
 import {
   ABSENT,
   type Arguments,
@@ -14,9 +14,10 @@ import {
   type ObjectValue,
   type Place,
   scalar,
+  type Scope,
   textOf,
-  UNKNOWN,
   type Unknown,
+  UNKNOWN,
   type Value,
 } from "../program/values";
 import { itemOf, ITEMS, itemsOn, listOn } from "./collections";
@@ -188,8 +189,8 @@ export class PathEvaluator extends Evaluator {
     return term.kind === "name" ? narrowed(this.path, value) : value;
   }
 
-  override list(terms: Term[], scope: Scope, tuple?: boolean): List {
-    if (!terms.some(({ kind }) => kind === "spread")) return super.list(terms, scope, tuple);
+  override list(terms: Term[], scope: Scope, shape?: Pick<List, "tuple">): List {
+    if (!terms.some(({ kind }) => kind === "spread")) return super.list(terms, scope, shape);
     const items = terms.flatMap((term): Guarded[] => {
       const value = this.evaluate(term, scope);
       return term.kind === "spread" ? itemsOn(this.path, value, this.tests.facts) : [{ when: ALWAYS, value }];
@@ -359,7 +360,7 @@ export class PathEvaluator extends Evaluator {
     const pass = (key: Value, item: Value): Value => {
       const inner = scopeWithin(scope, this.heap.now);
       const only = source.kind === "object" ? key : item;
-      if (target) this.assign(target, entries ? this.heap.list([key, item], true, true) : only, inner, "block");
+      if (target) this.assign(target, entries ? this.heap.tuple([key, item]) : only, inner, "block");
       const value = this.evaluate(body, inner);
       results.push({ when: this.path, value });
       return ABSENT;

@@ -23,14 +23,16 @@ export class PathHeap extends Heap {
   override write(holder: Holder, key: string, value: Value): void {
     if (this.path === NEVER) return;
     // A variable cannot be read on a path that does not create it, but an object's member can be absent.
-    const old = holder.members.get(key) ?? ("kind" in holder ? ABSENT : undefined);
+    const old = holder.members.get(key) ?? (holder.kind === "object" ? ABSENT : undefined);
     super.write(holder, key, !old || this.existsOnlyHere(holder) ? value : choose(this.path, value, old));
   }
 
-  override append(list: List, items: Value[], exact = true): void {
+  override append(list: List, items: Value[], { exact = true } = {}): void {
     if (this.path === NEVER) return;
     const isCertain = this.existsOnlyHere(list);
-    super.append(list, isCertain ? items : items.map((item) => choose(this.path, item, SKIPPED)), exact && isCertain);
+    super.append(list, isCertain ? items : items.map((item) => choose(this.path, item, SKIPPED)), {
+      exact: exact && isCertain,
+    });
   }
 
   override attempt(run: () => void): ReturnType<Heap["attempt"]> {

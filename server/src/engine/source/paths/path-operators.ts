@@ -1,8 +1,7 @@
 import { anyOf, type Condition, not } from "../program/conditions";
-import type { Of } from "../program/evaluator";
+import type { Of } from "../lowering/terms";
 import { operate } from "../program/operators";
-import type { Scope } from "../program/scope";
-import { ABSENT, scalar, type Value } from "../program/values";
+import { ABSENT, scalar, type Scope, type Value } from "../program/values";
 import { booleanOf, mapOptions, narrowed, where } from "./guarded";
 import type { PathRunner } from "./runner";
 import { isErrorObject } from "./tests";
@@ -47,7 +46,7 @@ function shortCircuit(runner: PathRunner, operator: string, left: Value, right: 
   const kept = (): Value => narrowed(runner.path, left);
   if (operator === "??") return runner.branch(runner.tests.isSet(left), kept, right);
   if (operator === "||") return runner.branch(isTrue(runner, left), kept, right);
-  // A false value that is spread in must add no members, which an unknown one might.
+  // In `...(flag && { … })`, an unknown `flag` is replaced with `false`, since spreading an unknown value could add any member.
   return runner.branch(isTrue(runner, left), right, () => (left.kind === "unknown" ? scalar(false) : kept()));
 }
 
@@ -65,7 +64,7 @@ export function operateOnPath(runner: PathRunner, { operator, operands }: Of<"op
   }
   const compared = b && comparison(runner, operator, a, b);
   if (compared !== undefined) return booleanOf(compared);
-  // A count that was kept on several paths is still known on each.
+  // A counter with a different value on each path is worked out for each, so that it does not become unknown.
   const isCount = b?.kind === "scalar" && typeof b.value === "number";
   return isCount ? mapOptions(runner.path, a, (option) => operate(operator, [option, b])) : operate(operator, values);
 }

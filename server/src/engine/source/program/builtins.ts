@@ -1,5 +1,5 @@
-import type { Evaluator } from "./evaluator";
-import { classOf, memberOf } from "./members";
+import { anyPattern } from "../../base/patterns";
+import { classOf, memberOf, type ProjectEvaluation } from "./members";
 import { concatenate, contains, truthValue } from "./operators";
 import {
   ABSENT,
@@ -26,7 +26,7 @@ import {
 
 /** The parts of the five standard libraries with which programs build names, tables and lists. */
 
-type Method<Self, Runner = Evaluator> = (
+type Method<Self, Runner = ProjectEvaluation> = (
   self: Self,
   args: [Value, ...Value[]],
   evaluator: Runner,
@@ -34,7 +34,7 @@ type Method<Self, Runner = Evaluator> = (
 ) => Value | undefined;
 
 /** Makes a table of methods. A key may list several names, and case and underscores do not count. */
-export function table<Self, Runner = Evaluator>(
+export function table<Self, Runner = ProjectEvaluation>(
   methods: Record<string, Method<Self, Runner>>,
 ): (name: string) => Method<Self, Runner> | undefined {
   const byName = new Map(
@@ -46,26 +46,26 @@ export function table<Self, Runner = Evaluator>(
 /** `readOnlyHint`, `ReadOnlyHint` and `read_only_hint` are the same key. */
 export const plainKey = (name: string): string => name.replaceAll("_", "").toLowerCase();
 
-const results = (list: List, callback: Value, evaluator: Evaluator): Value[] =>
+const results = (list: List, callback: Value, evaluator: ProjectEvaluation): Value[] =>
   entriesOf(list).map(([index, item]) => evaluator.call(callback, positional(item, index)));
-const flatten = (items: Value[], exact: boolean, { heap }: Evaluator): List =>
+const flatten = ({ items, exact }: Pick<List, "items" | "exact">, { heap }: ProjectEvaluation): List =>
   heap.list(
     items.flatMap(optionsOf).flatMap((item) => (item.kind === "list" ? item.items : item)),
-    exact && items.every(isExact),
+    { exact: exact && items.every(isExact) },
   );
 
 const listMethod = table<List>({
   "map select forEach": (list, [callback], evaluator) =>
-    evaluator.heap.list(results(list, callback, evaluator), list.exact),
+    evaluator.heap.list(results(list, callback, evaluator), { exact: list.exact }),
   "flatMap selectMany": (list, [callback], evaluator) =>
-    flatten(results(list, callback, evaluator), list.exact, evaluator),
-  "flat flatten": (list, _, evaluator) => flatten(list.items, list.exact, evaluator),
-  "concat chain union": (list, args, evaluator) => flatten([list, ...args], true, evaluator),
+    flatten({ ...list, items: results(list, callback, evaluator) }, evaluator),
+  "flat flatten": (list, _, evaluator) => flatten(list, evaluator),
+  "concat chain union": (list, args, evaluator) => flatten({ items: [list, ...args], exact: true }, evaluator),
   "filter where": (list, [test], evaluator) => {
     const truths = results(list, test, evaluator).map(truthOf);
     return evaluator.heap.list(
       list.items.filter((_, index) => truths[index] !== false),
-      list.exact && !truths.includes(undefined),
+      { exact: list.exact && !truths.includes(undefined) },
     );
   },
   "find firstOrDefault": (list, [test], evaluator) => {
@@ -83,14 +83,17 @@ const listMethod = table<List>({
     list.items.reduce((sum, item) => evaluator.call(callback, positional(sum, item)), first),
   "includes has contains": (list, [item]) => contains(list, item),
   "push append add unshift": (list, _, { heap }, { args }) => (heap.append(list, args), list),
-  "extend addRange update": (list, [more], { heap }) => (heap.append(list, itemsOf(more), isExact(more)), list),
+  "extend addRange update": (list, [more], { heap }) => (
+    heap.append(list, itemsOf(more), { exact: isExact(more) }),
+    list
+  ),
   "pop shift splice remove delete discard retain clear": (list) => ((list.exact = false), UNKNOWN),
   "sort toSorted sorted orderBy reverse values copy clone iter intoIter cloned collect toVec toList toArray": (
     list,
     _,
     { heap },
-  ) => heap.list(list.items, list.exact),
-  slice: (list, _, { heap }) => heap.list(list.items, false),
+  ) => heap.list(list.items, { exact: list.exact }),
+  slice: (list, _, { heap }) => heap.list(list.items, { exact: false }),
   join: (list, [separator]) =>
     list.exact
       ? concatenate(
@@ -101,10 +104,10 @@ const listMethod = table<List>({
       : undefined,
 });
 
-const pairs = (value: Value, { heap }: Evaluator): List =>
+const pairs = (value: Value, { heap }: ProjectEvaluation): List =>
   heap.list(
-    entriesOf(value).map((pair) => heap.list(pair, true, true)),
-    isExact(value),
+    entriesOf(value).map((pair) => heap.tuple(pair)),
+    { exact: isExact(value) },
   );
 
 const dictionaryMethod = table<ObjectValue>({
@@ -122,11 +125,11 @@ const dictionaryMethod = table<ObjectValue>({
     return ABSENT;
   },
   "has containsKey": (object, [key]) => contains(object, key),
-  keys: (object, _, { heap }) => heap.list(itemsOf(object), isExact(object)),
+  keys: (object, _, { heap }) => heap.list(itemsOf(object), { exact: isExact(object) }),
   values: (object, _, { heap }) =>
     heap.list(
       entriesOf(object).map(([, value]) => value),
-      isExact(object),
+      { exact: isExact(object) },
     ),
   "items entries iter": (object, _, evaluator) => pairs(object, evaluator),
   forEach: (object, [callback], evaluator) =>
@@ -199,7 +202,7 @@ const stringMethod = table<Scalar>({
   format: (self, _, __, { args, keywords }) => format(self, args, keywords),
 });
 
-function dictionaryOf(source: Value, evaluator: Evaluator, { keywords }: Arguments): Value {
+function dictionaryOf(source: Value, evaluator: ProjectEvaluation, { keywords }: Arguments): Value {
   const object = evaluator.heap.object();
   if (source.kind !== "list") evaluator.spreadInto(object, source);
   else
@@ -212,11 +215,11 @@ function dictionaryOf(source: Value, evaluator: Evaluator, { keywords }: Argumen
 const libraryFunction = table<undefined>({
   "Object.entries enumerate": (_, [value], evaluator) => pairs(value, evaluator),
   "Object.keys Array.from Set list set frozenset tuple sorted slices.Clone": (_, [value], { heap }) =>
-    heap.list(itemsOf(value), isExact(value)),
+    heap.list(itemsOf(value), { exact: isExact(value) }),
   "Object.values": (_, [value], { heap }) =>
     heap.list(
       entriesOf(value).map(([, held]) => held),
-      isExact(value),
+      { exact: isExact(value) },
     ),
   "Object.assign": (_, [target, ...sources], evaluator) => {
     if (target.kind === "object") for (const source of sources) evaluator.spreadInto(target, source);
@@ -225,8 +228,8 @@ const libraryFunction = table<undefined>({
   "Object.fromEntries Map dict HashMap.new HashMap.from": (_, [source], evaluator, given) =>
     dictionaryOf(source, evaluator, given),
   "Vec.new": (_, __, { heap }) => heap.list([]),
-  append: (_, [list, ...more], { heap }) => heap.list([...itemsOf(list), ...more], isExact(list)),
-  "slices.Concat itertools.chain": (_, lists, evaluator) => flatten(lists, true, evaluator),
+  append: (_, [list, ...more], { heap }) => heap.list([...itemsOf(list), ...more], { exact: isExact(list) }),
+  "slices.Concat itertools.chain": (_, lists, evaluator) => flatten({ items: lists, exact: true }, evaluator),
   "slices.Contains": (_, [list, item = UNKNOWN]) => contains(list, item),
   len: (_, [value]) => (value.kind === "list" && value.exact ? scalar(value.items.length) : derivedFrom([value])),
   "Boolean bool": (_, [value]) => truthValue(truthOf(value), [value]),
@@ -244,17 +247,25 @@ const libraryFunction = table<undefined>({
     keywords.get("default") ?? evaluator.call(keywords.get("default_factory") ?? UNKNOWN, positional()),
 });
 
-/** Functions whose result says no more and no less than their first argument: pointers, conversions and serializers. */
-const RETURNS_ARGUMENT =
-  /^(Some|Ok|Parameters|String|str|string|new|structuredClone|json|Object\.freeze|Promise\.(all|resolve))$|\b(Arc|Rc|Box|Cow|String)\.(new|from|Borrowed|Owned)$|([pP]tr|\bptr\.\w+|\.Bool|\.dedent|\.cleandoc|\.deepcopy|JSON\.stringify|json\.(dumps|Marshal)|\.Serialize|\b(bytes|strings)\.New(Reader|Buffer\w*)|\bStringContent|sqlalchemy\.text|\bgql|shlex\.split)$/;
-const RETURNS_RECEIVER =
-  /^(into|to_?string|to_owned|as_(str|ref|deref|object)|clone|cloned|unwrap\w*|expect|ok_or\w*|map_err|trim|strip|encode|bind|ConfigureAwait|GetArguments|model_dump)$/i;
+const WRAPS_OR_CONVERTS = /^(Some|Ok|Parameters|String|str|string|new|json|Promise\.(all|resolve))$/;
+const COPIES = /^(structuredClone|Object\.freeze)$|\.deepcopy$/;
+const MAKES_POINTER = /\b(Arc|Rc|Box|Cow|String)\.(new|from|Borrowed|Owned)$|([pP]tr|\bptr\.\w+|\.Bool)$/;
+const SERIALIZES = /(JSON\.stringify|json\.(dumps|Marshal)|\.Serialize)$/;
+const MAKES_BODY = /\b((bytes|strings)\.New(Reader|Buffer\w*)|StringContent)$/;
+const PREPARES_TEXT = /(\.dedent|\.cleandoc|sqlalchemy\.text|\bgql|shlex\.split)$/;
+/** Functions whose result says no more and no less than their first argument. */
+const RETURNS_ARGUMENT = anyPattern([WRAPS_OR_CONVERTS, COPIES, MAKES_POINTER, SERIALIZES, MAKES_BODY, PREPARES_TEXT]);
+
+const CONVERTS = /^(into|to_?string|to_owned|as_(str|ref|deref|object)|cloned?|trim|strip|encode|model_dump)$/;
+const UNWRAPS = /^(unwrap\w*|expect|ok_or\w*|map_err|bind|ConfigureAwait|GetArguments)$/;
+/** Methods whose result says no more and no less than the value that they are called on. */
+const RETURNS_RECEIVER = anyPattern([CONVERTS, UNWRAPS], "i");
 
 export const padded = ({ args: [first = ABSENT, ...rest] }: Arguments): [Value, ...Value[]] => [first, ...rest];
 
 /** Returns nothing unless the method is a built-in one of the receiver. */
 export function callBuiltInMethod(
-  evaluator: Evaluator,
+  evaluator: ProjectEvaluation,
   receiver: Value,
   name: string,
   given: Arguments,
@@ -281,7 +292,7 @@ export function callBuiltInMethod(
 }
 
 /** Returns nothing unless the call is of a function in a standard library that is modelled. */
-export function callBuiltInFunction(evaluator: Evaluator, call: Call): Value | undefined {
+export function callBuiltInFunction(evaluator: ProjectEvaluation, call: Call): Value | undefined {
   const { path, external } = call.callee;
   if (!external) return undefined;
   const args = padded(call);

@@ -1,10 +1,10 @@
 import { once } from "../../base/collections";
-import { nameIn, type Parameter, type Term } from "../lowering/terms";
+import { nameIn, type Of, type Parameter, type Term } from "../lowering/terms";
 import { callBuiltInFunction } from "./builtins";
-import type { Evaluator } from "./evaluator";
 import { LIMITS } from "./limits";
-import { classOf, memberOf } from "./members";
-import { placeOf, type Scope, scopeWithin } from "./scope";
+import { classOf, memberOf, type ProjectEvaluation } from "./members";
+import type { Frame } from "./observer";
+import { placeOf, scopeWithin } from "./scope";
 import {
   ABSENT,
   allOf,
@@ -16,23 +16,12 @@ import {
   inputOf,
   type Place,
   positional,
-  UNKNOWN,
+  type Scope,
   type Unknown,
+  UNKNOWN,
   UNKNOWN_KEYWORDS,
   type Value,
 } from "./values";
-
-type CallTerm = Extract<Term, { kind: "call" }>;
-
-export interface Frame {
-  callee: Closure;
-  /** Where it was called from. */
-  at?: Place;
-  given?: Arguments;
-  /** The count of steps when it began. */
-  began: number;
-  results: Value[];
-}
 
 const NO_KEYWORDS = new Map<string, Value>();
 const NOWHERE: Place = { path: "", start: 0, end: 0 };
@@ -43,7 +32,7 @@ export class Calls {
   /** Where a call was not followed because it lay too deep. */
   readonly tooDeep: Place[] = [];
 
-  constructor(private readonly evaluator: Evaluator) {}
+  constructor(private readonly evaluator: ProjectEvaluation) {}
 
   withEmptyStack(run: () => Value): Value {
     const { stack } = this;
@@ -55,7 +44,7 @@ export class Calls {
     }
   }
 
-  evaluate(term: CallTerm, scope: Scope): Value {
+  evaluate(term: Of<"call">, scope: Scope): Value {
     const { evaluator } = this;
     const { callee } = term;
     const at = placeOf(term, scope);
@@ -92,7 +81,7 @@ export class Calls {
     return instance;
   }
 
-  private argumentsOf({ args, keywords = [], brackets }: CallTerm, scope: Scope): Arguments {
+  private argumentsOf({ args, keywords = [], brackets }: Of<"call">, scope: Scope): Arguments {
     const { evaluator } = this;
     const { items } = evaluator.list(args, scope);
     const places = args.some(({ kind }) => kind === "spread") ? undefined : args.map((arg) => placeOf(arg, scope));
@@ -185,9 +174,11 @@ export class Calls {
     }
     const replaced = passed && evaluator.observer.callsIn?.(callee, passed, at);
     if (replaced) return this.typed(replaced, term.returns, callee.scope);
-    const scope = scopeWithin(callee.scope, evaluator.heap.now);
-    scope.isFunction = true;
-    if (owner) [scope.owner, scope.self] = [owner, self];
+    const scope = scopeWithin(callee.scope, evaluator.heap.now, "function");
+    if (owner) {
+      scope.owner = owner;
+      scope.self = self;
+    }
     if (term.self) scope.members.set(term.self, self ?? UNKNOWN);
     const frame: Frame = {
       callee,

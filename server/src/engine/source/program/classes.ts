@@ -1,17 +1,19 @@
 import { memoize, once } from "../../base/collections";
 import { nearestTo } from "../lowering/paths";
 import type { ClassTerm, Member, Term } from "../lowering/terms";
-import type { Evaluator } from "./evaluator";
+import type { Evaluation } from "./evaluation";
+import type { Globals } from "./globals";
 import type { SourceModule } from "./modules";
-import { placeOf, type Scope, scopeWithin } from "./scope";
+import { placeOf, scopeWithin } from "./scope";
 import {
   type Arguments,
   type Class,
   type Closure,
   type ObjectValue,
   type Place,
-  UNKNOWN,
+  type Scope,
   type Unknown,
+  UNKNOWN,
   UNKNOWN_KEYWORDS,
   type Value,
 } from "./values";
@@ -33,7 +35,7 @@ export function classTermsIn({ statements }: SourceModule): ClassTerm[] {
 export class Classes {
   private readonly membersFoundIn = memoize<Class, Map<string, Declared | undefined>>(() => new Map());
 
-  constructor(private readonly evaluator: Evaluator) {}
+  constructor(private readonly evaluator: Evaluation & { readonly globals: Globals }) {}
 
   /** Returns the classes at the top of a file, without running their decorators. */
   readonly declaredIn = memoize((module: SourceModule): Class[] =>

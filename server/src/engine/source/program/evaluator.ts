@@ -1,19 +1,20 @@
-import { type Entry, type ExitKind, nameIn, type Term } from "../lowering/terms";
+import { type Entry, type ExitKind, nameIn, type Of, type Term } from "../lowering/terms";
 import { callBuiltInMethod } from "./builtins";
-import { Calls, type Frame } from "./calls";
+import { Calls } from "./calls";
 import { Classes } from "./classes";
+import type { Evaluation } from "./evaluation";
 import { Globals } from "./globals";
 import { type Changes, Heap } from "./heap";
 import { LimitReached, LIMITS } from "./limits";
 import { classOf, memberOf } from "./members";
 import type { Modules } from "./modules";
+import type { Frame, Observer } from "./observer";
 import { areEqual, operate } from "./operators";
-import { nearestScope, placeOf, type Scope, scopeWithin } from "./scope";
+import { functionScopeOf, placeOf, scopeHolding, scopeWithin } from "./scope";
 import {
   ABSENT,
   allOf,
   type Arguments,
-  type Call,
   type Closure,
   derivedFrom,
   either,
@@ -28,37 +29,12 @@ import {
   type Place,
   positional,
   scalar,
+  type Scope,
   textOf,
   truthOf,
   UNKNOWN,
   type Value,
 } from "./values";
-
-/** As in `meta[KEY] = label`. */
-export interface MemberAssignment {
-  target: Of<"member">;
-  owner: Value;
-  key: Value;
-  value: Value;
-}
-
-/** What the finders of tools and of effects are told while code is evaluated. */
-export interface Observer {
-  /** A call leaves the project. A value that is returned becomes its result. */
-  callsOut?(call: Call): Value | undefined;
-  /** A function of the project is called. If a value is returned, it is the result, and the function is not entered. */
-  callsIn?(callee: Closure, given: Arguments, at: Place): Value | undefined;
-  /** A function that was entered has returned. Its caller goes on with the value that this returns. */
-  returns?(result: Value, frame: Frame): Value;
-  /** Whether a method of an object of unknown class should be looked for by its name. */
-  looksForMethod?(name: string): boolean;
-  creates?(value: ObjectValue | List | Closure): void;
-  assigns?(assignment: MemberAssignment, scope: Scope): void;
-  /** The code returns or throws if an unknown test holds. */
-  leavesIf?(test: Value, at: Place): void;
-}
-
-export type Of<Kind extends Term["kind"]> = Extract<Term, { kind: Kind }>;
 
 /** Notes where a string constant is named. A tool is declared where its name is used, and not where that is defined. */
 function withUse(value: Value, term: Term, scope: Scope): Value {
@@ -66,7 +42,7 @@ function withUse(value: Value, term: Term, scope: Scope): Value {
   let root = term;
   while (root.kind === "member") root = root.owner;
   const name = root.kind === "name" ? root.name : undefined;
-  const isGlobal = name !== undefined && !nearestScope(scope, ({ members }) => members.has(name)).outer;
+  const isGlobal = name !== undefined && scopeHolding(name, scope).kind === "file";
   return isGlobal ? { ...value, usedAt: placeOf(term, scope) } : value;
 }
 
@@ -74,7 +50,7 @@ function withUse(value: Value, term: Term, scope: Scope): Value {
  * Works out the values in a program without running any of it. Whatever depends on the outside world is unknown, and
  * where a test is unknown, every branch is evaluated.
  */
-export class Evaluator {
+export class Evaluator implements Evaluation {
   readonly globals = new Globals(this);
   readonly classes = new Classes(this);
   readonly calls = new Calls(this);
@@ -120,7 +96,7 @@ export class Evaluator {
     }
   }
 
-  /** Starts the count of steps afresh, because the last ones were of use. */
+  /** Resets the limit on steps, so that it stops only code which finds nothing. */
   noteProgress(): void {
     this.steps = 0;
   }
@@ -152,7 +128,9 @@ export class Evaluator {
       case "call":
         return this.calls.evaluate(term, scope);
       case "list":
-        return this.created(Object.assign(this.list(term.items, scope, term.tuple), { at: placeOf(term, scope) }));
+        return this.created(
+          Object.assign(this.list(term.items, scope, { tuple: term.tuple }), { at: placeOf(term, scope) }),
+        );
       case "object":
         return this.created(this.object(term, scope));
       case "function":
@@ -189,7 +167,7 @@ export class Evaluator {
     }
   }
 
-  list(terms: Term[], scope: Scope, tuple?: boolean): List {
+  list(terms: Term[], scope: Scope, { tuple }: Pick<List, "tuple"> = {}): List {
     let exact = true;
     const items: Value[] = [];
     for (const term of terms) {
@@ -200,7 +178,7 @@ export class Evaluator {
         for (const item of new Set(itemsOf(value))) items.push(item);
       }
     }
-    return this.heap.list(items, exact, tuple);
+    return this.heap.list(items, { exact, tuple });
   }
 
   /** Evaluates entries into an object. */
@@ -224,7 +202,7 @@ export class Evaluator {
   /** Does `owner[key] = value`. */
   store(owner: Value, key: Value, value: Value): void {
     for (const target of optionsOf(owner))
-      if (target.kind === "list") this.heap.append(target, [value], false);
+      if (target.kind === "list") this.heap.append(target, [value], { exact: false });
       else if (target.kind === "object" && key.kind === "scalar") {
         this.heap.write(target, textOf(key), value);
         target.origins?.delete(textOf(key));
@@ -254,12 +232,13 @@ export class Evaluator {
   /** Gives a value to a name, a member or a pattern, and returns it. */
   assign(target: Term, value: Value, scope: Scope, declares?: "block" | "function"): Value {
     if (target.kind === "name") {
-      const holder =
-        declares === "block"
+      const holder = declares
+        ? declares === "block"
           ? scope
-          : nearestScope(scope, (outer) => (declares ? outer.isFunction : outer.members.has(target.name)));
-      const isField = !declares && !holder.outer && scope.self && scope.module.lowering.implicitSelf;
-      // The variable's name is all that tells what such a value is.
+          : functionScopeOf(scope)
+        : scopeHolding(target.name, scope);
+      const isField = !declares && holder.kind === "file" && scope.self && scope.module.lowering.implicitSelf;
+      // An unknown value with no origin takes the variable's name, from which later code guesses what it is.
       const named = value.kind === "unknown" && value.path === "" ? { ...value, path: target.name } : value;
       if (isField) this.store(scope.self ?? UNKNOWN, scalar(target.name), named);
       else this.heap.write(holder, target.name, named);
@@ -302,7 +281,9 @@ export class Evaluator {
 
   /** Evaluates alternatives of which exactly one runs, and returns any of their values. */
   branches(runs: (() => Value)[], test: Value = UNKNOWN, onExit?: (index: number) => void): Value {
-    const [values, kept, exits]: [Value[], Changes[], ExitKind[]] = [[], [], []];
+    const values: Value[] = [];
+    const kept: Changes[] = [];
+    const exits: ExitKind[] = [];
     this.conditions.push(test);
     for (const [index, run] of runs.entries()) {
       let value: Value = ABSENT;
@@ -313,7 +294,7 @@ export class Evaluator {
       else values.push(value);
       if (exit === "return" || exit === "throw") onExit?.(index);
       // A branch that returns leaves the function's variables behind, but not what it did to objects.
-      if (exit === "return") for (const holder of changes.keys()) if (!("kind" in holder)) changes.delete(holder);
+      if (exit === "return") for (const holder of changes.keys()) if (holder.kind !== "object") changes.delete(holder);
       if (exit !== "throw" && (exit !== "return" || changes.size > 0)) kept.push(changes);
     }
     this.conditions.pop();
@@ -358,8 +339,8 @@ export class Evaluator {
   }
 
   private lookUp(name: string, scope: Scope): Value {
-    const holder = nearestScope(scope, (outer) => outer.members.has(name));
-    if (holder.outer) return holder.members.get(name) ?? UNKNOWN;
+    const holder = scopeHolding(name, scope);
+    if (holder.kind !== "file") return holder.members.get(name) ?? UNKNOWN;
     const { self, owner, module } = scope;
     if (owner && name === "Self") return classOf(self) ?? owner;
     // The initializers in a Python class see its other members too.
@@ -433,7 +414,7 @@ export class Evaluator {
     this.branches([() => (value = this.evaluate(rightTerm, scope)), () => ABSENT], left);
     if (operator !== "&&") return either([...kept, value]);
     if (value.kind === "scalar" && !value.value) return value;
-    // The result counts as the caller's only if both sides are, and not if a setting has a say too.
+    // `a && b` depends on the tool's arguments only if both sides do. Otherwise a check that a setting turns off would count as certain.
     return value.kind === "object"
       ? either([ABSENT, value])
       : inputOf([left]) === undefined
@@ -471,14 +452,14 @@ export class Evaluator {
     const source = this.iterable(this.evaluate(over, scope));
     const retry = (item: Value): void => {
       const inner = scopeWithin(scope, this.heap.now);
-      if (target) this.assign(target, entries ? this.heap.list([UNKNOWN, item], true, true) : item, inner, "block");
+      if (target) this.assign(target, entries ? this.heap.tuple([UNKNOWN, item]) : item, inner, "block");
       this.evaluate(body, inner);
     };
     const retriable = (item: Value): Value => (item.kind === "unknown" ? { ...item, retry } : item);
     const items = entries
-      ? entriesOf(source).map(([key, item]) => this.heap.list([key, retriable(item)], true, true))
+      ? entriesOf(source).map(([key, item]) => this.heap.tuple([key, retriable(item)]))
       : [...new Set(itemsOf(source))].map(retriable);
-    const results = this.heap.list([], isExact(source));
+    const results = this.heap.list([], { exact: isExact(source) });
     for (const item of items) {
       const run = (): Value => {
         const inner = scopeWithin(scope, this.heap.now);

@@ -1,10 +1,10 @@
 import { memoize } from "../../base/collections";
 import { folderOf, nearestTo } from "../lowering/paths";
 import { namesBoundBy, type Term } from "../lowering/terms";
-import type { Evaluator } from "./evaluator";
+import type { Evaluation } from "./evaluation";
 import { codeAt, type SourceModule } from "./modules";
-import { placeOf, type Scope } from "./scope";
-import { either, UNKNOWN, type Value } from "./values";
+import { placeOf } from "./scope";
+import { either, type Scope, UNKNOWN, type Value } from "./values";
 
 const MOST_NEIGHBOURS = 12;
 const FILLS_COLLECTION = /(?<![\w.])(\w+)(?:\.(?:push|add|set|append|extend|update)\(|\[.*\] *=[^=])/g;
@@ -59,13 +59,13 @@ export class Globals {
   }));
   private readonly neighboursOf = memoize<SourceModule, Map<string, SourceModule[]>>(() => new Map());
 
-  constructor(private readonly evaluator: Evaluator) {}
+  constructor(private readonly evaluator: Evaluation) {}
 
   readonly scopeOf = memoize((module: SourceModule): Scope => ({
+    kind: "file",
     members: new Map(),
     born: 0,
     module,
-    isFunction: true,
   }));
 
   /** Runs a statement at the top of a file, unless it has run already. */

@@ -24,12 +24,16 @@ export class Heap {
     return { kind: "object", members: new Map(members), born: this.clock, ...more };
   }
 
-  list(items: Value[], exact = true, tuple?: boolean): List {
+  list(items: Value[], { exact = true, tuple }: Partial<Pick<List, "exact" | "tuple">> = {}): List {
     if (items.length > LIMITS.length) throw new LimitReached();
     return { kind: "list", items, exact, tuple, born: this.clock };
   }
 
-  append(list: List, items: Value[], exact = true): void {
+  tuple(items: Value[]): List {
+    return this.list(items, { tuple: true });
+  }
+
+  append(list: List, items: Value[], { exact = true } = {}): void {
     if (list.items.length + items.length > LIMITS.length) throw new LimitReached();
     list.items = list.items.concat(items);
     list.exact &&= exact && list.born >= this.uncertainBefore;
@@ -68,7 +72,7 @@ export class Heap {
       for (const [holder, assigned] of changes)
         for (const key of assigned.keys()) {
           // A variable that a branch does not create cannot be read after it, but an object's member can be absent.
-          const old = holder.members.get(key) ?? ("kind" in holder ? ABSENT : undefined);
+          const old = holder.members.get(key) ?? (holder.kind === "object" ? ABSENT : undefined);
           merged.push([holder, key, either(attempts.flatMap((other) => other.get(holder)?.get(key) ?? old ?? []))]);
         }
     for (const [holder, key, value] of merged) this.write(holder, key, value);
@@ -93,14 +97,16 @@ export class Heap {
   }
 
   private within<T>(changes: Changes | undefined, start: number, run: () => T): T {
-    const outer = [this.before, this.branchStart, this.uncertainBefore] as const;
+    const { before, branchStart, uncertainBefore } = this;
     this.before = changes;
     this.branchStart = start;
     this.uncertainBefore = start;
     try {
       return run();
     } finally {
-      [this.before, this.branchStart, this.uncertainBefore] = outer;
+      this.before = before;
+      this.branchStart = branchStart;
+      this.uncertainBefore = uncertainBefore;
     }
   }
 }

@@ -1,5 +1,7 @@
 import { once } from "../../base/collections";
-import type { Evaluator } from "./evaluator";
+import type { Classes } from "./classes";
+import type { Evaluation } from "./evaluation";
+import type { Globals } from "./globals";
 import { placeOf } from "./scope";
 import {
   ABSENT,
@@ -12,6 +14,12 @@ import {
   type Unknown,
   type Value,
 } from "./values";
+
+/** An evaluation that can look up the project's variables and classes. */
+export interface ProjectEvaluation extends Evaluation {
+  readonly globals: Globals;
+  readonly classes: Classes;
+}
 
 const MAX_PATH = 160;
 /** Members that hold all of a tool's arguments, and are not one of them. */
@@ -28,7 +36,7 @@ export function classOf(value: Value | undefined): Class | undefined {
   return type?.kind === "class" ? type : undefined;
 }
 
-function memberOfUnknown(evaluator: Evaluator, owner: Unknown, key: string): Unknown {
+function memberOfUnknown(evaluator: ProjectEvaluation, owner: Unknown, key: string): Unknown {
   const staysWhole = !owner.verbatim || (owner.input === "" && ARGUMENT_HOLDERS.test(key));
   return {
     kind: "unknown",
@@ -51,7 +59,7 @@ function memberOfUnknown(evaluator: Evaluator, owner: Unknown, key: string): Unk
   };
 }
 
-function memberOfObject(evaluator: Evaluator, owner: ObjectValue, key: string): Value {
+function memberOfObject(evaluator: ProjectEvaluation, owner: ObjectValue, key: string): Value {
   const own = owner.members.get(key);
   if (own) return own;
   const { type, rest } = owner;
@@ -75,7 +83,7 @@ function memberOfObject(evaluator: Evaluator, owner: ObjectValue, key: string): 
 }
 
 /** Returns `owner[key]`. */
-export function memberOf(evaluator: Evaluator, owner: Value, key: string): Value {
+export function memberOf(evaluator: ProjectEvaluation, owner: Value, key: string): Value {
   const missing = (): Unknown => ({ ...derivedFrom([owner]), path: key, owner, key });
   switch (owner.kind) {
     case "unknown":

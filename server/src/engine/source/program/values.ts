@@ -1,7 +1,7 @@
 import type { Span } from "../../syntax/document/syntax";
 import type { ClassTerm, FunctionTerm, Primitive } from "../lowering/terms";
 import type { Condition } from "./conditions";
-import type { Scope } from "./scope";
+import type { SourceModule } from "./modules";
 
 /** What the evaluator knows about a value without running the program. */
 export type Value = Scalar | ObjectValue | List | Closure | Class | Namespace | Choice | Unknown;
@@ -29,13 +29,26 @@ export interface Origin {
   isComputed?: boolean;
 }
 
-/** Anything whose members can be assigned to. `born` tells whether it was made inside or outside a branch. */
-export interface Holder {
+/** Anything whose members can be assigned to. */
+export type Holder = Scope | ObjectValue;
+
+interface Members {
   members: Map<string, Value>;
+  /** The heap's clock when it was made, which tells whether that was inside or outside a branch. */
   born: number;
 }
 
-export interface ObjectValue extends Holder {
+/** The variables of a block, a function or a file. */
+export interface Scope extends Members {
+  kind: "block" | "function" | "file";
+  module: SourceModule;
+  outer?: Scope;
+  /** The object and the class of the method that this scope lies in. */
+  self?: Value;
+  owner?: Class;
+}
+
+export interface ObjectValue extends Members {
   kind: "object";
   /** A class of the project, or else a library's type. */
   type?: Value;
@@ -161,6 +174,10 @@ export const allOf = ({ args, keywords }: Arguments): Value[] =>
 export const isNothing = (value: Value | undefined): boolean =>
   !value || (value.kind === "scalar" && (value.value ?? null) === null);
 export const optionsOf = (value: Value): Value[] => (value.kind === "choice" ? value.options : [value]);
+
+/** Only constants, objects and lists are written out at some place. */
+export const whereWritten = (value: Value): Place | undefined =>
+  value.kind === "scalar" || value.kind === "object" || value.kind === "list" ? value.at : undefined;
 
 export function stringIn(value: Value | undefined): string | undefined {
   return value?.kind === "scalar" && typeof value.value === "string" ? value.value : undefined;

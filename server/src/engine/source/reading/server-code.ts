@@ -172,7 +172,7 @@ export class ServerCode {
   /** Returns the first place that plainly serves tools, if some of them could not be read. */
   readonly unread = once((): (LeftOut & { span: Place }) | undefined => {
     const { sightings } = this.search;
-    // A tool that is only a template, or that is copied from another, gives no name or description of its own.
+    // A template, or a copy of another tool, has no name of its own, and is not a tool that went unread.
     const nameless = namelessIn(sightings).filter(
       (sighting) => !sighting.object || (!converterOf(sighting) && sighting.definition.origins?.has("name")),
     );
@@ -181,7 +181,7 @@ export class ServerCode {
       return span && { kind: "all", span };
     }
     if (this.settings.captured.length > 0) return undefined;
-    // A registration whose way from a table was lost, and a wrapper that nothing calls, leave nothing out.
+    // A registration without a name hides no tool if the tools were read from their table, or if it is in a wrapper that nothing calls.
     const isTableRead = sightings.some((sighting) => sighting.certainty !== "registered" && nameOf(sighting));
     const computed = sightings.filter(({ certainty, definition }) => {
       const name = definition.members.get("name");
@@ -206,7 +206,7 @@ export class ServerCode {
   private signOfServing(): Place | undefined {
     for (const path of this.paths) {
       for (const sign of this.modules.textOf(path).matchAll(new RegExp(SERVES_TOOLS, "g"))) {
-        // Documentation and messages quote such code.
+        // A match in a comment or a string only quotes such code.
         const around = this.modules.get(path)?.tree.rootNode.descendantForIndex(sign.index, sign.index + 1);
         if (!/comment|string/.test(around?.type ?? ""))
           return { path, start: sign.index, end: sign.index + sign[0].length };

@@ -1,12 +1,14 @@
 import { uniqueBy } from "../../base/collections";
 import { isObject } from "../../base/json";
+import { anyPattern } from "../../base/patterns";
 import { isLabelKey, NOT_DATA } from "../../mcp/definitions/labels";
 import { BLANK } from "../../syntax/document/blank";
 import type { SourceInfo, Span, Syntax } from "../../syntax/document/syntax";
 import type { ClassTerm } from "../lowering/terms";
-import { Evaluator, type MemberAssignment, type Observer } from "../program/evaluator";
+import { Evaluator } from "../program/evaluator";
+import type { MemberAssignment, Observer } from "../program/observer";
 import { codeAt, type Modules, type SourceModule } from "../program/modules";
-import { placeOf, type Scope } from "../program/scope";
+import { placeOf } from "../program/scope";
 import {
   allOf,
   type Arguments,
@@ -16,13 +18,16 @@ import {
   type List,
   type ObjectValue,
   type Place,
+  type Scope,
   stringIn,
   typeNameOf,
   UNKNOWN,
   type Value,
+  whereWritten,
 } from "../program/values";
 import { definitionOf, holdsHints } from "../tools/definition";
 import { construct } from "../tools/sdk-calls";
+import { HINT } from "../tools/signs";
 import { objectOf, SyntaxBuilder } from "../tools/to-syntax";
 
 /** Finds the labels and hints that are written outside a tool's declaration, such as in a result, so that their form can be checked. */
@@ -32,16 +37,10 @@ export interface SourceRoot {
   syntax: Syntax;
 }
 
-const MENTION = new RegExp(
-  [
-    /(only|destructive|idempotent|world)_?hint|ToolAnnotations?[({]/,
-    /trust.?annot|action.?meta|["']ifc["']|\bifc\s*:|\.ifc\//,
-    /(\b|_)meta\b\W{0,3}[:=[]|\b(sensitive|untrusted|evidenceRef|confidentiality|integrity)\b\W{0,2}[:=,]/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "gi",
-);
+const LABEL_KEY = /trust.?annot|action.?meta|["']ifc["']|\bifc\s*:|\.ifc\//;
+const META_KEY = /(\b|_)meta\b\W{0,3}[:=[]/;
+const MEMBER_OF_LABEL = /\b(sensitive|untrusted|evidenceRef|confidentiality|integrity)\b\W{0,2}[:=,]/;
+const MENTION = anyPattern([HINT, /ToolAnnotations?[({]/, LABEL_KEY, META_KEY, MEMBER_OF_LABEL], "gi");
 const CHANGES_OBJECT = /^\w+[.[][^\n(]*=|\.(assign|update|setdefault)\(/;
 const META = /^(_?meta|AdditionalFields)$/i;
 const RESULT_MEMBERS = ["content", "structuredContent", "isError", "_meta", "annotations"];
@@ -186,8 +185,8 @@ class Roots {
     if (value.kind === "scalar" || !isLabelKey(key, /meta/i.test(code)) || /extensions|experimental/i.test(code))
       return [];
     const { heap } = this.evaluator;
-    const written =
-      "at" in value && value.at?.path === target.path && value.at.start > target.end ? value.at : undefined;
+    const at = whereWritten(value);
+    const written = at?.path === target.path && at.start > target.end ? at : undefined;
     const whole = { ...target, end: written?.end ?? target.end };
     const origins = new Map([[key, { key: keyAt, value: written ?? target, isComputed }]]);
     const labels = heap.object([[key, value]], { origins, rest: UNKNOWN });
@@ -228,7 +227,7 @@ export function standaloneLabelsIn(
   within: Span,
   inTools: readonly Span[],
 ): SourceRoot[] {
-  // A declaration may hold its handler, so only the literals within a tool's own are passed over.
+  // A tool's outer literal may hold its handler, whose labels must be read. So only the small literals without code are skipped.
   const innermost = inTools.filter(
     (span) => /^\W*(\w+\W+){0,40}$/.test(codeAt(module, span)) && !/=>|\bfunc|\breturn\b/.test(codeAt(module, span)),
   );

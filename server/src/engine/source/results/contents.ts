@@ -1,3 +1,4 @@
+import { anyPattern } from "../../base/patterns";
 import type { Primitive } from "../lowering/terms";
 import { isStore, ITEMS } from "../paths/collections";
 import { isArgument } from "../paths/facts";
@@ -12,9 +13,10 @@ import { allOf, type Call, type ObjectValue, textOf, typeNameOf, type Unknown, t
 
 const MOST_VALUES = 400;
 const PARTS_OF_BLOCK = /^(type|text|data|mimetype|resource|uri|blob|annotations|meta)$/;
+const MAKES_BLOCK = /^(\w*(Content|ContentBlock)|text|json)$/;
+const MAKES_TEXT = /^(to_string\w*|format_?|Sprint\w*|Error|String|str|repr|[jJ]oin)$/;
 /** Calls that only put their arguments into words or into a block. */
-const ONLY_WRAPS =
-  /^(\w*(Content|ContentBlock)|text|json|to_string\w*|format_?|Sprint\w*|Error|String|str|repr|join|Join)$/;
+const ONLY_WRAPS = anyPattern([MAKES_BLOCK, MAKES_TEXT]);
 
 export interface Contents {
   /** Something that came from outside the program, and that is neither an argument nor an error. */

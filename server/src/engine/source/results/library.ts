@@ -44,7 +44,7 @@ function joined(labels: Value, origin: Origin, evaluator: PathEvaluator): Object
     const strict = items.map(({ when, value }) => and(when, tests.isTrue(evaluator.index(value, scalar(key)))));
     return [key, booleanOf(or(isEmpty, anyOf(strict)))];
   });
-  // The key's place is the value's, so that no fix writes one half's value over the whole call.
+  // Giving the key and the value one place marks them as not editable. A fix would otherwise replace the whole call with `true`.
   return heap.object(members, { origins: new Map(KEYS.map((key) => [key, { ...origin, key: origin.value }])) });
 }
 

@@ -165,7 +165,7 @@ export class LabelReader {
     this.evaluator.on(path, () => this.evaluator.tests.noteConstantsIn(value));
     const claims = optionsOn(path, value).map(({ when, value: option }): Claims => {
       if (isNothing(option)) return NO_CLAIMS;
-      // A flag that is only one of several ways to decide the label is a test like any other.
+      // An unknown flag that is one of several possible values is treated as a test, and not as a label that cannot be read.
       const isTest = option.kind === "unknown" && value.kind === "choice" && spelling.lax === false;
       const isLax = isTest ? not(this.evaluator.tests.facts.isTrue(option)) : this.isLax(option, spelling);
       if (isLax === undefined) this.noteUnread(option);

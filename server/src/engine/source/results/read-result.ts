@@ -20,7 +20,7 @@ import { type Contents, contentsOf, filtersOf } from "./contents";
 import { isKeyOfLabel, joinedLabel, type Label, type LabelReader, NO_LABEL, unreadLabel } from "./read-label";
 import { whenAllGoesWell, type Way } from "./summary";
 
-/** A way, without the place of its return. */
+/** One way in which a tool answers, apart from where its return statement is. */
 type Answer = Omit<Way, "at" | "expression" | "isOnlyResult">;
 
 const RESULT_KEYS = ["content", "structuredcontent", "meta", "iserror"];

@@ -19,7 +19,7 @@ import { type Claims, claimsIn, type LabelSite, type Way, whenAllGoesWell } from
 export interface Scenario {
   /** Gives a value to the facts about visibility and data that it fixes. */
   values(meaning: Meaning): boolean | undefined;
-  /** The facts of which any one value may make the label lax. Of the other open facts every value must, and no call fails. */
+  /** Picks the facts for which one value that makes the label lax is enough. The label must be lax for every value of the other facts, with no call failing. */
   tries?(fact: Fact): boolean;
 }
 
@@ -105,7 +105,7 @@ export function essentialOf(
   isKept: (fact: Fact) => boolean = () => false,
 ): Pick<Claims, "lax" | "strict"> {
   let { lax, strict } = claims;
-  // Most facts are idle, so they are dropped in batches, and only a batch that matters is split.
+  // Most facts never change the label, so they are dropped in batches, and only a batch that matters is split.
   const drop = (facts: Fact[]): void => {
     const batch = new Set(facts);
     const project = (condition: Condition): Condition =>
@@ -132,7 +132,7 @@ export function publicAfterFailure(ways: readonly Way[]): (LaxResult & { scenari
   const claims = claimsIn(ways, "private");
   const usuallyLax = whenAllGoesWell(claims.lax);
   if (!factsIn(claims.lax).some(({ meaning }) => meaning.role === "private")) return undefined;
-  // What the label looks at anyway does not make up for the failure. What it looks at only then may.
+  // A test that the label always makes cannot be its fallback for the failure, but one that it makes only after the failure may be.
   const usual = new Set(factsIn(usuallyLax));
   const scenario = {
     values: ALL_PRIVATE,

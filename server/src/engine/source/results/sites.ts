@@ -1,5 +1,5 @@
 import { nameIn } from "../lowering/terms";
-import type { Frame } from "../program/calls";
+import type { Frame } from "../program/observer";
 import type { Evaluator } from "../program/evaluator";
 import type { Origin, Place } from "../program/values";
 import type { LabelSite, Step } from "./summary";

@@ -17,7 +17,7 @@ export interface LabelSite {
   strictValue?: Primitive;
 }
 
-/** When one half of a label says what. Where none of the three holds, it claims nothing. */
+/** The conditions under which a label's confidentiality, or its integrity, is lax, strict or unreadable. Otherwise it is absent. */
 export interface Claims {
   /** Public, or trusted. */
   lax: Condition;

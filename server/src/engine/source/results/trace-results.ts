@@ -1,4 +1,5 @@
 import { memoize } from "../../base/collections";
+import { anyPattern } from "../../base/patterns";
 import { argument, argumentReadBy } from "../handlers/arguments";
 import { isHousekeeping } from "../handlers/effects";
 import knowledge from "../handlers/effects.json";
@@ -9,11 +10,10 @@ import { callPathFunction } from "../paths/path-builtins";
 import type { PathEvaluator } from "../paths/path-evaluator";
 import { isErrorObject } from "../paths/tests";
 import { plainKey } from "../program/builtins";
-import type { Frame } from "../program/calls";
+import type { Frame, MemberAssignment, Observer } from "../program/observer";
 import { type Fact, factsIn, NEVER, withFewDecisions } from "../program/conditions";
-import type { MemberAssignment, Observer } from "../program/evaluator";
 import { codeAt, type SourceModule } from "../program/modules";
-import { placeOf, type Scope } from "../program/scope";
+import { isNested, placeOf } from "../program/scope";
 import {
   ABSENT,
   allOf,
@@ -27,6 +27,7 @@ import {
   type Place,
   positional,
   scalar,
+  type Scope,
   stringIn,
   truthOf,
   type Unknown,
@@ -47,8 +48,9 @@ const INERT = new RegExp(knowledge.inert);
 const INERT_METHODS = new Set(knowledge.inertMethods);
 const FILLS_ARGUMENT = /unmarshal|decode|scan|query|^do$/i;
 
-const MAKES_RESULTS =
-  /Tool_?(Result|Response)|\bcontent["']?\s*[:=]\s*\[|\b_meta\b|\b(sensitive|untrusted|confidentiality)\b/i;
+const NAMES_RESULT = /Tool_?(Result|Response)|\bcontent["']?\s*[:=]\s*\[/;
+const NAMES_LABEL = /\b(_meta|sensitive|untrusted|confidentiality)\b/;
+const MAKES_RESULTS = anyPattern([NAMES_RESULT, NAMES_LABEL], "i");
 const READERS = "sensitiv|trust|confidential|privat|public|visib|draft|publish|restrict";
 const NAMES_READERS = new RegExp(`${READERS}|label(?!s)`, "i");
 const TESTS_READERS = new RegExp(
@@ -104,7 +106,7 @@ class ResultTrace implements Observer {
   }
 
   returns(result: Value, { callee, given }: Frame): Value {
-    const isMaker = given?.args.some(isError) && !callee.scope.outer && /error/i.test(nameIn(callee.term.name) ?? "");
+    const isMaker = given?.args.some(isError) && !isNested(callee) && /error/i.test(nameIn(callee.term.name) ?? "");
     if (
       isMaker &&
       !given?.args.some((arg) => arg.kind === "scalar" && typeof arg.value === "boolean") &&
@@ -164,7 +166,7 @@ class ResultTrace implements Observer {
     // Handlers call such a function after every step, and each call would add all of its paths.
     const failure = errorMakersOf(this.evaluator).has(term) ? values.find(isError) : undefined;
     if (failure) return this.evaluator.heap.object(Object.entries({ content: failure, isError: scalar(true) }));
-    if (this.needed.has(term) || scope.outer || functionsIn(values).length > 0) return undefined;
+    if (this.needed.has(term) || isNested(callee) || functionsIn(values).length > 0) return undefined;
     const isOurs = (value: Value): boolean =>
       isResult(value) || (value.kind === "object" && [...value.members.keys()].some(isKeyOfLabel));
     if (values.flatMap(optionsOf).some(isOurs)) return undefined;

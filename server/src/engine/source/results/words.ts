@@ -44,7 +44,7 @@ const spaced = (name: string): string => name.replaceAll("_", " ");
 export const containerOf = ({ noun }: Meaning): string => noun ?? "container";
 
 /** What a fact says of its subject, as in "is a draft". */
-function predicateOf({ role, name, equals }: Meaning, value: boolean): string {
+function predicateOf({ role, name, equals }: Meaning, { value }: { value: boolean }): string {
   if (role === "private") return value ? "is private" : "is public";
   const is = value ? "is" : "is not";
   if (role === "internal") return `${is} internal`;
@@ -65,18 +65,18 @@ function clauseOf(meaning: Meaning, values: boolean[]): string {
   if (role !== "private" && role !== "internal" && role !== "member")
     return name ? `${name} is ${value}` : "another test passes";
   const noun = role === "member" ? (meaning.noun ?? "item") : containerOf(meaning);
-  if (item === undefined) return `the ${noun} ${predicateOf(meaning, value)}`;
-  if (values.length === 1) return `${withArticle(noun)} ${predicateOf(meaning, value)}`;
+  if (item === undefined) return `the ${noun} ${predicateOf(meaning, { value })}`;
+  if (values.length === 1) return `${withArticle(noun)} ${predicateOf(meaning, { value })}`;
   return value || role === "private"
-    ? `every ${noun} ${predicateOf(meaning, value)}`
-    : `no ${noun} ${predicateOf(meaning, true)}`;
+    ? `every ${noun} ${predicateOf(meaning, { value })}`
+    : `no ${noun} ${predicateOf(meaning, { value: true })}`;
 }
 
 const subjectOf = ({ role, name, item }: Meaning): string => `${role} ${name} ${item}`;
 
 function caseInWords(values: Case): string {
   const isVisibility = ([{ meaning }]: [Fact, boolean]): number => Number(meaning.role === "private");
-  // That an argument is one thing says that it is no other.
+  // Once the words say that "mode" is "a", they need not add that it is not "b".
   const settled = [...values].flatMap(([{ meaning }, value]) =>
     value && meaning.equals !== undefined ? [subjectOf(meaning)] : [],
   );

@@ -1,6 +1,6 @@
 import { type List, type ObjectValue, scalar, type Value } from "../program/values";
 
-/** Builds the JSON Schema that an SDK would generate. It is written nowhere, though its bounds and descriptions may be. */
+/** Builds the JSON Schema that an SDK would generate. The schema has no place in the source, though its bounds and descriptions may have. */
 
 export type Keywords = Record<string, Value | string | boolean | undefined>;
 

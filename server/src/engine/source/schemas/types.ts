@@ -1,13 +1,15 @@
+import { anyPattern } from "../../base/patterns";
 import { nameIn, type Parameter, type Term, type Typed } from "../lowering/terms";
 import type { Evaluator } from "../program/evaluator";
 import { memberOf } from "../program/members";
-import { type Scope, scopeWithin } from "../program/scope";
+import { scopeWithin } from "../program/scope";
 import {
   type Class,
   type Closure,
   isNothing,
   type ObjectValue,
   scalar,
+  type Scope,
   stringIn,
   UNKNOWN,
   type Value,
@@ -35,9 +37,11 @@ const TYPES: [RegExp, string][] = [
 ];
 const LIST = /^(?:\[\](.+)|(.+)\[\]|(?:Vec|I?(?:ReadOnly)?List|IEnumerable|HashSet)<(.+)>)$/;
 const OPTIONAL = /^(?:\*(.+)|(.+)\?|Option<(.+)>)$/;
+const SDK_TYPE = /Context\b|CancellationToken|McpServer|IProgress|CallToolRequest|\b(Peer|Extension|Meta)\b/;
+const SERVICE_TYPE = /ILogger|HttpClient|IServiceProvider/;
+const SERVICE_INTERFACE = /^I[A-Z]\w*(Service|Client|Factory|Manager|Provider|Repository)\b/;
 /** Parameters that the SDK or a container fills in, and the caller does not. */
-const INJECTED =
-  /Context\b|CancellationToken|McpServer|IProgress|ILogger|HttpClient|IServiceProvider|^I[A-Z]\w*(Service|Client|Factory|Manager|Provider|Repository)\b|CallToolRequest|\b(Peer|Extension|Meta)\b/;
+const INJECTED = anyPattern([SDK_TYPE, SERVICE_TYPE, SERVICE_INTERFACE]);
 const FIELD_KEYWORDS: Record<string, string> = {
   description: "description",
   ge: "minimum",

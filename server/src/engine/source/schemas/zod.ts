@@ -45,7 +45,7 @@ function restOf({ members }: ObjectValue): Value | undefined {
   return properties?.kind === "object" ? properties.rest : UNKNOWN;
 }
 
-/** A member that is read whole is the author's own, so it gets a place at which rules can report it. */
+/** Reads one property. If all of it is known, it gets a place in the source, at which rules can report it. */
 function readMember(value: Value, depth: number): Reading {
   const { schema, isRequired } = read(value, depth + 1) ?? unread();
   const at = value.kind === "unknown" && !schema.rest ? value.call?.at : undefined;

@@ -2,11 +2,11 @@ import { groupBy, unique } from "../../base/collections";
 import type { Span } from "../../syntax/document/syntax";
 import { nearestTo } from "../lowering/paths";
 import { type FunctionTerm, nameIn, namesBoundBy } from "../lowering/terms";
-import type { Frame } from "../program/calls";
-import type { Evaluator, Observer } from "../program/evaluator";
+import type { Frame, Observer } from "../program/observer";
+import type { Evaluator } from "../program/evaluator";
 import { memberOf } from "../program/members";
 import { codeAt, type SourceModule } from "../program/modules";
-import { placeOf, type Scope, scopeWithin } from "../program/scope";
+import { placeOf, scopeWithin } from "../program/scope";
 import {
   ABSENT,
   allOf,
@@ -20,9 +20,10 @@ import {
   optionsOf,
   type Place,
   positional,
+  type Scope,
   stringIn,
-  UNKNOWN,
   type Unknown,
+  UNKNOWN,
   type Value,
 } from "../program/values";
 import { sightingInAttributes } from "./attributes";
@@ -111,7 +112,7 @@ export class ToolSearch implements Observer {
     const filesWhere = (test: (text: string) => boolean): SourceModule[] =>
       paths.filter((path) => test(modules.textOf(path))).flatMap((path) => modules.get(path) ?? []);
     this.searchIn(filesWhere((text) => MAY_DECLARE.test(text) || this.callsWrapper(text)));
-    // Code that calls a wrapper need not look as if it had anything to do with tools.
+    // A call of a wrapper may never say "tool", so the files that call one are searched in a second round.
     const found = this.unusedWrappers();
     if (found.length > 0) {
       this.wrapperNames.push(...found);
@@ -278,7 +279,7 @@ export class ToolSearch implements Observer {
 
   private add(sighting: Sighting | undefined): void {
     if (!sighting) return;
-    // A handler that the declaration was given is nearer to it than one that a wrapper made.
+    // The function that the author passed in comes first, since the one that reaches the SDK may be a wrapper around it.
     const given = this.evaluator.calls.stack.findLast(({ given: passed }) =>
       passed?.args.some((arg) => arg === sighting.definition.members.get("name")),
     );
@@ -410,7 +411,7 @@ export class ToolSearch implements Observer {
       });
   }
 
-  /** Where the way from a table of tools to the SDK was lost, the code at its far end is given each tool of the table. */
+  /** If a table of tools could not be followed to the SDK, this runs the code that registers an unknown tool once for each entry. */
   private retryConverters(): void {
     const found = this.sightings
       .filter(({ certainty }) => certainty !== "described")

@@ -1,3 +1,4 @@
+import { pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { plainKey } from "../program/builtins";
 import type { Evaluator } from "../program/evaluator";
@@ -35,8 +36,8 @@ export interface Candidate {
 
 const OF_OTHER_THINGS = /^(uri|uritemplate|mimetype|messages|required|version|in)$/;
 const ABOUT_OTHER_THINGS = /prompt|resource_?(template|def)|toolset|tool_?(group|categor)/i;
-const HANDLER =
-  /^_?(handler?|execute|exec|run|call|invoke|apply|callback|cb|fn|func|implementation|impl)(_?(\w*tool|async|fn|func))?$/i;
+const RUNNING_WORD = /handler?|execute|exec|run|call|invoke|apply|callback|cb|fn|func|implementation|impl/;
+const HANDLER = pattern("i")`^_?${RUNNING_WORD}(_?(\w*tool|async|fn|func))?$`;
 
 function handlersOf(object: ObjectValue, evaluator: Evaluator): Closure[] {
   const lineage = object.type?.kind === "class" ? evaluator.classes.lineageOf(object.type) : [];

@@ -76,6 +76,8 @@ export const SERVES_TOOLS = anyPattern([
   SERVES_IN_RUST,
 ]);
 
+const NAMESPACED_LABEL = /trust-annotations|com\.github\.ifc\/labels|labelwright\/labels/;
+const IFC_KEY = /["']ifc["']|\bifc\s*[:=][^=]|\.ifc\s*=/;
+
 /** Code that puts a label on a result has to name the label's key somewhere, or take it from the library. */
-export const NAMES_RESULT_LABEL =
-  /trust-annotations|com\.github\.ifc\/labels|labelwright\/labels|["']ifc["']|\bifc\s*[:=][^=]|\.ifc\s*=/;
+export const NAMES_RESULT_LABEL = anyPattern([NAMESPACED_LABEL, IFC_KEY]);

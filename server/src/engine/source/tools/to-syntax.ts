@@ -1,7 +1,16 @@
 import { type Json, type JsonObject, setMember } from "../../base/json";
 import type { Child, CollectionStyle, Span, Syntax } from "../../syntax/document/syntax";
 import type { SourceModule } from "../program/modules";
-import { ABSENT, either, type ObjectValue, type Place, typeNameOf, UNKNOWN, type Value } from "../program/values";
+import {
+  ABSENT,
+  either,
+  type ObjectValue,
+  type Place,
+  typeNameOf,
+  UNKNOWN,
+  type Value,
+  whereWritten,
+} from "../program/values";
 import type { Declaration } from "./declarations";
 import { isWithin } from "./sighting";
 
@@ -64,8 +73,8 @@ export class SyntaxBuilder {
   private build(given: Value, written: Place | undefined, depth: number): Syntax {
     const { anchor, whole } = this.declaration;
     const value = commonPart(given);
-    const own = "at" in value && !(value.kind === "scalar" && value.isComputed) ? this.here(value.at) : undefined;
-    // A wrapper's parameter is passed over for the argument in the declaration.
+    const own = value.kind === "scalar" && value.isComputed ? undefined : this.here(whereWritten(value));
+    // A finding belongs on the argument in the tool's declaration, and not on the wrapper's parameter that passes it on.
     const use = (isWithin(own, whole) && !isWithin(written, whole) ? own : this.here(written)) ?? own;
     const span = own ?? use ?? (value.kind === "scalar" && isWithin(value.at, whole) ? value.at : undefined) ?? anchor;
     const isKnown = depth < MAX_DEPTH && ++this.values < MAX_VALUES;
@@ -92,8 +101,7 @@ export class SyntaxBuilder {
     if (value.kind !== "list" || !value.exact) return undefined;
     const items = value.items.map((item) => this.build(item, undefined, depth + 1));
     if (items.some(({ unknown }) => unknown)) return undefined;
-    const isWrittenOut =
-      this.here(value.at) && value.items.every((item) => "at" in item && isWithin(item.at, value.at));
+    const isWrittenOut = this.here(value.at) && value.items.every((item) => isWithin(whereWritten(item), value.at));
     return {
       ...spanOf(span),
       value: items.map((item): Json => item.value),
