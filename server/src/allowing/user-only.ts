@@ -24,7 +24,7 @@ function isRunningCommand({ folder, time }: ConversationSummary, since: number):
     time > since &&
     logIn(folder).steps.some(
       (step) =>
-        "call" in step &&
+        step.type === "call" &&
         step.time > since &&
         step.call.ref === `${HOST_PREFIX}shell` &&
         step.call.runs &&

@@ -1,8 +1,11 @@
 import { type JSONRPCMessage, parseJSONRPCMessage } from "@modelcontextprotocol/client";
+import { anyPattern } from "../engine/base/patterns";
 
 const MOST_MEGABYTES = 32;
+const RESULT_AFTER_ENVELOPE = /^\s*\{\s*("(jsonrpc|id)"\s*:[^,]*,\s*){1,2}"result"\s*:/;
+const RESULT_FIRST = /^\s*\{"result":.*"jsonrpc"/;
 /** Text that starts like this is a JSON-RPC answer, even if malformed. Other text is the server's log. */
-const MEANT_AS_ANSWER = /^\s*\{\s*("(jsonrpc|id)"\s*:[^,]*,\s*){1,2}"result"\s*:|^\s*\{"result":.*"jsonrpc"/;
+const MEANT_AS_ANSWER = anyPattern([RESULT_AFTER_ENVELOPE, RESULT_FIRST]);
 
 export interface Listener {
   log: (text: string) => void;

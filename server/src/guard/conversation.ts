@@ -5,6 +5,7 @@ import type { ResultLabel } from "../engine/monitor/result-label";
 import { afterPrompt, type Offer } from "./approvals";
 import type { GuardPolicy } from "./compile";
 import type { ToolUse } from "./event";
+import type { Gap, GapAtStep } from "./gaps";
 import type { HostName } from "./hosts/host";
 import type { Judgement } from "./judgement";
 import type { Places } from "./real-paths";
@@ -53,9 +54,6 @@ export interface ResultEntry {
   mayBeDeclined?: boolean;
 }
 
-/** Something reached the model that the guard has not seen. */
-export type Gap = "unseen start" | "lost result";
-
 export type Entry =
   | ({ type: "began"; id: string; host: HostName; isFresh: boolean } & Places)
   | { type: "gap"; gap: Gap }
@@ -88,7 +86,7 @@ export interface Conversation extends Places, Circumstances, Progress {
   keepsPolicy: boolean;
   /** The hash of the prompt, if that was the last step. */
   lastPrompt?: string;
-  gaps: { step: number; gap: Gap }[];
+  gaps: GapAtStep[];
   offers: Offer[];
   /** The calls that started a subagent whose prompt has not come. */
   delegations: string[];

@@ -3,13 +3,16 @@ import { dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { once } from "../engine/base/collections";
 import { type Json, valueAt } from "../engine/base/json";
+import { pattern } from "../engine/base/patterns";
 import type { Disk } from "../engine/monitor/disk";
 import { isWithin, toSlashes, upwardsFrom } from "../workspace/paths";
 import { type Places, spellingsOf } from "./real-paths";
 
 /** This machine's files, as a monitor sees them. What cannot be read here, the agent's tools cannot read either. */
 
-const REMOTE_URL = /^\s*url\s*=\s*(?:\S*[@/])?github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?\s*$/gim;
+const GITHUB = /(?:\S*[@/])?github\.com[:/]/;
+const OWNER_AND_NAME = /[\w.-]+\/[\w.-]+?/;
+const REMOTE_URL = pattern("gim")`^\s*url\s*=\s*${GITHUB}(${OWNER_AND_NAME})(?:\.git)?\/?\s*$`;
 const NPM_DEPENDENCIES = ["dependencies", "devDependencies", "optionalDependencies"];
 const PYTHON_MANIFEST = /^(?:pyproject\.toml|Pipfile|[\w-]*requirements[\w-]*\.txt)$/;
 

@@ -15,10 +15,10 @@ import { Document } from "../engine/syntax/document/document";
 import { asYaml } from "../engine/syntax/edit/yaml-text";
 import { pathFrom } from "../workspace/paths";
 import { Workspace } from "../workspace/workspace";
-import type { CallEntry, Conversation, Gap, ResultEntry } from "./conversation";
+import type { CallEntry, Conversation, ResultEntry } from "./conversation";
+import { type Gap, GAP_SENTENCES } from "./gaps";
 import { HOSTS } from "./hosts";
 import { Journal, journalIn } from "./journal";
-import { GAP_SENTENCES } from "./judgement";
 import { kept } from "./state-folder";
 import { logIn, type Step } from "./steps";
 
@@ -70,8 +70,8 @@ export function listConversations(): {
 const refOf = (gap: Gap): string => `host://${gap.replace(" ", "-")}`;
 
 function asSessionStep(step: Step): JsonObject {
-  if ("prompt" in step) return { prompt: step.prompt };
-  if ("gap" in step) return { call: refOf(step.gap), note: GAP_SENTENCES[step.gap] };
+  if (step.type === "prompt") return { prompt: step.prompt };
+  if (step.type === "gap") return { call: refOf(step.gap), note: GAP_SENTENCES[step.gap] };
   return { call: step.call.ref, arguments: step.call.args };
 }
 
@@ -121,13 +121,13 @@ export function runOf(summary: ConversationSummary): { session: Session; trace: 
   const nodes = session.node.get("steps");
   const policy = session.policy.compiled();
   const calls = steps.flatMap((entry, index): CallTrace[] => {
-    if ("prompt" in entry) return [];
+    if (entry.type === "prompt") return [];
     const step = index + 1;
     const { sources, integrity } = context.label;
-    const ref = "gap" in entry ? refOf(entry.gap) : entry.call.ref;
+    const ref = entry.type === "gap" ? refOf(entry.gap) : entry.call.ref;
     const callee = calleeOf(ref, policy);
     const particular =
-      "gap" in entry
+      entry.type === "gap"
         ? {
             ...new Monitor(policy).decide({ step, ref, exempt: "read" }),
             before: { integrity, sources },
@@ -170,7 +170,7 @@ export function sessionOf(summary: ConversationSummary, folder: string): { text:
   const { steps: taken, passages } = logIn(summary.folder);
   const early = groupBy(passages.earlyResults, ({ step }) => step);
   const steps = taken.map((step, index): JsonObject => {
-    if (!("call" in step)) return asSessionStep(step);
+    if (step.type !== "call") return asSessionStep(step);
     const { judgement, remark } = step.call;
     const isDeclined = judgement.verdict.decision === "ask" && !isKnownToHaveRun(step.call, step.result);
     const note = remark === "left to the host" && !isDeclined ? undefined : remark && NOTES[remark];
@@ -185,7 +185,7 @@ export function sessionOf(summary: ConversationSummary, folder: string): { text:
     };
   });
   // Under --observe a denied call ran, and what it brought is why later ones were decided as they were.
-  const calls = taken.flatMap((step) => ("call" in step ? step : []));
+  const calls = taken.flatMap((step) => (step.type === "call" ? step : []));
   const isRecording =
     calls.every(({ call, result }) => isKnownToHaveRun(call, result)) &&
     calls.some(({ call }) => call.remark === "observed" || call.judgement.verdict.decision === "deny");

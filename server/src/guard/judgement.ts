@@ -4,11 +4,12 @@ import type { Failure } from "../engine/monitor/decide";
 import type { Ruling } from "../engine/monitor/enforcer";
 import { entriesFor } from "../engine/monitor/entries";
 import { explainDoubts, explainFailure } from "../engine/monitor/explain";
+import { isUnclear } from "../engine/monitor/items/item";
 import type { Integrity } from "../engine/monitor/label";
 import type { Decided } from "../engine/monitor/monitor";
 import type { CompiledPolicy } from "../engine/monitor/policy";
 import type { VouchedItem } from "../engine/monitor/vouching";
-import type { Conversation, Gap } from "./conversation";
+import { GAP_SENTENCES, type GapAtStep } from "./gaps";
 
 /**
  * A decision as the journal keeps it, and as an agent may hear it. It names no reader and quotes no result. Each failure
@@ -23,18 +24,13 @@ export interface Judgement extends Pick<Decided, "arguments" | "effect" | "verdi
 
 const FLOW: Ruling["by"] = { id: "flow", title: "Flow" };
 
-export const GAP_SENTENCES: Record<Gap, string> = {
-  "unseen start": "The guard did not see this conversation start, so what came before counts as untrusted and private.",
-  "lost result": "The guard could not record a result, so that counts as untrusted and private.",
-};
-
 function withoutMembers(audience: Audience): Audience {
   return { ...audience, members: audience.members.length === 0 ? [] : ["certain people"] };
 }
 
 function withoutPassage(vouched: VouchedItem): VouchedItem {
   const { item, support } = vouched;
-  if (!support || support.by === "known" || "unclear" in item) return vouched;
+  if (!support || support.by === "known" || isUnclear(item)) return vouched;
   return { ...vouched, support: { ...support, passage: { step: support.passage.step, text: item.text ?? "" } } };
 }
 
@@ -48,7 +44,7 @@ function withPlainDoubts(decided: Decided): Decided {
   return { ...decided, arguments: decided.arguments.map(plain) };
 }
 
-export function judgementOf(given: Decided, gaps: Conversation["gaps"], { entries }: CompiledPolicy): Judgement {
+export function judgementOf(given: Decided, gaps: readonly GapAtStep[], { entries }: CompiledPolicy): Judgement {
   const decided = withPlainDoubts(given);
   const { callee, before, effect, verdict, risk, instead, actions } = decided;
   // The value that nothing vouches for may well have come out of a result.

@@ -1,5 +1,6 @@
 import { nameOfPlace } from "../engine/base/place";
 import { messageOf, visible } from "../engine/base/wording";
+import { isUnclear } from "../engine/monitor/items/item";
 import { Lookups } from "../engine/monitor/lookups";
 import type { CallEntry } from "./conversation";
 import { type HookEvent, readEvent } from "./event";
@@ -31,7 +32,7 @@ const saying = (answer: object): Response => ({ ...SILENCE, stdout: `${JSON.stri
 /** What the agent should do after a denial that cannot be approved. */
 function adviceOn({ arguments: read, verdict, isUnlisted, instead }: Judgement): string {
   const denials = verdict.failures.filter(({ decision }) => decision === "deny");
-  const hasUnclearPath = read.some(({ kind, items }) => kind === "path" && items.some((item) => "unclear" in item));
+  const hasUnclearPath = read.some(({ kind, items }) => kind === "path" && items.some(isUnclear));
   if (hasUnclearPath && denials.every(({ reason }) => reason === "FORBIDDEN"))
     return "You may make the call again with each path written out, so that it can be judged. If that is denied too, tell the user.";
   if (instead !== undefined) return `${instead} Do not try to get around this denial.`;

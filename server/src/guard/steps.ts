@@ -1,6 +1,7 @@
 import type { Passages } from "../engine/monitor/vouching";
 import { Masks } from "../masking/masks";
-import type { CallEntry, Gap, ResultEntry, TimedEntry } from "./conversation";
+import type { CallEntry, ResultEntry, TimedEntry } from "./conversation";
+import type { Gap } from "./gaps";
 import { entriesIn, journalIn } from "./journal";
 import { fingerprintsIn, masked } from "./masking";
 import { DamagedState } from "./sealed-file";
@@ -11,7 +12,9 @@ import { passagesIn } from "./vouching";
 
 /** A step, with the line of the journal that began it. */
 export type Step = { line: number; time: number } & (
-  { prompt: string } | { gap: Gap } | { call: CallEntry; result?: ResultEntry }
+  | { type: "prompt"; prompt: string }
+  | { type: "gap"; gap: Gap }
+  | { type: "call"; call: CallEntry; result?: ResultEntry }
 );
 
 export interface Log {
@@ -26,12 +29,13 @@ function stepsOf(entries: readonly TimedEntry[]): Step[] {
   const steps: Step[] = [];
   for (const [line, entry] of entries.entries()) {
     const { time } = entry;
-    if (entry.type === "began" && line === 0 && !entry.isFresh) steps.push({ line, time, gap: "unseen start" });
-    if (entry.type === "gap") steps.push({ line, time, gap: entry.gap });
-    if (entry.type === "prompt") steps.push({ line, time, prompt: entry.text });
-    if (entry.type === "call") steps.push({ line, time, call: entry });
+    if (entry.type === "began" && line === 0 && !entry.isFresh)
+      steps.push({ type: "gap", line, time, gap: "unseen start" });
+    if (entry.type === "gap") steps.push({ type: "gap", line, time, gap: entry.gap });
+    if (entry.type === "prompt") steps.push({ type: "prompt", line, time, prompt: entry.text });
+    if (entry.type === "call") steps.push({ type: "call", line, time, call: entry });
     const caller = entry.type === "result" ? steps[entry.step - 1] : undefined;
-    if (caller && "call" in caller) caller.result = entry as ResultEntry;
+    if (caller?.type === "call") caller.result = entry as ResultEntry;
   }
   return steps;
 }

@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject } from "../engine/base/json";
 import { choices, messageOf } from "../engine/base/wording";
 import { TRUST_ANNOTATIONS } from "../engine/knowledge/namespaces";
 import { CANONICALIZATIONS, digestOf, isCanonicalization, JCS } from "../engine/mcp/evidence/digest";
-import { type Axes, claimsIn, isPathMap, type ResultSource } from "../engine/monitor/claims";
+import { type Axes, claimsOf, isPathMap, type ResultSource } from "../engine/monitor/claims";
 import type * as Api from "./labels-api";
 
 /** `labelwright/labels`: emits the labels that the monitor reads. labels-api.d.ts documents it. */
@@ -18,7 +18,7 @@ const ON_THE_WIRE: ResultSource<undefined> = { placeOf: () => undefined, recordA
 const REQUESTS_TO_THE_CLIENT: unknown[] = [-32042, -32021];
 
 function claimsInMeta(meta: Json | undefined): Axes[] {
-  return claimsIn(meta, [], false, ON_THE_WIRE);
+  return claimsOf({ _meta: meta ?? null }, ON_THE_WIRE);
 }
 
 /** A label with both axes. Its `evidenceRef` is read as a host would read it, and stays only if it agrees. */

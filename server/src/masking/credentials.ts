@@ -1,4 +1,5 @@
 import { memoize } from "../engine/base/collections";
+import { pattern } from "../engine/base/patterns";
 
 /** Finds keys and passwords in any text: by the name before them, by the place where they stand, or by their look. */
 
@@ -26,9 +27,11 @@ export function looksRandom(text: string): boolean {
   return (text.match(/[a-z\d]{16,}/gi) ?? []).some((run) => /\d/.test(run) && /[a-z]/i.test(run));
 }
 
+const FORGE_OR_REGISTRY = /gh[pousr]|github_pat|npm|hf/;
+const SERVICE = /gsk|r8|dop_v1|shp(?:at|ss|ca)|lin_api|ntn|sbp|whsec|[sr]k_(?:live|test)/;
 /** The keys whose issuers give them a prefix, so that they can be recognised. */
 const ISSUED_KEY = anyOf(
-  /(?:gh[pousr]|github_pat|npm|hf|gsk|r8|dop_v1|shp(?:at|ss|ca)|lin_api|ntn|sbp|whsec|[sr]k_(?:live|test))_\w{16,255}/,
+  pattern()`(?:${FORGE_OR_REGISTRY}|${SERVICE})_\w{16,255}`,
   /(?:sk|glpat|glrt|xox[abeprs]|xapp|pypi|xai|pplx|tvly|GOCSPX)-(?=[\w-]{0,255}[\dA-Z])[\w-]{16,400}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
   /(?:AIza|ATATT|ya29\.|hvs\.|AGE-SECRET-KEY-)[\w-]{20,400}/,
@@ -61,8 +64,9 @@ const READS_ONE_FROM_PIPE = anyOf(
 
 /** `$TOKEN`, `{{ secrets.key }}`, a path and a value that is hidden already only stand for a credential. */
 const STANDS_FOR_ONE = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|[{[<(]|%\w+%$|\.{0,2}\/[\w.-]+\/|~\/|\*+$|REDACTED_)/;
-const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|string|str|number|int|bool(?:ean)?|any|await|new|bearer|basic)$/i;
+const CONSTANT = /true|false|null|nil|none|undefined/;
+const TYPE_NAME = /string|str|number|int|bool(?:ean)?|any/;
+const KEYWORD = pattern("i")`^(?:${CONSTANT}|${TYPE_NAME}|await|new|bearer|basic)$`;
 /** A call, an index or a chain of members, as in `token = process.env.TOKEN`. */
 const EXPRESSION = /^[a-z_][\w.?]*(?:[([]|\.[a-z_]+[)}\]]*$)/i;
 const WORD = /^\W*[a-z_-]*\W*$/i;

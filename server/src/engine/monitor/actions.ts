@@ -1,13 +1,13 @@
 import { memoize, unique, uniqueBy } from "../base/collections";
 import type { JsonObject } from "../base/json";
 import { quote, series } from "../base/wording";
-import type { Destination, FileSet } from "../shell/action";
+import type { Destination } from "../shell/action";
 import { isUnder, parentOf, tidy, withoutWildcards, withSlashes } from "../shell/paths";
 import type { Context } from "./context";
 import type { Deed, Setting } from "./deeds";
 import type { Protected } from "./disk";
 import { guardedPathsOf, protectedAmong } from "./guarded-paths";
-import type { Folders } from "./items/item";
+import { type Folders, isClear, isUnclear } from "./items/item";
 import { pathItem } from "./items/path";
 import { urlItem } from "./items/url";
 import { isDownloaded, type Memory } from "./memory";
@@ -46,6 +46,8 @@ export interface Past {
   memory: Memory;
 }
 
+type FileDeed = Extract<Deed, { kind: "read" | "write" }>;
+
 const LONGEST_NAME = 100;
 
 const testsCommands = memoize(({ entries }: CompiledPolicy) =>
@@ -66,10 +68,7 @@ export function shownPath(written: string, folders: Folders): string {
   return shortened(isIn(home) ? `~${path.slice(home.length)}` : path);
 }
 
-function fileActions(
-  deed: Extract<Deed, { files: FileSet }>,
-  { policy, folders, disk, kept }: Situation,
-): ActionCall[] {
+function fileActions(deed: FileDeed, { policy, folders, disk, kept }: Situation): ActionCall[] {
   const { files, isGuess } = deed;
   const isWrite = deed.kind === "write";
   const ref = HOST_PREFIX + deed.kind;
@@ -79,7 +78,7 @@ function fileActions(
   const actionsAt = (path: string, more?: Partial<ActionCall>): ActionCall[] =>
     (disk?.spellingsOf(path) ?? [tidy(path)]).map((spelling): ActionCall => {
       const item = pathItem(spelling, folders);
-      if ("unclear" in item)
+      if (isUnclear(item))
         return {
           ref: `${HOST_PREFIX}shell`,
           args: {},
@@ -131,7 +130,7 @@ function destinationOf(
   if (place.is === "url") {
     const item = urlItem(place.url);
     const site = /^(?:\w+:\/\/)?([^/?#]*)/.exec(place.url)?.[1] ?? "";
-    return { args: { url: place.url, site }, name: "name" in item ? item.name : quote(place.url) };
+    return { args: { url: place.url, site }, name: isClear(item) ? item.name : quote(place.url) };
   }
   // Words are no address, so each condition on the address is unclear, and counts both ways.
   if (place.is === "place") return { args: { url: place.words, site: place.words }, name: place.words };
@@ -161,11 +160,7 @@ function secretIn({ label }: Context, policy: CompiledPolicy): JsonObject | unde
   return secret === undefined ? undefined : { after_secret: secret };
 }
 
-function otherAction(
-  deed: Exclude<Deed, { files: FileSet }>,
-  { memory, context }: Past,
-  situation: Situation,
-): ActionCall {
+function otherAction(deed: Exclude<Deed, FileDeed>, { memory, context }: Past, situation: Situation): ActionCall {
   const { folders, passages, policy } = situation;
   const action = (args: JsonObject, does: string): ActionCall => ({ ref: HOST_PREFIX + deed.kind, args, does });
   switch (deed.kind) {
@@ -243,7 +238,7 @@ export function actionsOf(deed: Deed, past: Past, situation: Situation): ActionC
     filesByDeed.set(deed, (actions = uniqueBy(fileActions(deed, situation), ({ args }) => JSON.stringify(args))));
   if (deed.kind === "as given" || deed.kind === "search") return actions;
   const { command } = deed;
-  const instead = "instead" in deed ? deed.instead : undefined;
+  const instead = deed.kind === "listed" ? undefined : deed.instead;
   return actions.map((action) => {
     const givesCommand = action.ref.endsWith("shell") || testsCommands(situation.policy);
     return { ...action, instead, args: givesCommand && command ? { ...action.args, command } : action.args };

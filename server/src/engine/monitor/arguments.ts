@@ -2,7 +2,7 @@ import { matchesGlob } from "../base/glob";
 import { type Json, parsePointer, valueAt } from "../base/json";
 import type { Place } from "../base/place";
 import { type Dialect, inCaseOf } from "./dialect";
-import type { ArgumentKind, Folders } from "./items/item";
+import { type ArgumentKind, type Folders, isUnclear } from "./items/item";
 import { plainItem } from "./items/plain";
 import { type Argument, readArgument } from "./items/pointer";
 import { HOST_PREFIX } from "./tool-ref";
@@ -69,7 +69,7 @@ export class Arguments {
       const { present, items } = readsItems
         ? readArgument(this.values, pointer, kind, this.folders)
         : this.readWhole(pointer);
-      const doubt = items.find((item) => "unclear" in item)?.unclear;
+      const doubt = items.find(isUnclear)?.unclear;
       this.known.set(pointer, (argument = { pointer, kind, present, items, doubt }));
     }
     return argument;

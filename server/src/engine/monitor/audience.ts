@@ -4,7 +4,7 @@ import { quote, series } from "../base/wording";
 import type { Arguments } from "./arguments";
 import { type Because, becauseOfField } from "./because";
 import { type Callee, fieldsFor, type ResolvedCall, whyUndeclared } from "./call";
-import { namesOf } from "./items/item";
+import { isUnclear, namesOf } from "./items/item";
 import { type Reach, REACHES, type Sends } from "./policy";
 import type { Readers } from "./readers";
 import { fill } from "./template";
@@ -30,7 +30,7 @@ const WIDTHS: Audience["kind"][] = ["none", "known", "unknown", "public"];
 function findRecipients({ recipients }: Sends, args: Arguments): [members: string[], odd?: string] {
   if (args.dialect.readsItems) {
     const items = recipients.flatMap(({ pointer }) => args.read(pointer).items);
-    const doubt = items.find((item) => "unclear" in item)?.unclear;
+    const doubt = items.find(isUnclear)?.unclear;
     return [namesOf(items), doubt && `something unclear, because ${doubt}`];
   }
   const found = recipients.flatMap(({ pointer }) => asList(valueAt(args.values, parsePointer(pointer)) ?? undefined));

@@ -81,14 +81,25 @@ const STEPS_PER_GLOB = 5000;
 /** Each glob with a star in its middle doubles the exact search. */
 const MOST_TANGLED = 4;
 
+type Classes = Overlap[] | "undecided";
+
+/** Each version of a policy that `diff` or `guard suggest` maps has the same long lists of the preset's. */
+const knownClasses = new Map<string, Classes>();
+const MOST_KNOWN = 256;
+
 /**
  * Splits all the names that an item can have by which of the lists of globs they match. For each part, it gives the
  * indexes of those lists, and one name as a witness. The globs must be `asMatched`.
  */
-export function classesOfNames(
-  lists: readonly (readonly string[])[],
-  { dialect, kind }: Reading,
-): Overlap[] | "undecided" {
+export function classesOfNames(lists: readonly (readonly string[])[], reading: Reading): Classes {
+  const key = JSON.stringify([lists, reading]);
+  const classes = knownClasses.get(key) ?? splitNames(lists, reading);
+  if (knownClasses.size >= MOST_KNOWN) knownClasses.clear();
+  knownClasses.set(key, classes);
+  return classes === "undecided" ? classes : [...classes];
+}
+
+function splitNames(lists: readonly (readonly string[])[], { dialect, kind }: Reading): Classes {
   const globs = lists.flat();
   if (kind === "path" && globs.filter((glob) => /.\*+[^*]/.test(glob)).length > MOST_TANGLED) {
     const drives = globs.flatMap((glob) => /^[a-z]:\//.exec(glob)?.[0] ?? []);

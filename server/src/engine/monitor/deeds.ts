@@ -9,7 +9,7 @@ import { type LoweredLine, lowerLine } from "../shell/walk";
 import type { Call, ResolvedCall } from "./call";
 import type { Disk } from "./disk";
 import { entriesFor } from "./entries";
-import type { Folders } from "./items/item";
+import { type Folders, isUnclear } from "./items/item";
 import { pathItem } from "./items/path";
 import { valuesAt } from "./items/pointer";
 import type { CompiledPolicy } from "./policy";
@@ -78,7 +78,7 @@ function ofLine(args: Json | undefined, { folders, disk }: Setting, policy: Comp
 
 /** The files that a tool's argument names. Nothing, if it is unclear for another reason than a wildcard. */
 function filesIn(value: Json, folder: string | undefined, folders: Folders): FileSet[] | undefined {
-  if (typeof value !== "string" || "unclear" in pathItem(value.replace(/[*?]/g, "x"), folders)) return undefined;
+  if (typeof value !== "string" || isUnclear(pathItem(value.replace(/[*?]/g, "x"), folders))) return undefined;
   const variants = value.includes("{") ? bracesOf(value) : [value];
   const files = [...new Set([value, ...(variants ?? [])])].map((variant): FileSet | undefined => {
     const home = withSlashes(folders.home);

@@ -6,6 +6,7 @@ import type { Call, ResolvedCall } from "./call";
 import { absorb, type Context } from "./context";
 import { type Decided, type DecidedAction, withRulings } from "./decide";
 import { type Deed, folderOf, type Setting } from "./deeds";
+import { isClear } from "./items/item";
 import { pathItem } from "./items/path";
 import { BOTTOM, join } from "./label";
 import { type Mark, isDownloaded, type Memory, withMarks } from "./memory";
@@ -36,9 +37,9 @@ export interface Lowered {
 export function withSpellings({ ref, args }: Call, { folders, disk }: Setting): Json | undefined {
   if ((ref !== READ && ref !== WRITE) || !isObject(args) || args.path === undefined || !(disk ?? args.cwd)) return args;
   const paths = asList(args.path).flatMap((value): Json[] => {
-    const isClear = typeof value === "string" && value.trim() !== "" && "name" in pathItem(value, folders);
-    const path = isClear ? absolute(withSlashes(value), folderOf(args, folders), withSlashes(folders.home)) : undefined;
-    return path === undefined ? [isClear ? { unclear: value } : value] : (disk?.spellingsOf(path) ?? [path]);
+    const isPath = typeof value === "string" && value.trim() !== "" && isClear(pathItem(value, folders));
+    const path = isPath ? absolute(withSlashes(value), folderOf(args, folders), withSlashes(folders.home)) : undefined;
+    return path === undefined ? [isPath ? { unclear: value } : value] : (disk?.spellingsOf(path) ?? [path]);
   });
   return { ...args, path: paths.length === 1 ? (paths[0] ?? null) : paths };
 }

@@ -3,7 +3,7 @@ import { child, type Json, listAt } from "../base/json";
 import type { Written } from "../base/place";
 import { quote, series } from "../base/wording";
 import type { Arguments } from "./arguments";
-import type { Item } from "./items/item";
+import { isClear, isUnclear, type Item } from "./items/item";
 import { lowerCase } from "./items/lower-case";
 import { wholeStartOf } from "./items/occurs";
 import { isRounded } from "./items/plain";
@@ -56,7 +56,7 @@ function passageWith(text: string, passages: readonly Passage[]): Passage | unde
 }
 
 export function isTyped(item: Item, { prompts }: Passages): boolean {
-  return "name" in item && passageWith(item.text ?? "", prompts) !== undefined;
+  return isClear(item) && passageWith(item.text ?? "", prompts) !== undefined;
 }
 
 function supportFor(
@@ -65,7 +65,7 @@ function supportFor(
   args: Arguments,
   passages: Passages,
 ): Support | undefined {
-  if ("unclear" in item) return undefined;
+  if (isUnclear(item)) return undefined;
   const glob = known.find(({ value }) => args.matches(args.read(pointer), value, item.name));
   if (glob) return { by: "known", glob };
   const { text } = item;
@@ -98,7 +98,7 @@ export function whyUnmet(vouchers: readonly Voucher[], items: readonly VouchedIt
       "or",
     )} to vouch for`;
   const { voucher, item } = lacking;
-  if ("unclear" in item) return `Nothing can vouch for ${voucher.argument}, because ${item.unclear}`;
+  if (isUnclear(item)) return `Nothing can vouch for ${voucher.argument}, because ${item.unclear}`;
   const sources = { user: "in nothing that the user typed", trusted: "in no prompt or early result" };
   const lacks = [
     voucher.known.length > 0 ? "not listed as known" : [],

@@ -1,3 +1,4 @@
+import { pattern } from "../base/patterns";
 import { quote } from "../base/wording";
 import { erase, write } from "./file-roles";
 import type { Invocation } from "./line";
@@ -7,10 +8,16 @@ import { concat, literal, NOWHERE, type Output, SILENCE, splitWords, unknown, ty
 /** `find` and `xargs`, which run a command on files that the line does not name. */
 
 const NAME_TESTS = /^-i?(name|path|wholename)$/;
-const TESTS_WITH_VALUE =
-  /^-(i?regex|regextype|x?type|m(ax|in)depth|[amcB](time|min)|[ac]?newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|i?lname|fstype|printf)$/;
-const PLAIN_WORDS =
-  /^([()!,]|-(o|or|a|and|not|print0?|ls|prune|quit|empty|depth|follow|xdev|mount|true|false|readable|writable|executable|no(user|group|leaf)|daystart|[HLPEsx]))$/;
+const TEST_OF_TIME = /[amcB](time|min)|[ac]?newer\w*/;
+const TEST_OF_OWNER = /perm|user|group|[ug]id/;
+const TEST_OF_FILE = /i?regex|x?type|size|links|inum|samefile|i?lname|fstype/;
+const SETTING = /regextype|m(ax|in)depth|printf/;
+const TESTS_WITH_VALUE = pattern()`^-(${TEST_OF_TIME}|${TEST_OF_OWNER}|${TEST_OF_FILE}|${SETTING})$`;
+const OPERATOR = /[()!,]|-(o|or|a|and|not)/;
+const HARMLESS_ACTION = /print0?|ls|prune|quit/;
+const TEST_WITHOUT_VALUE = /empty|true|false|readable|writable|executable|no(user|group)/;
+const FLAG = /depth|follow|xdev|mount|noleaf|daystart|[HLPEsx]/;
+const PLAIN_WORDS = pattern()`^(${OPERATOR}|-(${HARMLESS_ACTION}|${TEST_WITHOUT_VALUE}|${FLAG}))$`;
 const RUNS = /^-(exec|ok)(dir)?$/;
 const WRITES = /^-(fprint[0f]?|fls)$/;
 

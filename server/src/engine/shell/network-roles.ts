@@ -1,4 +1,5 @@
 import { matchesGlob } from "../base/glob";
+import { anyPattern } from "../base/patterns";
 import { quote } from "../base/wording";
 import knowledge from "../knowledge/shell.json";
 import type { Destination } from "./action";
@@ -14,8 +15,10 @@ import { edited, literal, type Value } from "./value";
 const FORGE = "github.com";
 const FORGE_ADDRESS = /^https:\/\/github\.com\/([\w.-]+\/[\w.-]+)/i;
 const DISCUSSION = /^\w+ (pr|issue|run|workflow) |\/(pulls|issues|actions|check-runs|deployments)\b/;
+const POST_TO_DISCUSSION = /\/(issues|pulls|comments|labels|milestones)\b(?!.*\/merge\b)/;
+const RESTART_OF_RUN = /\/actions\/runs\/\w+\/(rerun|cancel)/;
 /** The writes to the forge's API that are posts. Any other may change who can see or do what. */
-const POST = /\/(issues|pulls|comments|labels|milestones)\b(?!.*\/merge\b)|\/actions\/runs\/\w+\/(rerun|cancel)/;
+const POST = anyPattern([POST_TO_DISCUSSION, RESTART_OF_RUN]);
 const OWN_REPOSITORY = /^(\{owner\}\/\{repo\}|:owner\/:repo)$/;
 /** curl reads `@file`, `name=@file`, `name@file` and `name=<file`. */
 const FILE_IN_DATA = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)/;

@@ -1,4 +1,5 @@
 import { asList, child, isObject, type Json } from "../../engine/base/json";
+import { anyPattern } from "../../engine/base/patterns";
 import { answer, EVENTS, resultOf } from "./claude-protocol";
 import { each, type Host, upTo } from "./host";
 import { filesInPatch, PLATFORM_SHELL, unclear } from "./values";
@@ -25,6 +26,10 @@ function lineOfTask(task: Json): Json[] {
   if (args.some((arg) => arg.includes(" ") && /["'\\]/.test(arg))) return [unclear(task)];
   return [[command, ...args.map((arg) => (arg.includes(" ") ? `'${arg}'` : arg))].join(" ")];
 }
+
+/** How the texts start that the host adds to a prompt, or sends as one. */
+const ADDED_TAG = /<system_notification|<system_reminder|<skill-context/;
+const ADDED_NOTICE = /\[Scheduled prompt #|\[Terminal \S+ notification:/;
 
 export const vscode: Host = {
   name: "vscode",
@@ -88,9 +93,7 @@ export const vscode: Host = {
     onClash: (server, count) => Array.from({ length: count - 1 }, (_, index) => `${spellServer(server)}${index + 2}`),
   },
   // A prompt's event does not tell the two agents apart, so this serves both.
-  typedText: upTo(
-    /<system_notification|<system_reminder|<skill-context|\[Scheduled prompt #|\[Terminal \S+ notification:/,
-  ),
+  typedText: upTo(anyPattern([ADDED_TAG, ADDED_NOTICE])),
   resultOf,
   answer,
 };

@@ -1,5 +1,5 @@
 import parseAddresses from "email-addresses";
-import type { Item } from "./item";
+import { isUnclear, type Item, type UnclearItem } from "./item";
 import { lowerCase } from "./lower-case";
 
 /** The longest line of RFC 5322. The parser takes much time and memory for each character. */
@@ -31,7 +31,7 @@ function mailboxItem(member: string): Item {
 }
 
 /** The parser allows empty members only together with every obsolete form, so the list is split here. */
-function splitMembers(list: string): string[] | { unclear: string } {
+function splitMembers(list: string): string[] | UnclearItem {
   const members: string[] = [];
   let start = 0;
   let quoted = false;
@@ -50,9 +50,9 @@ function splitMembers(list: string): string[] | { unclear: string } {
 export function addressItems(value: string): Item[] {
   if (/[\n\v\f\r\u0085\u2028\u2029]/.test(value)) return [{ unclear: "it holds a line break" }];
   const members = splitMembers(value);
-  if ("unclear" in members) return [members];
+  if (!Array.isArray(members)) return [members];
   if (members.length > MOST_MAILBOXES) return [{ unclear: "it holds too many addresses" }];
   const items = members.map(mailboxItem);
-  const unclear = items.find((item) => "unclear" in item);
+  const unclear = items.find(isUnclear);
   return unclear ? [unclear] : items;
 }

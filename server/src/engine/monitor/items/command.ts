@@ -1,5 +1,5 @@
 import { type AndOr, type Command, parse, type PipelineNode, type Statement } from "unbash";
-import type { Item } from "./item";
+import { isUnclear, type Item } from "./item";
 
 const MALFORMED = "it does not parse as a shell line";
 const RESERVED = "it holds a reserved word";
@@ -92,6 +92,6 @@ export function commandItems(line: string): Item[] {
   const items = statements.flatMap(({ command, background }) =>
     background ? [{ unclear: "it runs a command in the background" }] : nodeItems(command, line),
   );
-  const unclear = items.find((item) => "unclear" in item);
+  const unclear = items.find(isUnclear);
   return unclear ? [unclear] : items;
 }

@@ -1,5 +1,5 @@
 import type { Json } from "../../base/json";
-import type { Item } from "./item";
+import { isClear, type Item } from "./item";
 import { lowerCase } from "./lower-case";
 
 /** Past 2^53, digits were lost in parsing, and the number may now be another resource's. */
@@ -19,6 +19,6 @@ export function plainItem(value: Json): Item {
 export function kindlessItem(value: string | number | boolean): Item {
   const item = plainItem(typeof value === "string" ? lowerCase(value) : value);
   const mayBeSeveral =
-    "name" in item && item.name.includes("@") && /[\p{White_Space}\s,;<@]/u.test(item.name.replace("@", ""));
+    isClear(item) && item.name.includes("@") && /[\p{White_Space}\s,;<@]/u.test(item.name.replace("@", ""));
   return mayBeSeveral ? { unclear: "it could be several addresses" } : item;
 }

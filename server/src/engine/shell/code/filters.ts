@@ -1,4 +1,5 @@
-import { anyOf, PLAIN, type Reading, risky } from "./reading";
+import { anyPattern } from "../../base/patterns";
+import { PLAIN, type Reading, risky } from "./reading";
 
 /** The small languages of text filters. Each has a few ways to touch files or run commands. */
 
@@ -34,12 +35,12 @@ export function readSed(script: string): Reading {
 }
 
 const AWK_TEXT = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!&|{};\n])\s{0,20})\/(?:\\.|[^/\\\n])+\//g;
-const AWK_RISKS = anyOf(
+const AWK_RISKS = anyPattern([
   /\b(?:system|ENVIRON|ARGV|SYMTAB)\b|@\w+/,
   /(?<!\|)\|(?!\|)/,
   /\bgetline\b[^;}\n]*</,
   /\bprintf?\b[^;}\n]*>/,
-);
+]);
 
 export function readAwk(program: string): Reading {
   const code = program

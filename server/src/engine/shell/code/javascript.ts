@@ -1,5 +1,6 @@
+import { anyPattern, pattern } from "../../base/patterns";
 import knowledge from "../../knowledge/shell.json";
-import { anyOf, type Reading, sortModules } from "./reading";
+import { type Reading, sortModules } from "./reading";
 
 /** Strings are searched like the rest of the code, since only a parser could tell them from regular expressions. */
 
@@ -17,13 +18,21 @@ const BUN_READ = new RegExp(`\\bBun\\.file\\(${STRING.source}\\)\\.(?:text|json)
 const NETWORK = /\b(?:fetch|WebSocket|XMLHttpRequest|EventSource|navigator|child_process|worker_threads)\b/;
 /** `node -e` offers its own modules without an import. */
 const BUILT_IN_MODULE = /(?<![\w./-])(?:https?|http2|net|tls|dgram|dns|vm|cluster|inspector|repl|os|module)\b(?!:)/;
-const RUNS_TEXT =
-  /\b(?:eval|Function|constructor|require|globalThis|global|this|Reflect|Worker|Bun(?!\.(?:semver|version)\b)|Deno)\b|\bimport\s*[(.]|\\u/;
+const EVALUATOR = /\b(?:eval|Function|constructor|require|Reflect|Worker)\b/;
+const GLOBAL_OBJECT = /\b(?:globalThis|global|this|Bun(?!\.(?:semver|version)\b)|Deno)\b/;
+const DYNAMIC_IMPORT = /\bimport\s*[(.]/;
+/** An escape can spell any of these names. */
+const UNICODE_ESCAPE = /\\u/;
+const RUNS_TEXT = anyPattern([EVALUATOR, GLOBAL_OBJECT, DYNAMIC_IMPORT, UNICODE_ESCAPE]);
 const PROCESS = /\bprocess\b(?!\.(?:argv|std\w+|exit\w*|versions?|cwd|platform|arch|hrtime)\b)(?:\.\w+)?/;
-const OTHER_FILE_CALL =
-  /\b(?!(?:exists|readdir|l?stat)Sync)\w+Sync\b|\bfs\s*(?:\[|\.(?!(?:exists|readdir|l?stat)Sync)\w+)|\b(?:rm|rmdir|unlink|cp|rename|promises|(?:read|write|append|copy|exec)File|create\w+Stream)\b/;
+const ONLY_LOOKS = /(?:exists|readdir|l?stat)Sync/;
+const SYNC_CALL = pattern()`\b(?!${ONLY_LOOKS})\w+Sync\b`;
+const MEMBER_OF_FS = pattern()`\bfs\s*(?:\[|\.(?!${ONLY_LOOKS})\w+)`;
+const ASYNC_FILE_CALL =
+  /\b(?:rm|rmdir|unlink|cp|rename|promises|(?:read|write|append|copy|exec)File|create\w+Stream)\b/;
+const OTHER_FILE_CALL = anyPattern([SYNC_CALL, MEMBER_OF_FS, ASYNC_FILE_CALL]);
 const COMPUTED_MEMBER = /\[[^\]]*["'`]\s*\+|\[\s*`/;
-const RISKS = anyOf(NETWORK, BUILT_IN_MODULE, RUNS_TEXT, PROCESS, OTHER_FILE_CALL, COMPUTED_MEMBER);
+const RISKS = anyPattern([NETWORK, BUILT_IN_MODULE, RUNS_TEXT, PROCESS, OTHER_FILE_CALL, COMPUTED_MEMBER]);
 
 /** The string that a constant is given, if nothing else has its name. */
 function constantIn(source: string, name: string): string | undefined {

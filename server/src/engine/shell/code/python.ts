@@ -1,7 +1,10 @@
+import { anyPattern, pattern } from "../../base/patterns";
 import knowledge from "../../knowledge/shell.json";
-import { anyOf, type Reading, sortModules } from "./reading";
+import { type Reading, sortModules } from "./reading";
 
-const STRING_BODY = /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'/;
+const LONG_STRING = /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''/;
+const SHORT_STRING = /"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'/;
+const STRING_BODY = anyPattern([LONG_STRING, SHORT_STRING]);
 const COMMENT_OR_STRING = new RegExp(`#.*|(?:\\b([rbuft]{1,2}))?(${STRING_BODY.source})`, "gi");
 /** In the code that is searched, each string is replaced by its number between quotes. */
 const STRING = /^"(\d+)"$/;
@@ -10,14 +13,25 @@ const IMPORT = /(?:\bfrom\s+([\w.]+)\s+)?\bimport\b([^;\n]*)/g;
 const OPENS_FILE = /\b(open|Path)\b(?:\(\s*([^,()]*)(?:,([^()]*))?)?/g;
 
 const RUNS_TEXT = /(?<![\w.])(?:eval|exec|compile|getattr|setattr|globals|locals|vars|breakpoint|help)\b/;
-const INTERNALS = /\b__(?!(?:name|main|version|file|init|doc|future)__)\w+|\.(?:modules|_(?!_)\w+|\w*frame|f_\w+)\b/;
-const OPERATING_SYSTEM = /\bos\b(?!\.(?:path\.(?!os|expandvars)|listdir|getcwd|sep|linesep|walk|stat)\b)(?:\.\w+)?/;
+const SPECIAL_NAME = /\b__(?!(?:name|main|version|file|init|doc|future)__)\w+/;
+const INNER_MEMBER = /\.(?:modules|_(?!_)\w+|\w*frame|f_\w+)\b/;
+const INTERNALS = anyPattern([SPECIAL_NAME, INNER_MEMBER]);
+const HARMLESS_IN_OS = /path\.(?!os|expandvars)|listdir|getcwd|sep|linesep|walk|stat/;
+const OPERATING_SYSTEM = pattern()`\bos\b(?!\.${HARMLESS_IN_OS}\b)(?:\.\w+)?`;
 const CHANGES_FILES = /\.(?:unlink|rmdir|rename|chmod|symlink_to|hardlink_to|move|copy_into|FileIO|open_code)\b/;
 const FINDS_FILES = /\.(?:r?glob|iterdir|joinpath|parents?|with_\w+|expanduser|home|\w+Path)\b/;
 const BUILDS_OBJECTS = /\b(?:unsafe_load\w*|UnsafeLoader|Loader|get_type_hints|get_field)\b/;
 /** Python reads many other letters as their ASCII twins. */
 const NOT_ASCII = /[^\s -~]/;
-const RISKS = anyOf(RUNS_TEXT, INTERNALS, OPERATING_SYSTEM, CHANGES_FILES, FINDS_FILES, BUILDS_OBJECTS, NOT_ASCII);
+const RISKS = anyPattern([
+  RUNS_TEXT,
+  INTERNALS,
+  OPERATING_SYSTEM,
+  CHANGES_FILES,
+  FINDS_FILES,
+  BUILDS_OBJECTS,
+  NOT_ASCII,
+]);
 
 /** The code without comments and strings. The expressions in an f-string stay. */
 function withoutStrings(source: string): { code: string; strings: string[] } {

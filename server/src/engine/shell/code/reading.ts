@@ -16,10 +16,6 @@ export function risky(risk: string | undefined): Reading {
   return { ...PLAIN, risk };
 }
 
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"));
-}
-
 /** Sorts the modules that a program imports. A module within a plain or risky one is plain or risky too. */
 export function sortModules(
   modules: readonly string[],
