@@ -1,4 +1,4 @@
-import { memoize, once } from "../../base/collections";
+import { lastAtOrBefore, memoize, once } from "../../base/collections";
 import type { FunctionTerm } from "../lowering/terms";
 import type { Frame } from "../program/observer";
 import type { Evaluator } from "../program/evaluator";
@@ -8,14 +8,20 @@ import { signatureOf } from "../program/signature";
 import { type Arguments, type Closure, UNKNOWN, type Value } from "../program/values";
 import { SERVES_TOOLS } from "./signs";
 
-/** A call that takes this many steps is not made twice. */
+/** Once calls with the same arguments have taken this many steps together, the last one's result is used again. */
 const COSTLY_STEPS = 2000;
+/** A shorter call is always made again, since comparing its arguments would cost as much. */
+const CHEAP_STEPS = 200;
 /** A call that makes this many of the SDK's own tools is taken to list a server's tools. */
 const MANY_TOOLS = 16;
+/** Filtering and registering a long list finds no new tool, and must not be taken for code that never ends. */
+const STEPS_TO_SERVE_A_TOOL = 1000;
 
 interface CostlyCall {
   result: Value;
-  listsTools: boolean;
+  steps: number;
+  /** How many of the SDK's own tools it made. */
+  tools: number;
 }
 
 /** Spares the search from work that can tell it nothing new. */
@@ -23,6 +29,7 @@ export class CallSavings {
   private readonly costlyCallsOf = memoize<FunctionTerm, Map<string, CostlyCall>>(() => new Map());
   /** The step at which each of the SDK's own tools was made. */
   private readonly toolsMadeAt: number[] = [];
+  private readonly listingFunctions = new Set<FunctionTerm>();
   private lastWithheldAt = -1;
 
   /** `paths` are the files of the package that is searched. */
@@ -44,27 +51,38 @@ export class CallSavings {
 
   /** Returns the result of an earlier call with the same arguments, if that call was costly. */
   recall(callee: Closure, given: Arguments): Value | undefined {
+    if (this.listingFunctions.has(callee.term) && !this.mayBeServed()) return this.withhold();
     const calls = this.costlyCallsOf(callee.term);
     const earlier = calls.size > 0 ? calls.get(signatureOf(callee, given)) : undefined;
-    return earlier && this.resultFor(earlier);
+    return earlier && earlier.steps >= COSTLY_STEPS ? this.resultFor(earlier) : undefined;
   }
 
   /** Remembers a call that has just returned, and gives the result that its caller is to go on with. */
   remember(result: Value, { callee, given, began }: Frame): Value {
-    const isCostly = this.evaluator.totalSteps - began >= COSTLY_STEPS;
+    const steps = this.evaluator.totalSteps - began;
     const lacksTools = this.lastWithheldAt >= began;
-    if (!isCostly || !given || isNested(callee) || lacksTools) return result;
-    const call = { result, listsTools: (this.toolsMadeAt.at(-MANY_TOOLS) ?? -1) > began };
-    this.costlyCallsOf(callee.term).set(signatureOf(callee, given), call);
+    if (steps < CHEAP_STEPS || !given || isNested(callee) || lacksTools) return result;
+    const calls = this.costlyCallsOf(callee.term);
+    const signature = signatureOf(callee, given);
+    const tools = this.toolsMadeAt.length - 1 - lastAtOrBefore(this.toolsMadeAt, began, (step) => step);
+    const call = { result, tools, steps: steps + (calls.get(signature)?.steps ?? 0) };
+    calls.set(signature, call);
+    if (call.tools >= MANY_TOOLS) this.listingFunctions.add(callee.term);
     return this.resultFor(call);
+  }
+
+  private resultFor({ result, tools }: CostlyCall): Value {
+    if (tools < MANY_TOOLS) return result;
+    if (!this.mayBeServed()) return this.withhold();
+    this.evaluator.allowSteps(tools * STEPS_TO_SERVE_A_TOOL);
+    return result;
   }
 
   /**
    * A large server also goes through its tools to write its documentation and its help. No client sees what such code
    * does with them, and following it would take most of the search, so it is given an unknown list.
    */
-  private resultFor({ result, listsTools }: CostlyCall): Value {
-    if (!listsTools || this.mayBeServed()) return result;
+  private withhold(): Value {
     this.lastWithheldAt = this.evaluator.totalSteps;
     return UNKNOWN;
   }
