@@ -12,7 +12,12 @@ const KEYSTROKE_GAP_MS = 20;
 const [folder, ...files] = process.argv.slice(2).map((path) => resolve(path));
 const uriOf = (path) => pathToFileURL(path).href;
 
-const server = await startServer(folder);
+const AS_VS_CODE = {
+  capabilities: { textDocument: { codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } } } } },
+  initializationOptions: { vscodeCommands: true },
+};
+
+const server = await startServer(folder, AS_VS_CODE);
 const ask = (method, params) => server.connection.sendRequest(method, params);
 const notify = (method, params) => server.connection.sendNotification(`textDocument/${method}`, params);
 const listed = await ask("labelwright/files");

@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect } from "vitest";
 
 /** What a user does in the workbench, by keyboard and mouse. Each action waits for the state that it needs, and is done once. */
@@ -9,6 +11,15 @@ export function workbench(page) {
     await page.keyboard.press("F1");
     await page.locator(".quick-input-box input:focus").fill(text);
     await page.locator(".quick-input-list .monaco-list-row", { hasText: wanted }).first().click();
+  }
+
+  /** Quick Open's list of names can be from before a test wrote a file, but a whole path is looked up on the disk. */
+  function pathOf(name) {
+    const folder = new URL(page.url()).searchParams.get("folder");
+    const paths = readdirSync(folder, { recursive: true }).filter((path) => `/${path}`.endsWith(`/${name}`));
+    const [nearest] = paths.toSorted((a, b) => a.length - b.length);
+    if (!nearest) throw new Error(`The workspace has no ${name}`);
+    return join(folder, nearest);
   }
 
   /**
@@ -35,8 +46,8 @@ export function workbench(page) {
     preview: page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame"),
     command: (title) => quickInput(`>${title}`, title),
     async open(name) {
-      await quickInput(name, name);
-      await page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
+      await quickInput(pathOf(name), basename(name));
+      await page.locator(".editor-group-container.active .tab.active", { hasText: basename(name) }).waitFor();
     },
     openActions,
     /** Goes to the next finding, and lists its fixes. */

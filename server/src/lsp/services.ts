@@ -6,6 +6,7 @@ import { toPath } from "./convert";
 import type { Editor } from "./editor";
 import type { FileSummary } from "./file-report";
 import type { Project } from "./project";
+import { refuseIfQuick } from "./quick-workspace";
 
 type Answer<Params, Result> = (checked: Checked, params: Params, services: Services) => Result;
 
@@ -32,9 +33,12 @@ export class Services {
     return this.project.currentOfEach(paths.sort());
   }
 
-  /** Every policy that has been found so far. */
-  readonly policies = (): FlowPolicy[] =>
-    this.filesFound(({ holdsPolicies }) => holdsPolicies).flatMap((checked) => this.around(checked).policies());
+  /** Every policy that has been found so far. To load them reads all of their manifests. */
+  readonly policies = (): FlowPolicy[] => {
+    const holdsPolicies = (summary: FileSummary): boolean => summary.holdsPolicies;
+    if ([...this.summaries.values()].some(holdsPolicies)) refuseIfQuick(this.project.workspace);
+    return this.filesFound(holdsPolicies).flatMap((checked) => this.around(checked).policies());
+  };
 
   /** Makes a handler that answers null for a file that is not ours. */
   aboutAnyFile<Params extends AboutFile, Result>(answer: Answer<Params, Result>): (params: Params) => Result | null {
