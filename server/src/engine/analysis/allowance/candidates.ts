@@ -6,7 +6,7 @@ import type { FlowPolicy } from "../../formats/flow/policy";
 import { nameOfArgument, type ReadArgument } from "../../monitor/arguments";
 import { type Decided, outsidersOf } from "../../monitor/decide";
 import { argumentsOf } from "../../monitor/entries";
-import { type Folders, namesOf } from "../../monitor/items/item";
+import { type Folders, isUnclear, namesOf } from "../../monitor/items/item";
 import { isAnonymous } from "../../monitor/label";
 import { listedReaders, Readers } from "../../monitor/readers";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
@@ -46,7 +46,7 @@ const TARGETS: Record<string, string[]> = {
 const actionOf = ({ ref }: Stopped): string => (ref.startsWith(HOST_PREFIX) ? ref.slice(HOST_PREFIX.length) : "");
 
 function conditionOn(read: readonly ReadArgument[]): JsonObject | undefined {
-  if (read.some(({ items }) => items.some((item) => "unclear" in item))) return undefined;
+  if (read.some(({ items }) => items.some(isUnclear))) return undefined;
   const tests = read.flatMap(({ pointer, items }): [string, Json][] => {
     const globs = unique(namesOf(items)).map(escapeGlob);
     return globs.length === 0 ? [] : [[nameOfArgument(pointer), globs.length === 1 ? (globs[0] ?? "") : globs]];

@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import type { Json } from "../../base/json";
 import { DEFAULT_FOLDERS } from "../../monitor/arguments";
 import { asMatched, classesOfNames, type Reading } from "../../monitor/condition";
-import type { ArgumentKind } from "../../monitor/items/item";
+import { type ArgumentKind, isClear } from "../../monitor/items/item";
 import { itemsOf } from "../../monitor/items/items";
 
 /**
@@ -51,7 +51,7 @@ export function isSameReading(one: Reading, other: Reading): boolean {
 function valueNamed(name: string, { kind }: Reading): string {
   const quoted = name.replace(/[^ ]+/g, (word) => (/^[\w./:@%+,*~-]+$/.test(word) ? word : `'${word}'`));
   const isNamed = (value: string): boolean =>
-    itemsOf(value, kind, DEFAULT_FOLDERS).some((item) => "name" in item && item.name === name);
+    itemsOf(value, kind, DEFAULT_FOLDERS).some((item) => isClear(item) && item.name === name);
   return kind === "command" && !isNamed(name) ? quoted.replace(/(?<=^| )(?= |$)/g, "''") : name;
 }
 

@@ -3,6 +3,7 @@ import { matchesGlob } from "../../base/glob";
 import { asList, isObject, type Json, type JsonObject, parsePointer, toPointer } from "../../base/json";
 import { DEFAULT_FOLDERS } from "../../monitor/arguments";
 import { asMatched, type Condition, PRESENT } from "../../monitor/condition";
+import { isClear } from "../../monitor/items/item";
 import { itemsOf } from "../../monitor/items/items";
 import { plainItem } from "../../monitor/items/plain";
 import type { Voucher } from "../../monitor/policy";
@@ -204,7 +205,7 @@ export class CallSpace {
     const [item] = reading.dialect.readsItems ? itemsOf(value, reading.kind, DEFAULT_FOLDERS) : [plainItem(value)];
     const globs = this.arguments.get(pointer)?.globs ?? [];
     return (
-      item !== undefined && "name" in item && !globs.some((glob) => matchesGlob(asMatched(glob, reading), item.name))
+      item !== undefined && isClear(item) && !globs.some((glob) => matchesGlob(asMatched(glob, reading), item.name))
     );
   }
 
@@ -243,7 +244,7 @@ export class CallSpace {
           this.matchesNothing(pointer, typical);
         const value = isFree ? typical : examples[Math.min(spelling, examples.length - 1)];
         for (const item of itemsOf(value, this.own.readingOf(pointer).kind, DEFAULT_FOLDERS))
-          if ("name" in item) texts[echo].push(item.text ?? "");
+          if (isClear(item)) texts[echo].push(item.text ?? "");
         return value === undefined ? [] : [typedAs(typical, value)];
       });
       if (values.length === 0) continue;

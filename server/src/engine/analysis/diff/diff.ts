@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from "../../base/collections";
+import { memoize, unique, uniqueBy } from "../../base/collections";
 import type { Files } from "../../formats/files/files";
 import type { PolicyFile } from "../../formats/files/policy-file";
 import { FlowPolicy } from "../../formats/flow/policy";
@@ -103,12 +103,17 @@ function flips(node: Node, versions: [PolicyFile, PolicyFile], files: Files): Di
   });
 }
 
+/** `guard suggest` compares one policy with many edits of it, and would otherwise map it again for each. */
+const mapsUnder = memoize((files: Files) =>
+  memoize((policy: FlowPolicy) => mapFlows(policy, files, { title: "", policyPath: "", advise: false })),
+);
+
 function compare(before: PolicyFile, after: PolicyFile, files: Files): Difference[] {
   const differences = compareOtherFormats(before, after);
   if (differences) return differences;
   if (!(before instanceof FlowPolicy && after instanceof FlowPolicy))
     throw new Error("the two policies are in different formats");
-  const mapOf = (policy: FlowPolicy): FlowMap => mapFlows(policy, files, { title: "", policyPath: "", advise: false });
+  const mapOf = mapsUnder(files);
   const changes = compareFlowPolicies(before, after);
   // If no call is treated more loosely, only a new tool can open a path. An old tool in a new role would be a false
   // alarm.

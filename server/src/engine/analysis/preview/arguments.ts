@@ -3,7 +3,7 @@ import { parsePointer } from "../../base/json";
 import { visible } from "../../base/wording";
 import type { Session } from "../../formats/session";
 import { nameOfArgument, type ReadArgument } from "../../monitor/arguments";
-import type { Item } from "../../monitor/items/item";
+import { isClear, isUnclear, type Item } from "../../monitor/items/item";
 import type { VouchedItem } from "../../monitor/vouching";
 import type { CallTrace } from "../simulation/simulate";
 import { failingFirst } from "./grid";
@@ -16,7 +16,7 @@ import { excerptOf, promptWords } from "./words";
 const MOST_ITEMS = 8;
 const LONGEST_NAME = 200;
 
-const textOf = (item: Item): string => ("text" in item ? (item.text ?? "") : "");
+const textOf = (item: Item): string => (isClear(item) ? (item.text ?? "") : "");
 
 function vouchingView({ voucher, item, support }: VouchedItem, { node }: Session, links: Links): VouchingView {
   if (!support) return { by: "nothing", link: links.to(voucher.at) };
@@ -32,9 +32,9 @@ export function argumentViews(call: CallTrace, session: Session, links: Links): 
   // Where several entries ask for vouching, an item must satisfy each of them.
   const vouchingOf = (item: Item): VouchedItem | undefined =>
     vouched.get(item)?.find(({ support }) => !support) ?? vouched.get(item)?.[0];
-  const isTrouble = (item: Item): boolean => "unclear" in item || (vouched.has(item) && !vouchingOf(item)?.support);
+  const isTrouble = (item: Item): boolean => isUnclear(item) || (vouched.has(item) && !vouchingOf(item)?.support);
   const itemView = (item: Item): ItemView => {
-    if ("unclear" in item) return { type: "unclear", unclear: item.unclear };
+    if (isUnclear(item)) return { type: "unclear", unclear: item.unclear };
     const vouching = vouchingOf(item);
     const name = item.name.length > LONGEST_NAME ? `${item.name.slice(0, LONGEST_NAME)}…` : item.name;
     return { type: "clear", name: visible(name), vouching: vouching && vouchingView(vouching, session, links) };
@@ -52,7 +52,7 @@ export function argumentViews(call: CallTrace, session: Session, links: Links): 
       kind,
       items: failingFirst(items, isTrouble, MOST_ITEMS).map(itemView),
       moreItems: Math.max(items.length - MOST_ITEMS, 0),
-      doubt: items.some((item) => "unclear" in item) ? undefined : doubt,
+      doubt: items.some(isUnclear) ? undefined : doubt,
     }));
 }
 

@@ -1,5 +1,5 @@
 import { isWildcard } from "../../base/glob";
-import type { ArgumentKind, Folders } from "../../monitor/items/item";
+import { type ArgumentKind, type Folders, isClear } from "../../monitor/items/item";
 import { lowerCase } from "../../monitor/items/lower-case";
 import { urlItem } from "../../monitor/items/url";
 
@@ -60,7 +60,7 @@ function urlMisfit(glob: string): Misfit | undefined {
   if (!/[/:@\s]|\.$|\P{ASCII}/u.test(outsideClasses)) return undefined;
   const [, host = "", rest] = /^(?:[^/]*:\/\/)?([^/:@]*?)\.?([/:@].*)?$/s.exec(glob) ?? [];
   const item = isWildcard(host) ? { name: host } : urlItem(host);
-  const meant = "name" in item && /^[!-~]*[a-z\d][!-~]*$/i.test(item.name) ? item.name : undefined;
+  const meant = isClear(item) && /^[!-~]*[a-z\d][!-~]*$/i.test(item.name) ? item.name : undefined;
   return { why: "a URL is matched by its host alone", meant, isExact: meant !== undefined && rest === "/*" };
 }
 

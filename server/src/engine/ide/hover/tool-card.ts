@@ -14,6 +14,7 @@ import type { Because } from "../../monitor/because";
 import { asWritten } from "../../monitor/condition";
 import { governingEntries } from "../../monitor/entries";
 import { explainDoubts } from "../../monitor/explain";
+import { isClear } from "../../monitor/items/item";
 import { pointerOf } from "../../monitor/items/pointer";
 import { Monitor } from "../../monitor/monitor";
 import type { Entry, EntryField, Privileged, Returns, Sends, Voucher } from "../../monitor/policy";
@@ -139,7 +140,7 @@ function withoutCall({ ref }: Target, policy: FlowPolicy): string[] {
 }
 
 function describeVouching({ voucher, item, support }: VouchedItem): string {
-  const subject = "name" in item ? `${code(item.name)} in ${code(voucher.argument)}` : code(voucher.argument);
+  const subject = isClear(item) ? `${code(item.name)} in ${code(voucher.argument)}` : code(voucher.argument);
   if (!support) return `- **Not vouched for:** ${subject}.`;
   const source = support.by === "known" ? code(support.glob.value) : `step ${support.passage.step}`;
   return `- **Vouched for:** ${subject}: ${VOUCHING_WORDS[support.by]} ${source}.`;
