@@ -1,6 +1,5 @@
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { TextDocument } from "vscode-languageserver-textdocument";
+import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { check } from "../../server/src/engine/lint/checking/check";
 import { Document } from "../../server/src/engine/syntax/document/document";
@@ -9,11 +8,7 @@ import { Lines } from "../../server/src/engine/syntax/document/lines";
 import { parseJson } from "../../server/src/engine/syntax/document/parse-json";
 import { parseYamlWithLibrary } from "../../server/src/engine/syntax/document/parse-yaml";
 import { originalOf } from "../../server/src/engine/syntax/document/shifted";
-import { parseStrictJson } from "../../server/src/engine/syntax/document/strict-json";
-import { difference } from "../../server/src/engine/syntax/document/text-edit";
 import { parseYamlByItem } from "../../server/src/engine/syntax/document/yaml-items";
-import { Rope } from "../../server/src/engine/syntax/document/rope";
-import { OpenText } from "../../server/src/lsp/open-text";
 import { filesOf } from "../support/engine.mjs";
 import { edits, fuzzing, shapeOf, versionsOf } from "./support.mjs";
 
@@ -57,9 +52,7 @@ function expectFreshResults(name, text, versions) {
       .map(({ value }) => value) ?? [];
   for (const version of versions) {
     const earlier = toolsOf(document);
-    // The language server makes a document in this way, from the client's edit.
-    const rope = document.rope.edited(difference(document.rope.slice(0), version));
-    document = new Document(name, rope, document.format, document);
+    document = new Document(name, version, document.format, document);
     reused += Number(2 * toolsOf(document).filter((tool) => earlier.includes(tool)).length > earlier.length);
     const fresh = new Document(name, version, document.format);
     expect(shapeOf(document.parsed)).toBe(shapeOf(fresh.parsed));
@@ -123,25 +116,6 @@ test.each([
   120_000,
 );
 
-test.each(LONG_TEXTS.filter(([name]) => name !== "minified.json"))(
-  "typing in %s never joins the whole text",
-  (name, text) => {
-    let document = new Document(name, text);
-    const findings = (checked) =>
-      check(checked, filesOf()).findings.map(({ span }) => checked.lines.positionAt(span.start).line);
-    const before = findings(document);
-    const joining = vi.spyOn(Rope.prototype, "toString");
-    onTestFinished(() => joining.mockRestore());
-    const at = text.indexOf("word", text.indexOf("t4"));
-    for (const letter of "abc") {
-      document = new Document(name, document.rope.edited({ start: at, end: at, text: letter }), undefined, document);
-      expect(findings(document)).toEqual(before);
-    }
-    expect(document.roots[0].value.tools[4].description).toContain("cbaword");
-    expect(joining).not.toHaveBeenCalled();
-  },
-);
-
 test.each([
   ["a closing brace is removed", (text, at) => text.slice(0, at) + text.slice(at + 1)],
   ["a closing brace is added", (text, at) => `${text.slice(0, at)}}${text.slice(at)}`],
@@ -192,7 +166,7 @@ test.each([
     fc.assert(
       fc.property(edits, (script) => {
         for (const version of versionsOf(text, script)) {
-          const byItem = parseByItem(new Rope(version), undefined, undefined, 0);
+          const byItem = parseByItem(version, undefined, undefined, 0);
           const whole = parseWhole(version);
           if (!byItem) continue;
           expect(byItem.problems.length > 0, version).toBe(whole.problems.length > 0);
@@ -210,44 +184,14 @@ test.each([
   120_000,
 );
 
-test("strict JSON has the positions that the tolerant parser gives, unless it may have a duplicate key", () => {
-  let compared = 0;
+test("lines end at each CR, LF or CRLF", () => {
   fc.assert(
-    fc.property(fc.jsonValue(), fc.constantFrom("", " ", "\t\r\n"), edits, (value, indent, script) => {
-      const text = JSON.stringify({ a: value, 'b"\\': [value], ax: "\\" }, null, indent);
-      for (const version of [text, text.replace('"ax"', '"\\u0061"'), ...versionsOf(text, script)]) {
-        const strict = parseStrictJson(version, 0, 0);
-        if (!strict) continue;
-        const tolerant = parseJson(version);
-        expect(shapeOf({ roots: [strict.syntax], problems: [], comments: [] }), version).toBe(shapeOf(tolerant));
-        expect(strict.values).toBe(tolerant.values);
-        compared++;
-      }
+    fc.property(fc.string({ unit: fc.constantFrom("a", "a", "\r", "\n"), maxLength: 30 }), (text) => {
+      const lines = new Lines(text);
+      const all = text.split(/\r\n?|\n/);
+      expect(all.map((_, line) => lines.textOf(line))).toEqual(all);
+      expect(lines.positionAt(text.length).line).toBe(all.length - 1);
     }),
     fuzzing(300),
   );
-  expect(compared).toBeGreaterThan(300);
-}, 60_000);
-
-test("after any changes from a client, the text and its lines are those that the protocol's library gives", () => {
-  const text = (maxLength) => fc.string({ unit: fc.constantFrom("a", "a", "\r", "\n"), maxLength });
-  const position = fc.record({ line: fc.nat(8), character: fc.nat(3) });
-  const change = fc.record({ start: position, end: fc.option(position, { freq: 2 }), text: text(3) });
-  fc.assert(
-    fc.property(text(30), fc.array(change, { minLength: 4 }), (first, changes) => {
-      const open = new OpenText("uri", "json", 0, first);
-      let lines = new Lines(first);
-      for (const { start, end, text } of changes) {
-        const before = open.text.slice(0);
-        const sent = [{ range: { start, end: end ?? start }, text }];
-        const expected = TextDocument.update(TextDocument.create("uri", "json", 0, before), sent, 1).getText();
-        expect(open.update(sent, 1).text.slice(0)).toBe(expected);
-        lines = new Lines(expected, { lines, edit: difference(before, expected) });
-        const all = expected.split(/\r\n?|\n/);
-        expect(all.map((_, line) => lines.textOf(line))).toEqual(all);
-        expect(lines.positionAt(expected.length).line).toBe(all.length - 1);
-      }
-    }),
-    fuzzing(1000),
-  );
-}, 60_000);
+});

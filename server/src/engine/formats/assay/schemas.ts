@@ -6,7 +6,8 @@ import { keywordFaults } from "../../mcp/json-schema/keyword-faults";
 import { danglingReferences } from "../../mcp/json-schema/references";
 import { subschemasOf } from "../../mcp/json-schema/subschemas";
 import { Node } from "../../syntax/document/node";
-import type { AssayPolicy } from "./policy";
+import type { AssayVersion } from "../files/settings";
+import type { Constraint } from "./normalize";
 import { rustPatternError } from "./regex";
 import { vacuitiesOf, type Vacuity } from "./vacuous-schemas";
 
@@ -91,23 +92,28 @@ function compile(at: Node, written: Json, shared: Node): ToolSchema {
 }
 
 /** The schema that counts for each tool. */
-export const toolSchemasOf = memoize(({ node, constraints }: AssayPolicy): ReadonlyMap<string, ToolSchema> => {
-  const shared = node.at(["schemas", "$defs"]);
-  const written = node
-    .get("schemas")
-    .members()
-    .filter(({ name }) => name !== "$defs");
-  return new Map<string, ToolSchema>([
-    ...written.map((at) => [at.name, compile(at, at.value ?? null, shared)] as const),
-    ...constraints.map(({ node: at, tool, schema, patterns }) => {
-      const inherited = compile(at, {}, shared).faults;
-      const faults = patternFaults(patterns.map((pattern) => ({ at: pattern, text: pattern.string ?? "" })));
-      return [tool, { at, value: schema, vacuities: [], faults: [...inherited, ...faults] }] as const;
-    }),
-  ]);
-});
+export const toolSchemasOf = memoize(
+  ({ node, constraints }: { node: Node; constraints: Constraint[] }): ReadonlyMap<string, ToolSchema> => {
+    const shared = node.at(["schemas", "$defs"]);
+    const written = node
+      .get("schemas")
+      .members()
+      .filter(({ name }) => name !== "$defs");
+    return new Map<string, ToolSchema>([
+      ...written.map((at) => [at.name, compile(at, at.value ?? null, shared)] as const),
+      ...constraints.map(({ node: at, tool, schema, patterns }) => {
+        const inherited = compile(at, {}, shared).faults;
+        const faults = patternFaults(patterns.map((pattern) => ({ at: pattern, text: pattern.string ?? "" })));
+        return [tool, { at, value: schema, vacuities: [], faults: [...inherited, ...faults] }] as const;
+      }),
+    ]);
+  },
+);
 
 /** The first reason why the simulated Assay denies every call that has this schema. */
-export function faultOf({ faults, vacuities }: ToolSchema, { version }: AssayPolicy): CompileFault | undefined {
+export function faultOf(
+  { faults, vacuities }: ToolSchema,
+  { version }: { version: AssayVersion },
+): CompileFault | undefined {
   return faults[0] ?? (version === 6 ? vacuities[0] : undefined);
 }

@@ -22,11 +22,11 @@ import type { SourceInfo } from "../../syntax/document/syntax";
 import { OTHER_FORMATS, type OtherKind } from "../recognition/registry";
 import { damageIn } from "./damage";
 import { kindByName } from "./file-name";
-import type { Files } from "./files";
+import type { Kind } from "./kind";
 import { type OwnFormat, ownFormatOf } from "./marker";
 import { refOf } from "./step";
 
-export type Kind = OwnFormat | "tools" | "result" | "labels" | "record" | OtherKind | "source";
+export type { Kind };
 
 /** A syntax error can hide the key that identifies a file, so its text is searched for these. */
 const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
@@ -272,7 +272,7 @@ export function contentsOf(document: Document, presumed?: Kind): Contents {
 }
 
 /** The tools of the server that a `.snap` file belongs to. */
-export function snapshotTools(document: Document, files: Files): Tool[] {
+export function snapshotTools(document: Document, files: { snapshotsBeside(document: Document): Document[] }): Tool[] {
   return files
     .snapshotsBeside(document)
     .flatMap((snapshot) => contentsOf(snapshot).toolLists.flatMap(({ tools }) => tools));

@@ -3,7 +3,7 @@ import { quote } from "../../base/wording";
 import { looksLikeTool } from "../../mcp/definitions/tool-lists";
 import type { Document } from "../../syntax/document/document";
 import type { Node } from "../../syntax/document/node";
-import type { Kind } from "./contents";
+import type { Kind } from "./kind";
 import { kindByName } from "./file-name";
 import { isEvidentlyOurs } from "./quick-look";
 

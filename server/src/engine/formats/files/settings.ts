@@ -4,7 +4,7 @@ import { BUILT_IN_KINDS, type RestrictedKind } from "../../mcp/definitions/restr
 import type { Document } from "../../syntax/document/document";
 import type { Node } from "../../syntax/document/node";
 import { validate } from "../../syntax/validation/validate";
-import type { Kind } from "./contents";
+import type { Kind } from "./kind";
 import type { Files } from "./files";
 
 export type Severity = "error" | "warning" | "info";

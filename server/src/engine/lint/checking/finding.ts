@@ -70,8 +70,8 @@ const historiesOf = memoizeEach(
 );
 
 /** Whether a finding depends on nothing but the text of its tool. An alias leads out of that text, and others may use an anchor in it. */
-function movesWith({ format, rope }: Document, { start, end }: Span, { span }: Finding): boolean {
-  return start <= span.start && span.end <= end && !(format === "yaml" && rope.slice(start, end).includes("&"));
+function movesWith({ format, text }: Document, { start, end }: Span, { span }: Finding): boolean {
+  return start <= span.start && span.end <= end && !(format === "yaml" && text.slice(start, end).includes("&"));
 }
 
 /** A tool that has not been edited has the same reports, so their findings only need to be moved. */

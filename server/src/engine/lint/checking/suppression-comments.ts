@@ -57,13 +57,13 @@ function scopeOf(document: Document, comment: Span): Span {
 
 export function suppressionComments(document: Document): SuppressionComment[] {
   return document.comments.flatMap((comment) => {
-    const [matched, wholeFile, rules = ""] = DIRECTIVE.exec(document.rope.slice(comment.start, comment.end)) ?? [];
+    const [matched, wholeFile, rules = ""] = DIRECTIVE.exec(document.text.slice(comment.start, comment.end)) ?? [];
     return matched
       ? [
           {
             comment,
             rules: rules.match(/[\w-]+/g) ?? [],
-            scope: wholeFile ? { start: 0, end: document.rope.length } : scopeOf(document, comment),
+            scope: wholeFile ? { start: 0, end: document.text.length } : scopeOf(document, comment),
           },
         ]
       : [];

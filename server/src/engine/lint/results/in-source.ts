@@ -85,7 +85,7 @@ export function reportOn({ document, of }: Handler, { chain, repair }: Blame, me
 }
 
 function editOf(document: Document, { start, end }: Place, value: Primitive): Span & { text: string } {
-  return { start, end, text: writeCode(document, value ?? null, document.rope.slice(start, end)) };
+  return { start, end, text: writeCode(document, value ?? null, document.text.slice(start, end)) };
 }
 
 /** Blames the place where a lax label is decided, and offers to make it strict there. */

@@ -1,58 +1,29 @@
-import { type DuplicateKey, findDuplicateKeys } from "./duplicates";
-import { parseJsonByItem } from "./json-items";
+import { child, isObject, type Json, type JsonObject, type Key, type Path, toPointer } from "../../base/json";
+import type { Place } from "../../base/place";
+import { findDuplicateKeys } from "./duplicates";
 import { Lines } from "./lines";
-import { Node } from "./node";
-import { parseJson, parseJsonLines } from "./parse-json";
-import { parseYaml } from "./parse-yaml";
-import type { Change } from "./pieces";
-import { Rope } from "./rope";
+import { type Format, formatOf, parse, type ReusableParse, type SourceParser } from "./parse";
 import {
-  LARGEST_TEXT,
+  type Child,
+  childrenAlong,
   type Parsed,
   type SourceInfo,
   type Span,
   type Syntax,
   type SyntaxProblem,
-  TOO_LARGE,
 } from "./syntax";
-import { parseYamlByItem } from "./yaml-items";
+import { difference } from "./text-edit";
 
-export type Format = "json" | "jsonl" | "yaml";
+/** A document holds its root nodes and every node holds its document, so the two classes share this file. */
 
-/** Reads one programming language. A document of source code is given one in place of a format. */
-export interface SourceParser {
-  format: string;
-  parse(text: string): Parsed;
-}
-
-function parse(text: Rope, format: Format | SourceParser, earlier?: Parsed, change?: Change): Parsed {
-  if (text.length > LARGEST_TEXT) return TOO_LARGE;
-  if (format === "json") return parseJsonByItem(text, earlier, change) ?? parseJson(text.toString());
-  if (format === "jsonl") return parseJsonLines(text.toString());
-  if (format === "yaml") return parseYamlByItem(text, earlier, change) ?? parseYaml(text.toString());
-  return format.parse(text.toString());
-}
+export type { Format, SourceParser };
 
 const BYTE_ORDER_MARK = "\uFEFF";
-/** Matches a whole value on the first line, and another starting on the next. */
-const TWO_JSON_LINES = /^\s*[{[][^\r\n]*[}\]][ \t]*[\r\n]+[{[]/;
-
-const EVENT_STREAM = /^\s*(((event|id|retry)?:.*\s+){1,9})?data: ?\{.*"jsonrpc"/;
-
-function formatOf(path: string, rope: Rope): Format {
-  if (/\.ya?ml$/i.test(path)) return "yaml";
-  // A log that was pretty-printed or turned into a list is one value, whatever its name.
-  const start = rope.indexOf(/\S/, 0);
-  if (/^[{[][ \t]*[\r\n]/.test(rope.slice(start, start + 200))) return "json";
-  const text = rope.toString();
-  if (/\.(jsonl|ndjson)$/i.test(path) || TWO_JSON_LINES.test(text) || EVENT_STREAM.test(text)) return "jsonl";
-  return /\.(jsonc?|snap)$/i.test(path) || /^\s*([{[]|\/[/*])/.test(text) ? "json" : "yaml";
-}
 
 /** One file's text, parsed. Parsing never fails: half-typed text gives what could be read, and `problems`. */
 export class Document {
-  /** The text, for code that runs on each keystroke and needs only slices of it. */
-  readonly rope: Rope;
+  /** Without its byte-order mark. */
+  readonly text: string;
   readonly byteOrderMark: string;
   /** A `Format`, or the name of a programming language. */
   readonly format: string;
@@ -63,29 +34,27 @@ export class Document {
   readonly comments: readonly Span[];
   /** Present for source code, whose roots are the tools and labels that it declares. */
   readonly lifted?: SourceInfo;
-  readonly parsed: Parsed;
+  readonly parsed: ReusableParse;
   #lines?: Lines;
 
   /** `known` is either an earlier version, whose unchanged parts are used again, or the finished parse of this text. */
   constructor(
     readonly path: string,
-    source: string | Rope,
+    source: string,
     format?: Format | SourceParser,
     known?: Document | Parsed,
   ) {
     this.byteOrderMark = source.slice(0, 1) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : "";
-    this.rope =
-      source instanceof Rope && !this.byteOrderMark ? source : new Rope(source.slice(this.byteOrderMark.length));
-    this.parser = format ?? formatOf(path, this.rope);
+    this.text = source.slice(this.byteOrderMark.length);
+    this.parser = format ?? formatOf(path, this.text);
     this.format = typeof this.parser === "string" ? this.parser : this.parser.format;
     const earlier = known instanceof Document ? known : undefined;
-    const change = earlier && { before: earlier.rope, edit: this.rope.editSince(earlier.rope) };
+    const change = earlier && { before: earlier.text, edit: difference(earlier.text, this.text) };
     const parsed =
-      known && !(known instanceof Document) ? known : parse(this.rope, this.parser, earlier?.parsed, change);
+      known && !(known instanceof Document) ? known : parse(this.text, this.parser, earlier?.parsed, change);
     const limit = parsed.problems.find((problem) => problem.limit);
     // Parsing stopped at the limit, so the values are incomplete and would give false findings.
     this.parsed = limit ? { roots: [], problems: [limit], comments: [] } : parsed;
-    if (change && earlier.#lines) this.#lines = new Lines(this.rope, { lines: earlier.#lines, edit: change.edit });
     const { roots, problems, comments, lifted } = this.parsed;
     this.lifted = lifted;
     this.syntax = roots;
@@ -94,12 +63,8 @@ export class Document {
     this.roots = roots.map(({ value }, index) => new Node(this, index, value));
   }
 
-  get text(): string {
-    return this.rope.toString();
-  }
-
   get lines(): Lines {
-    return (this.#lines ??= new Lines(this.rope));
+    return (this.#lines ??= new Lines(this.text));
   }
 
   /** The text as it is saved. */
@@ -136,10 +101,12 @@ export class Document {
     return this.nodeAt(Math.max(offset, this.lines.lineStartAt(offset) + lead))?.node;
   }
 
-  duplicateKeys(rootIndex: number): DuplicateKey[] {
+  /** For each key that is written twice: the last member, whose value counts, and the first. */
+  duplicateKeys(rootIndex: number): { node: Node; first: Child }[] {
     const root = this.roots[rootIndex];
     const syntax = this.syntax[rootIndex];
-    return root && syntax && !this.lifted ? findDuplicateKeys(root, syntax) : [];
+    if (!root || !syntax || this.lifted) return [];
+    return findDuplicateKeys(syntax).map(({ path, first }) => ({ node: root.at(path), first }));
   }
 
   withText(text: string): Document {
@@ -154,5 +121,129 @@ export class Document {
       comments: [],
       lifted: this.lifted,
     });
+  }
+}
+
+/**
+ * A value and its place in a document. A node may stand for something that is absent, so that
+ * `tool.get("annotations").get("title")` needs no guards and a fix can name the member that it adds.
+ * It holds no offsets, which are looked up only for nodes that are reported.
+ */
+export class Node implements Place {
+  constructor(
+    readonly document: Document,
+    readonly rootIndex: number,
+    readonly value: Json | undefined,
+    readonly parent?: Node,
+    readonly key: Key = "",
+  ) {}
+
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  get string(): string | undefined {
+    return typeof this.value === "string" ? this.value : undefined;
+  }
+
+  get object(): JsonObject | undefined {
+    return isObject(this.value) ? this.value : undefined;
+  }
+
+  get isList(): boolean {
+    return Array.isArray(this.value);
+  }
+
+  get name(): string {
+    return String(this.key);
+  }
+
+  get keys(): string[] {
+    return Object.keys(this.object ?? {});
+  }
+
+  get path(): Path {
+    return this.parent ? [...this.parent.path, this.key] : [];
+  }
+
+  /** This node and those above it, nearest first. */
+  get ancestry(): Node[] {
+    return [this, ...(this.parent?.ancestry ?? [])];
+  }
+
+  get pointer(): string {
+    return toPointer(this.path);
+  }
+
+  get(key: Key): Node {
+    const index = typeof key === "string" && this.isList && /^\d+$/.test(key) ? Number(key) : key;
+    return new Node(this.document, this.rootIndex, child(this.value, key), this, index);
+  }
+
+  at(path: Path): Node {
+    return path.reduce<Node>((node, key) => node.get(key), this);
+  }
+
+  has(key: string): boolean {
+    return child(this.value, key) !== undefined;
+  }
+
+  sibling(key: string): Node {
+    return (this.parent ?? this).get(key);
+  }
+
+  members(): Node[] {
+    return this.keys.map((key) => this.get(key));
+  }
+
+  items(): Node[] {
+    return Array.isArray(this.value)
+      ? this.value.map((item, index) => new Node(this.document, this.rootIndex, item, this, index))
+      : [];
+  }
+
+  children(): Node[] {
+    return this.isList ? this.items() : this.members();
+  }
+
+  /** The items of a list, or else the node itself. This is for fields that take one value or several. */
+  oneOrMany(): Node[] {
+    if (this.isList) return this.items();
+    return this.exists ? [this] : [];
+  }
+
+  /** The strings among `oneOrMany`, each with its node. */
+  strings(): { node: Node; text: string }[] {
+    return this.oneOrMany().flatMap((node) => (node.string === undefined ? [] : [{ node, text: node.string }]));
+  }
+
+  /** This node and everything under it, parents first. `enter` can keep the walk out of a node. */
+  *descendants(enter: (node: Node) => boolean = () => true): Generator<Node> {
+    const pending: Node[] = [this];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      yield node;
+      if (enter(node)) for (const inner of node.children().reverse()) pending.push(inner);
+    }
+  }
+
+  get file(): string {
+    return this.document.path;
+  }
+
+  /** The line on which it starts, counting from 1. An absent node has the line of its nearest ancestor. */
+  get line(): number {
+    const { syntax, lines } = this.document;
+    const written = childrenAlong(syntax[this.rootIndex], this.path).at(-1) as Child;
+    return lines.positionAt((written.keySpan ?? written.syntax).start).line + 1;
+  }
+
+  /** A compiled policy is saved with the places of its parts, and without the text that they came from. */
+  toJSON(): Place {
+    return { file: this.file, line: this.line, ...(!this.exists && { exists: false }) };
+  }
+
+  /** Identifies the place within its document. Compare these, since one place can have several node objects. */
+  get id(): string {
+    return `${this.rootIndex}${this.pointer}`;
   }
 }

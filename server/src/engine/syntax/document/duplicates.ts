@@ -1,9 +1,9 @@
-import type { Node } from "./node";
+import type { Path } from "../../base/json";
 import type { Child, Syntax } from "./syntax";
 
 export interface DuplicateKey {
-  /** The last member with the key, which is the one whose value counts. */
-  node: Node;
+  /** The path of the last member with the key, which is the one whose value counts. */
+  path: Path;
   first: Child;
 }
 
@@ -19,7 +19,7 @@ export function hasDuplicateKeys(syntax: Syntax): boolean {
   return repeatsKey(syntax) || syntax.children.some((child) => !child.inherited && hasDuplicateKeys(child.syntax));
 }
 
-export function findDuplicateKeys(root: Node, rootSyntax: Syntax): DuplicateKey[] {
+export function findDuplicateKeys(root: Syntax): DuplicateKey[] {
   const found: DuplicateKey[] = [];
   const path: Child["key"][] = [];
   const visit = (owner: Syntax): void => {
@@ -28,16 +28,16 @@ export function findDuplicateKeys(root: Node, rootSyntax: Syntax): DuplicateKey[
       const last = new Map(own.map((member) => [member.key, member]));
       const first = new Map(own.toReversed().map((member) => [member.key, member]));
       for (const [key, member] of first)
-        if (last.get(key) !== member) found.push({ node: root.at([...path, key]), first: member });
+        if (last.get(key) !== member) found.push({ path: [...path, key], first: member });
       own = [...last.values()];
     }
     for (const { key, syntax } of own) {
-      if (typeof syntax.value !== "object" || syntax.plain) continue;
+      if (typeof syntax.value !== "object" || syntax.hasUniqueKeys) continue;
       path.push(key);
       visit(syntax);
       path.pop();
     }
   };
-  if (!rootSyntax.plain) visit(rootSyntax);
+  if (!root.hasUniqueKeys) visit(root);
   return found;
 }

@@ -1,9 +1,7 @@
 import { hasDuplicateKeys } from "./duplicates";
 import { parseJson, parseJsonAt } from "./parse-json";
 import { type Change, EarlierPieces, type Frame, frameOf, type Piece, type Pieces, SHORTEST_TO_CUT } from "./pieces";
-import type { Rope } from "./rope";
 import { shifted, shiftedSpans, spliced } from "./shifted";
-import { parseStrictJson } from "./strict-json";
 import { type Child, MAX_VALUES, type Parsed, type Span, type Syntax, type SyntaxProblem, tooMany } from "./syntax";
 
 /**
@@ -11,11 +9,16 @@ import { type Child, MAX_VALUES, type Parsed, type Span, type Syntax, type Synta
  * Sound text gets the result of a whole parse. Broken text gets the same first error, and keeps the items after the broken one.
  */
 
-export interface JsonItems {
+interface JsonItems {
   items: Syntax[];
   comments: Span[];
   problem?: SyntaxProblem;
   values: number;
+}
+
+export interface ParsedJsonList extends Parsed {
+  /** Kept so that the next version of the text can use them again. */
+  jsonPieces?: Pieces<JsonItems>;
 }
 
 /** Takes the place of the next item, when the text before that item is parsed alone. */
@@ -38,13 +41,6 @@ function certainProblem({ problems: [problem] }: Parsed, offset: number): Syntax
 
 /** Reads the text from the start of one item to the start of another, `depth` levels down. */
 function parsePiece(text: string, depth: number): JsonItems | "list ends" | "item goes on" {
-  const trimmed = text.trimEnd();
-  const strict =
-    trimmed.endsWith(",") &&
-    !/[^ \t\r\n]/.test(text.slice(trimmed.length)) &&
-    parseStrictJson(trimmed.slice(0, -1), 0, depth);
-  if (strict) return { items: [strict.syntax], comments: [], values: strict.values };
-
   const inList = parseJsonAt(`[${text}${STAND_IN}]`, -1, depth - 1);
   const [list] = inList.roots;
   const problem = certainProblem(inList, text.length);
@@ -57,13 +53,13 @@ function parsePiece(text: string, depth: number): JsonItems | "list ends" | "ite
   }
   if (!list?.children || ownersOfStandIn(inList, text.length)?.length !== 1) return "item goes on";
   const items = list.children.slice(0, -1).map(({ syntax }) => syntax);
-  for (const item of items) item.plain = !hasDuplicateKeys(item);
+  for (const item of items) item.hasUniqueKeys = !hasDuplicateKeys(item);
   return { items, comments: inList.comments, values: (inList.values ?? 0) - 2 };
 }
 
 /** The pieces of the list whose first item starts at `start`, up to its last item, which is left out. */
 function cutList(
-  text: Rope,
+  text: string,
   start: number,
   depth: number,
   pieces?: Pieces<JsonItems>,
@@ -105,12 +101,12 @@ function cutList(
 
 /** Parses the text around the pieces, and puts their items in. */
 function assemble(
-  text: Rope,
+  text: string,
   listStart: number,
   pieces: Pieces<JsonItems>,
   { start, end }: Span,
   earlier?: Frame,
-): Parsed | undefined {
+): ParsedJsonList | undefined {
   const around = frameOf(text.slice(0, start) + text.slice(end), parseJson, earlier);
   const frame = around.parsed;
   const distance = end - start;
@@ -124,11 +120,11 @@ function assemble(
   const problems: SyntaxProblem[] = [];
   const comments = frame.comments.filter((comment) => comment.start < start);
   let values = frame.values ?? 0;
-  let plain = !hasDuplicateKeys(list);
+  let hasUniqueKeys = !hasDuplicateKeys(list);
   for (const { start: offset, content } of pieces.all) {
     for (const item of content.items) {
       children.push({ key: children.length, syntax: shifted(item, offset) });
-      plain &&= item.plain === true;
+      hasUniqueKeys &&= item.hasUniqueKeys === true;
     }
     for (const comment of content.comments) comments.push(...shiftedSpans([comment], offset));
     if (content.problem) problems.push(...shiftedSpans([content.problem], offset));
@@ -141,7 +137,9 @@ function assemble(
   const first = problems.find(({ limit }) => limit) ?? problems[0];
   const later = frame.comments.filter((comment) => comment.start >= start);
   return {
-    roots: [spliced(root, list, { start: list.start, end: list.end + distance, value, children, plain }, distance)],
+    roots: [
+      spliced(root, list, { start: list.start, end: list.end + distance, value, children, hasUniqueKeys }, distance),
+    ],
     problems: first ? [first] : [],
     comments: comments.concat(shiftedSpans(later, distance)),
     values,
@@ -151,11 +149,11 @@ function assemble(
 
 /** Returns nothing if the text is short, or no list of objects makes up a good part of it. */
 export function parseJsonByItem(
-  text: Rope,
-  earlier?: Parsed,
+  text: string,
+  earlier?: ParsedJsonList,
   change?: Change,
   shortest = SHORTEST_TO_CUT,
-): Parsed | undefined {
+): ParsedJsonList | undefined {
   if (text.length < shortest) return undefined;
   const opening = /\[(?:\s|\/\/.*\n)*\{/g;
   const beginning = text.slice(0, Math.max(Math.floor(text.length / 10), SHORTEST_TO_CUT) + 1);

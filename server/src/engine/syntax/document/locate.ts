@@ -1,7 +1,7 @@
 import type { Path } from "../../base/json";
 import type { Document } from "./document";
 import type { Node } from "./node";
-import { type Child, childOf, type Span } from "./syntax";
+import { type Child, childOf, childrenAlong, type Span } from "./syntax";
 
 export type Part = "key" | "value";
 
@@ -9,14 +9,7 @@ const LONGEST_UNDERLINE = 100;
 
 /** The children along a path, from the root down, for as far as they exist. Aliases are followed. */
 export function trail(document: Document, rootIndex: number, path: Path): [Child, ...Child[]] {
-  let current: Child = { key: "", syntax: document.syntax[rootIndex] ?? { start: 0, end: 0, value: null } };
-  const found: [Child, ...Child[]] = [current];
-  for (const key of path) {
-    const next = childOf(current.syntax, key);
-    if (!next) break;
-    found.push((current = next));
-  }
-  return found;
+  return childrenAlong(document.syntax[rootIndex], path);
 }
 
 /** The node's own syntax or, if it is absent, that of its nearest ancestor. */
@@ -28,25 +21,25 @@ export function childAt(node: Node): Child {
 export function sourceOf(node: Node): string {
   const { syntax } = childAt(node);
   const { start, end } = syntax.aliasOf ?? syntax;
-  return node.document.rope.slice(start, end);
+  return node.document.text.slice(start, end);
 }
 
 /** Where some words stand in a string of several lines, however it is wrapped and indented. */
-function spanOfWords({ rope }: Document, { start, end }: Span, words: string): Span | undefined {
+function spanOfWords({ text }: Document, { start, end }: Span, words: string): Span | undefined {
   const pattern = words
     .split(/[ \t\r\n]+/)
     .filter(Boolean)
     .map((word) => word.replace(/\W/g, "\\$&"))
     .join("\\s+");
-  const found = pattern === "" ? null : new RegExp(pattern).exec(rope.slice(start, end));
+  const found = pattern === "" ? null : new RegExp(pattern).exec(text.slice(start, end));
   return found ? { start: start + found.index, end: start + found.index + found[0].length } : undefined;
 }
 
 /** The first line of a YAML block's text. The line before it holds only `|` or `>`. */
-function firstLineOfBlock({ format, rope, lines }: Document, { start, end }: Span): Span | undefined {
-  if (format !== "yaml" || !/[|>]/.test(rope.slice(start, start + 1))) return undefined;
+function firstLineOfBlock({ format, text, lines }: Document, { start, end }: Span): Span | undefined {
+  if (format !== "yaml" || !/[|>]/.test(text.slice(start, start + 1))) return undefined;
   const headerEnd = lines.lineEndAt(start);
-  const blank = rope.slice(headerEnd, end).search(/\S/);
+  const blank = text.slice(headerEnd, end).search(/\S/);
   if (blank < 0) return undefined;
   const first = headerEnd + blank;
   return { start: first, end: Math.min(lines.lineEndAt(first), first + LONGEST_UNDERLINE) };
@@ -78,6 +71,5 @@ export function spanOf(node: Node, part: Part = "value", words?: string): Span {
 
 /** The line on which a node starts, counting from 1. */
 export function lineOf(node: Node): number {
-  const { keySpan, syntax } = childAt(node);
-  return node.document.lines.positionAt((keySpan ?? syntax).start).line + 1;
+  return node.line;
 }

@@ -1,6 +1,5 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { isObject, setMember } from "../../base/json";
-import { parseStrictJson } from "./strict-json";
 import {
   LimitExceeded,
   MAX_DEPTH,
@@ -110,20 +109,13 @@ export function parseJson(text: string): Parsed {
   return parseJsonAt(text, 0, 0);
 }
 
-function parseLine(text: string, base: number): Parsed {
-  const strict = parseStrictJson(text, base, 0);
-  return strict
-    ? { roots: [strict.syntax], problems: [], comments: [], values: strict.values }
-    : parseJsonAt(text, base, 0);
-}
-
 export function parseJsonLines(text: string): Parsed {
   const whole: Parsed = { roots: [], problems: [], comments: [] };
   let total = 0;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     // In a saved event stream, only the data is JSON. Logs that were joined have a byte-order mark in the middle.
     const field = /^\uFEFF?(data:|(event|id|retry)?:.*)?/.exec(line)?.[0].length ?? 0;
-    const { roots, problems, comments, values = 0 } = parseLine(line.slice(field), index + field);
+    const { roots, problems, comments, values = 0 } = parseJsonAt(line.slice(field), index + field, 0);
     whole.roots.push(...roots);
     whole.problems.push(...problems);
     for (const comment of comments) whole.comments.push(comment);

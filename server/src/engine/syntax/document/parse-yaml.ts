@@ -1,8 +1,8 @@
 import { type Alias, Composer, CST, isAlias, isMap, isSeq, Lexer, type ParsedNode, Parser, type YAMLError } from "yaml";
 import type { Json } from "../../base/json";
 import { parseSimpleYaml } from "./simple-yaml";
-import { LimitExceeded, MAX_DEPTH, MAX_VALUES, type Parsed, type Span, type Syntax, tooDeep, tooMany } from "./syntax";
-import { type OuterAnchors, YamlBuilder } from "./yaml-builder";
+import { LimitExceeded, MAX_DEPTH, MAX_VALUES, type Span, type Syntax, tooDeep, tooMany } from "./syntax";
+import { type OuterAnchors, type ParsedYaml, YamlBuilder } from "./yaml-builder";
 
 /** The library needs about 300 bytes for each token. */
 const MAX_TOKENS = 1_200_000;
@@ -71,14 +71,14 @@ function convertDocument(contents: ParsedNode, text: string, builder: YamlBuilde
   return convert(contents, 0);
 }
 
-export function parseYaml(text: string, outer?: OuterAnchors): Parsed {
+export function parseYaml(text: string, outer?: OuterAnchors): ParsedYaml {
   return parseSimpleYaml(text, outer) ?? parseYamlWithLibrary(text, outer);
 }
 
-export function parseYamlWithLibrary(source: string, outer?: OuterAnchors): Parsed {
+export function parseYamlWithLibrary(source: string, outer?: OuterAnchors): ParsedYaml {
   // YAML counts a lone CR as a line break, but the library does not. The replacement keeps every offset.
   const text = source.replace(/\r(?!\n)/g, "\n");
-  const parsed: Parsed = { roots: [], problems: [], comments: [] };
+  const parsed: ParsedYaml = { roots: [], problems: [], comments: [] };
   // The library's own duplicate-key check is quadratic.
   const composer = new Composer({ schema: "core", merge: false, resolveKnownTags: false, uniqueKeys: false });
   try {

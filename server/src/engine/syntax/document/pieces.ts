@@ -1,4 +1,3 @@
-import type { Rope } from "./rope";
 import type { Parsed, Span } from "./syntax";
 import type { TextEdit } from "./text-edit";
 
@@ -15,26 +14,30 @@ export interface Piece<Content> extends Span {
   content: Content;
 }
 
-export interface Pieces<Content> {
+export interface Pieces<Content, Around extends Parsed = Parsed> {
   /** Describes how the list was cut. Pieces are used again only for a list that is cut the same way. */
   layout: string;
   all: Piece<Content>[];
-  frame?: Frame;
+  frame?: Frame<Around>;
 }
 
 /** The text before and after the pieces, joined and parsed. */
-export interface Frame {
+export interface Frame<Around extends Parsed = Parsed> {
   text: string;
-  parsed: Parsed;
+  parsed: Around;
 }
 
-export function frameOf(text: string, parse: (text: string) => Parsed, earlier?: Frame): Frame {
+export function frameOf<Around extends Parsed>(
+  text: string,
+  parse: (text: string) => Around,
+  earlier?: Frame<Around>,
+): Frame<Around> {
   return earlier?.text === text ? earlier : { text, parsed: parse(text) };
 }
 
 /** The text before an edit, and that edit. */
 export interface Change {
-  before: Rope;
+  before: string;
   edit: TextEdit;
 }
 
@@ -81,7 +84,7 @@ export class EarlierPieces<Content> {
   }
 
   /** A slice keeps its whole text in memory. After an edit it is copied, so that old versions of the file can be freed. */
-  cut(text: Rope, start: number, end: number): string {
+  cut(text: string, start: number, end: number): string {
     return this.change ? structuredClone(text.slice(start, end)) : text.slice(start, end);
   }
 

@@ -61,8 +61,8 @@ class Shifted implements Syntax {
     return this.original.tag;
   }
 
-  get plain(): boolean | undefined {
-    return this.original.plain;
+  get hasUniqueKeys(): boolean | undefined {
+    return this.original.hasUniqueKeys;
   }
 
   private moved(children: Child[] | undefined): Child[] | undefined {

@@ -1,7 +1,7 @@
 import { CST } from "yaml";
 import type { Json } from "../../base/json";
-import { type Child, LimitExceeded, type Parsed, type Span, type Syntax, type SyntaxProblem } from "./syntax";
-import { type OuterAnchors, YamlBuilder } from "./yaml-builder";
+import { type Child, LimitExceeded, type Span, type Syntax, type SyntaxProblem } from "./syntax";
+import { type OuterAnchors, type ParsedYaml, YamlBuilder } from "./yaml-builder";
 
 /**
  * Reads everyday YAML many times quicker than the library does. It never reports an error: at anything wrong or unusual it gives up,
@@ -311,7 +311,7 @@ class Reader {
 }
 
 /** Returns exactly what the library's parse would give, or nothing. */
-export function parseSimpleYaml(text: string, outer?: OuterAnchors): Parsed | undefined {
+export function parseSimpleYaml(text: string, outer?: OuterAnchors): ParsedYaml | undefined {
   if (text.length > LONGEST_TEXT || UNUSUAL_CHARACTER.test(text) || UNUSUAL_LINE.test(text)) return undefined;
   const problems: SyntaxProblem[] = [];
   const builder = new YamlBuilder(text, problems, outer);

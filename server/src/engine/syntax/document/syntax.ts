@@ -1,9 +1,5 @@
 import { memoize } from "../../base/collections";
-import type { Json, Key } from "../../base/json";
-import type { JsonItems } from "./json-items";
-import type { Pieces } from "./pieces";
-import type { Anchors } from "./yaml-builder";
-import type { YamlPieces } from "./yaml-items";
+import type { Json, Key, Path } from "../../base/json";
 
 /** UTF-16 offsets into the text, without its byte-order mark. */
 export interface Span {
@@ -16,8 +12,8 @@ export interface Syntax extends Span {
   value: Json;
   /** Absent on scalars. */
   children?: Child[];
-  /** Known to have no duplicate key at any depth. */
-  plain?: boolean;
+  /** Set once it is known to have no duplicate key at any depth, so that it is not searched again after each edit. */
+  hasUniqueKeys?: boolean;
   /** An indented YAML collection, as opposed to a bracketed one. */
   block?: boolean;
   /** What a YAML alias, or a name or wrapper in source code, stands for. */
@@ -83,13 +79,8 @@ export interface Parsed {
   lifted?: SourceInfo;
   /** How many values it has, for the limit on them. */
   values?: number;
-  /** In YAML: what the first document with anchors or aliases does with them. */
-  anchors?: Anchors;
   /** In YAML: the anchored values that some alias uses, each as `originalOf` gives it. */
   shared?: Set<Syntax>;
-  /** Present if a long list was parsed in pieces, so that the next version of the text can use them again. */
-  jsonPieces?: Pieces<JsonItems>;
-  yamlPieces?: YamlPieces;
 }
 
 /** This is deeper than any real file, and well short of where the validators and the YAML composer run out of stack. */
@@ -129,6 +120,18 @@ export function childOf(syntax: Syntax, key: Key): Child | undefined {
   return children && children.length > MOST_SCANNED
     ? byKey(children).get(key)
     : children?.findLast((child) => child.key === key);
+}
+
+/** The children along a path, from the root down, for as far as they exist. Aliases are followed. */
+export function childrenAlong(root: Syntax | undefined, path: Path): [Child, ...Child[]] {
+  let current: Child = { key: "", syntax: root ?? { start: 0, end: 0, value: null } };
+  const found: [Child, ...Child[]] = [current];
+  for (const key of path) {
+    const next = childOf(current.syntax, key);
+    if (!next) break;
+    found.push((current = next));
+  }
+  return found;
 }
 
 const LARGEST_MB = 64;

@@ -1,5 +1,14 @@
 import { type Json, type JsonObject, setMember } from "../../base/json";
-import { type Child, LimitExceeded, MAX_DEPTH, type Span, type Syntax, type SyntaxProblem, tooDeep } from "./syntax";
+import {
+  type Child,
+  LimitExceeded,
+  MAX_DEPTH,
+  type Parsed,
+  type Span,
+  type Syntax,
+  type SyntaxProblem,
+  tooDeep,
+} from "./syntax";
 import { mergeBases, withInherited } from "./yaml-merges";
 
 /** How many values aliases may add to one document. */
@@ -27,6 +36,11 @@ export interface Anchors {
   aliased: number;
   /** Where the last alias or anchored value ends. */
   end: number;
+}
+
+export interface ParsedYaml extends Parsed {
+  /** What the first document with anchors or aliases does with them. */
+  anchors?: Anchors;
 }
 
 /** Makes the `Syntax` of one YAML document, and resolves its aliases and merge keys. Both YAML parsers build through it. */

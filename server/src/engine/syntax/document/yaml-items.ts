@@ -2,42 +2,52 @@ import { memoize } from "../../base/collections";
 import { hasDuplicateKeys } from "./duplicates";
 import { parseYaml } from "./parse-yaml";
 import { type Change, EarlierPieces, frameOf, type Piece, type Pieces, SHORTEST_TO_CUT } from "./pieces";
-import type { Rope } from "./rope";
 import { type FindAnchor, shifted, shiftedSpans, spliced } from "./shifted";
 import { type Child, MAX_VALUES, type Parsed, type Span, type Syntax, tooMany } from "./syntax";
-import { type Anchor, type Anchors, MAX_ALIASED_VALUES } from "./yaml-builder";
+import { type Anchor, type Anchors, MAX_ALIASED_VALUES, type ParsedYaml } from "./yaml-builder";
 
 /** Cuts a long YAML list at its dashes. An item is parsed again when its text changes, or the value of an anchor that it uses. */
 
-export type YamlPieces = Pieces<Parsed | undefined>;
+type YamlPieces = Pieces<ParsedYaml | undefined, ParsedYaml>;
+
+export interface ParsedYamlList extends Parsed {
+  /** Kept so that the next version of the text can use them again. */
+  yamlPieces?: YamlPieces;
+}
 
 /** Takes the place of the list, when the text around it is parsed. */
 const STAND_IN = "- 0\n";
 /** YAML counts a lone CR as a line break, but the cutting does not. */
 const LONE_CR = /\r(?!\n)/;
-const DASH_LINE = /^ *-\s/m;
+const DASH_LINE = /^ *-\s/gm;
+
+/** Where a global pattern first matches at or after `from`, or -1. */
+function search(text: string, pattern: RegExp, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.exec(text)?.index ?? -1;
+}
 
 interface List extends Span, YamlPieces {
-  earlier: EarlierPieces<Parsed | undefined>;
+  earlier: EarlierPieces<ParsedYaml | undefined>;
 }
 
 /** The list that makes up most of the text. Its `layout` is its indentation, and a piece that the edit touched has no content yet. */
-function mainList(text: Rope, pieces?: YamlPieces, change?: Change): List | undefined {
-  for (let start = text.indexOf(DASH_LINE, 0); start >= 0;) {
+function mainList(text: string, pieces?: YamlPieces, change?: Change): List | undefined {
+  for (let start = search(text, DASH_LINE, 0); start >= 0;) {
     const indent = text.slice(start, text.indexOf("-", start));
     const earlier = new EarlierPieces(pieces, change, indent, indent.length + 2);
     const dash = new RegExp(String.raw`^${indent}-\s`);
-    const outerLine = new RegExp(String.raw`\n {0,${indent.length}}[^ \r\n#]`);
-    const pieceAt = (offset: number): Piece<Parsed | undefined> | undefined =>
+    const outerLine = new RegExp(String.raw`\n {0,${indent.length}}[^ \r\n#]`, "g");
+    const pieceAt = (offset: number): Piece<ParsedYaml | undefined> | undefined =>
       dash.test(text.slice(offset, offset + indent.length + 2))
-        ? { start: offset, end: text.indexOf(outerLine, offset) + 1 || text.length, content: undefined }
+        ? { start: offset, end: search(text, outerLine, offset) + 1 || text.length, content: undefined }
         : undefined;
-    const all: Piece<Parsed | undefined>[] = [];
+    const all: Piece<ParsedYaml | undefined>[] = [];
     let end = start;
     for (let piece; (piece = earlier.untouchedAt(end) ?? pieceAt(end)); end = piece.end) all.push(piece);
     if (2 * (end - start) > text.length)
       return all.length > 1 ? { start, end, layout: indent, all, earlier } : undefined;
-    start = text.indexOf(DASH_LINE, end);
+    start = search(text, DASH_LINE, end);
   }
   return undefined;
 }
@@ -67,7 +77,7 @@ class AnchorScope {
   readonly lookUp = (name: string): Anchor | undefined => this.byName.get(name)?.anchor;
 
   /** Whether an item that was parsed earlier would still get the same values from its aliases. */
-  suits({ anchors }: Parsed): boolean {
+  suits({ anchors }: ParsedYaml): boolean {
     if (!anchors) return true;
     for (const [name, then] of anchors.borrowed) {
       const now = this.lookUp(name);
@@ -95,23 +105,23 @@ class AnchorScope {
 }
 
 /** Returns nothing unless the text is a list of one item. */
-function parseItem(text: string, scope: AnchorScope): Parsed | undefined {
+function parseItem(text: string, scope: AnchorScope): ParsedYaml | undefined {
   if (LONE_CR.test(text)) return undefined;
   const parsed = parseYaml(text, scope.lookUp);
   if (parsed.problems[0]?.limit) return parsed;
   const [only, second] = parsed.roots[0]?.children ?? [];
   if (!only || only.keySpan || second) return undefined;
-  only.syntax.plain = !hasDuplicateKeys(only.syntax);
+  only.syntax.hasUniqueKeys = !hasDuplicateKeys(only.syntax);
   return { ...parsed, roots: [only.syntax] };
 }
 
 /** Returns nothing if the text is short, if no list makes up most of it, or if it has anchors or aliases after that list. */
 export function parseYamlByItem(
-  text: Rope,
-  earlier?: Parsed,
+  text: string,
+  earlier?: ParsedYamlList,
   change?: Change,
   shortest = SHORTEST_TO_CUT,
-): Parsed | undefined {
+): ParsedYamlList | undefined {
   const list = text.length >= shortest ? mainList(text, earlier?.yamlPieces, change) : undefined;
   if (!list) return undefined;
   const { start, end, layout: indent } = list;
@@ -131,7 +141,7 @@ export function parseYamlByItem(
   const comments = frame.comments.filter(isBefore);
   const children: Child[] = [];
   let values = 0;
-  let plain = true;
+  let hasUniqueKeys = true;
   for (const [key, piece] of list.all.entries()) {
     let parsed = piece.content;
     if (!parsed || !scope.suits(parsed)) {
@@ -148,7 +158,7 @@ export function parseYamlByItem(
     const find = parsed.anchors && scope.add(parsed.anchors, piece.start);
     if (!item || scope.aliased > MAX_ALIASED_VALUES) return undefined;
     children.push({ key, syntax: shifted(item, piece.start, find) });
-    plain &&= item.plain === true;
+    hasUniqueKeys &&= item.hasUniqueKeys === true;
     for (const problem of parsed.problems) problems.push(...shiftedSpans([problem], piece.start));
     for (const comment of parsed.comments) comments.push(...shiftedSpans([comment], piece.start));
   }
@@ -161,7 +171,7 @@ export function parseYamlByItem(
     tag: standIn.tag,
     value,
     children,
-    plain,
+    hasUniqueKeys,
   };
   // The list's text goes on past its last value, so what follows moves by the length of that text.
   const distance = end - (standIn.end + 1);

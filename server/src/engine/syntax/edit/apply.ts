@@ -1,15 +1,10 @@
 import type { Document } from "../document/document";
-import { applyTextEdits, type TextEdit } from "../document/text-edit";
+import { applyTextEdits } from "../document/text-edit";
 import { withCommentsInPlace } from "./comments";
-import type { Operation } from "./operations";
+import type { Change } from "./operations";
 import { toTextEdits } from "./to-text-edits";
 
-export interface Change {
-  rootIndex: number;
-  operations: readonly Operation[];
-  /** Text edits to apply together with the first operation. */
-  edits?: readonly TextEdit[];
-}
+export type { Change };
 
 /**
  * Applies changes that touch separate parts of a document. They advance together, one operation each, so the

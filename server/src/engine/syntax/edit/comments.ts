@@ -5,7 +5,7 @@ import type { Document } from "../document/document";
 import { trail } from "../document/locate";
 import type { Child, Span, Syntax } from "../document/syntax";
 import { applyTextEdits, deletion, insertion, type TextEdit } from "../document/text-edit";
-import type { Change } from "./apply";
+import type { Change } from "./operations";
 import { follow } from "./follow";
 
 /** A comment and the line that it describes: its own line if it follows data, or else the next line with data. */

@@ -110,3 +110,11 @@ export function unsafeFix(title: string, ...operations: Operation[]): Fix {
 export function fix(title: string, { safe }: { safe: boolean }, ...operations: Operation[]): Fix {
   return { title, safe, operations };
 }
+
+/** The operations of one fix or action, and the root that their paths start at. */
+export interface Change {
+  rootIndex: number;
+  operations: readonly Operation[];
+  /** Text edits to apply together with the first operation. */
+  edits?: readonly TextEdit[];
+}
