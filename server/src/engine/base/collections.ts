@@ -35,34 +35,6 @@ export function rememberingLast<K, V>(compute: (key: K) => V): (key: K) => V {
   return (key) => (last && last.key === key ? last : (last = { key, value: compute(key) })).value;
 }
 
-/**
- * Maps lists, and remembers each item's result for as long as its key lives. After an edit most items of a list are where they
- * were, so the previous list is tried first, which is many times quicker than a look-up.
- */
-export function memoizeEach<Item, V>(
-  keyOf: (item: Item) => object | undefined,
-  compute: (item: Item) => V,
-): (items: readonly Item[]) => readonly V[] {
-  const known = new WeakMap<object, V>();
-  let last: { keys: unknown[]; values: V[] } = { keys: [], values: [] };
-  const lookUp = (key: object | undefined, item: Item): V => {
-    const value = (key && known.get(key)) ?? compute(item);
-    if (key) known.set(key, value);
-    return value;
-  };
-  return (items) => {
-    const keys = new Array<unknown>(items.length);
-    const values = new Array<V>(items.length);
-    for (let index = 0; index < items.length; index++) {
-      const item = items[index] as Item;
-      const key = (keys[index] = keyOf(item));
-      values[index] = key && key === last.keys[index] ? (last.values[index] as V) : lookUp(key, item);
-    }
-    if (items.length > 0) last = { keys, values };
-    return values;
-  };
-}
-
 /** Runs a computation when its result is first wanted, and remembers the result. */
 export function once<V>(compute: () => V): () => V {
   let known: { value: V } | undefined;

@@ -1,32 +1,15 @@
-import { memoizeEach, rememberingLast } from "../../base/collections";
-import type { Key } from "../../base/json";
 import type { Settings } from "../../formats/files/settings";
 import { labelsIn } from "../../mcp/definitions/labels";
 import { loosens } from "../../mcp/definitions/loosening";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { ToolList } from "../../mcp/definitions/tool-lists";
-import { childAt } from "../../syntax/document/locate";
-import { resolved } from "../../syntax/document/syntax";
-import { Collector, MOST_FINDINGS, type Raised, type ToolPlace } from "./collector";
+import { Collector, MOST_FINDINGS, type Raised } from "./collector";
 
-interface CheckedTool {
-  /** The settings that it was checked under. */
-  under?: string;
-  /** Its reports, with paths that start at the tool. */
-  alone: Raised[];
-  /** The same reports, with the paths that they have at one index of one list. */
-  placed?: { list: string; key: Key; raised: Raised[]; place: ToolPlace };
-}
-
-/** Kept by the tool's value. An edit gives the edited tool a new value, and the others keep theirs. */
-const checksOf = memoizeEach(
-  (tool: Tool) => tool.written.object,
-  (): CheckedTool => ({ under: undefined, alone: [], placed: undefined }),
-);
-
-/** Each returns the same string for the same text, because two copies of a string are slow to compare. */
-const sameSettings = rememberingLast((text: string) => text);
-const sameList = rememberingLast((text: string) => text);
+/**
+ * The reports of each tool, with paths that start at the tool, and the settings that it was checked under.
+ * They are kept by the tool's value: an edit gives the edited tool a new value, and the others keep theirs.
+ */
+const checkedTools = new WeakMap<object, { under: string; reports: Raised[] }>();
 
 function checkAlone(tool: Tool, settings: Settings): Raised[] {
   const collector = new Collector();
@@ -41,7 +24,7 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
   return collector.raised;
 }
 
-function inDocument(tool: Tool, place: ToolPlace, found: Raised): Raised {
+function inDocument(tool: Tool, found: Raised): Raised {
   const fixes = found.fixes.map((fix) => ({
     ...fix,
     operations: fix.operations.map((operation) => ({ ...operation, path: tool.writtenPath(operation.path) })),
@@ -49,35 +32,26 @@ function inDocument(tool: Tool, place: ToolPlace, found: Raised): Raised {
   const { rule, severity, message, part, words, fromShape } = found;
   const { rootIndex } = tool.written;
   const path = tool.writtenPath(found.path);
-  return { rule, severity, message, part, words, fromShape, rootIndex, path, fixes, tool: { place, alone: found } };
+  return { rule, severity, message, part, words, fromShape, rootIndex, path, fixes, tool };
 }
 
 /**
  * The findings that each tool earns on its own. They depend on its value and nothing else in the file,
  * so after an edit only the edited tool is checked again.
  */
-export function checkTools({ node, tools }: ToolList, settings: Settings): Raised[] {
+export function checkTools({ tools }: ToolList, settings: Settings): Raised[] {
   const traits = { ...tools[0]?.traits, revision: tools[0]?.traits.revision ?? settings.revision };
-  const under = sameSettings(JSON.stringify([traits, settings.clients]));
-  const list = sameList(node.id);
-  // In source code a tool can be made of constants that lie anywhere, so its findings do not simply move with it.
-  const items = node.isList && !node.document.lifted ? resolved(childAt(node).syntax).children : undefined;
+  const under = JSON.stringify([traits, settings.clients]);
   const all: Raised[] = [];
-  checksOf(tools).some((known, index) => {
-    const tool = tools[index] as Tool;
-    const { key } = tool.written;
-    if (known.under !== under) {
-      known.alone = checkAlone(tool.detached(traits), settings);
-      known.under = under;
-      known.placed = undefined;
+  for (const tool of tools) {
+    const value = tool.written.object ?? tool;
+    let checked = checkedTools.get(value);
+    if (checked?.under !== under) {
+      checked = { under, reports: checkAlone(tool.detached(traits), settings) };
+      checkedTools.set(value, checked);
     }
-    if (known.placed?.key !== key || known.placed.list !== list) {
-      const place = { name: tool.name };
-      known.placed = { list, key, place, raised: known.alone.map((found) => inDocument(tool, place, found)) };
-    }
-    known.placed.place.syntax = items?.[key as number]?.syntax;
-    for (const found of known.placed.raised) all.push(found);
-    return all.length > MOST_FINDINGS;
-  });
+    for (const report of checked.reports) all.push(inDocument(tool, report));
+    if (all.length > MOST_FINDINGS) break;
+  }
   return all;
 }

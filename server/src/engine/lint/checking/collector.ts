@@ -2,9 +2,10 @@ import { groupBy, once } from "../../base/collections";
 import type { Path } from "../../base/json";
 import { messageOf } from "../../base/wording";
 import { LABEL_SCHEMAS, type LabelSite } from "../../mcp/definitions/labels";
-import { lineOf, type Part } from "../../syntax/document/locate";
+import type { Tool } from "../../mcp/definitions/tool";
+import type { Part } from "../../syntax/document/locate";
 import type { Node } from "../../syntax/document/node";
-import type { Span, Syntax } from "../../syntax/document/syntax";
+import type { Span } from "../../syntax/document/syntax";
 import type { SchemaName } from "../../syntax/validation/schema";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";
 import type { Checks, Fix, Report, Rule, Severity, Subjects } from "../rule";
@@ -23,15 +24,8 @@ export interface Raised {
   fixes: Fix[];
   fromShape: boolean;
   related?: Report["related"];
-  /** Present on a tool's own report. `alone` is the same report with paths from the tool, which stays when the tool moves. */
-  tool?: { place: ToolPlace; alone: Raised };
-}
-
-/** A tool that has reports of its own. */
-export interface ToolPlace {
-  name?: string;
-  /** Where it is written in the latest version that was checked, if it is an item of a list in a data file. */
-  syntax?: Syntax;
+  /** The tool that earned it on its own, if one did. */
+  tool?: Tool;
 }
 
 /** Ten for each of 10,000 tools. */
@@ -112,5 +106,5 @@ function relocate(report: Report, anchor: Node): Report {
   const { at, message, severity } = report;
   return at.document === anchor.document
     ? report
-    : { at: anchor, severity, message: `In ${at.document.name}, line ${lineOf(at)}: ${message}` };
+    : { at: anchor, severity, message: `In ${at.document.name}, line ${at.line}: ${message}` };
 }

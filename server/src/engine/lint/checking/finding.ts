@@ -1,12 +1,11 @@
-import { memoizeEach, once, uniqueBy } from "../../base/collections";
+import { once, uniqueBy } from "../../base/collections";
 import { toPointer } from "../../base/json";
 import { visible } from "../../base/wording";
 import type { Contents } from "../../formats/files/contents";
 import type { Document } from "../../syntax/document/document";
 import { childAt, spanOf } from "../../syntax/document/locate";
 import { Node } from "../../syntax/document/node";
-import { movedSpan, originalOf } from "../../syntax/document/shifted";
-import type { Span, Syntax } from "../../syntax/document/syntax";
+import type { Span } from "../../syntax/document/syntax";
 import { editsSharedAnchor } from "../../syntax/edit/anchors";
 import type { Fix, Severity } from "../rule";
 import type { Raised } from "./collector";
@@ -53,59 +52,9 @@ function place(contents: Contents, raised: Raised): Finding {
     span: span ?? spanOf(nodeOf(contents.document, raised), part, words),
     rootIndex,
     pointer: toPointer(path),
-    tool: tool ? tool.place.name : contents.toolNameAt(rootIndex, path),
+    tool: tool ? tool.name : contents.toolNameAt(rootIndex, path),
     ...(raised.related && { related: raised.related }),
     fixes: fixes.map((fix) => offered(contents.document, rootIndex, fix)),
-  };
-}
-
-/** The finding that a tool's own report last became, and the tool's syntax and start at that time. */
-interface History {
-  last?: { raised: Raised; finding: Finding; original: Syntax; start: number };
-}
-
-const historiesOf = memoizeEach(
-  ({ tool }: Raised) => tool?.alone,
-  (): History => ({ last: undefined }),
-);
-
-/** Whether a finding depends on nothing but the text of its tool. An alias leads out of that text, and others may use an anchor in it. */
-function movesWith({ format, text }: Document, { start, end }: Span, { span }: Finding): boolean {
-  return start <= span.start && span.end <= end && !(format === "yaml" && text.slice(start, end).includes("&"));
-}
-
-/** A tool that has not been edited has the same reports, so their findings only need to be moved. */
-function placeAgain(contents: Contents, raised: Raised, history: History): Finding {
-  const syntax = raised.tool?.place.syntax;
-  if (!raised.tool || !syntax) return place(contents, raised);
-  const original = originalOf(syntax);
-  const known = contents.document.parsed.shared?.has(original) ? undefined : history.last;
-  if (known?.original !== original) {
-    const finding = place(contents, raised);
-    if (movesWith(contents.document, syntax, finding) && !contents.document.parsed.shared?.has(original))
-      history.last = { raised, finding, original, start: syntax.start };
-    return finding;
-  }
-  if (known.raised !== raised) {
-    // The tool has another index, which is part of the finding's pointer and of its fixes.
-    const fixes = known.finding.fixes.map((fix, index) => ({
-      ...fix,
-      operations: raised.fixes[index]?.operations ?? [],
-    }));
-    known.finding = { ...known.finding, rootIndex: raised.rootIndex, pointer: toPointer(raised.path), fixes };
-    known.raised = raised;
-  }
-  if (known.start === syntax.start) return known.finding;
-  const { rule, severity, message, span, rootIndex, pointer, tool, fixes } = known.finding;
-  return {
-    rule,
-    severity,
-    message,
-    span: movedSpan(span, syntax.start - known.start),
-    rootIndex,
-    pointer,
-    tool,
-    fixes,
   };
 }
 
@@ -127,13 +76,11 @@ function withoutRepeats(findings: readonly Finding[]): Finding[] {
 export function toFindings(contents: Contents, raised: readonly Raised[]): Finding[] {
   const idOf = ({ rootIndex, path }: Raised): string => rootIndex + toPointer(path);
   const explained = once(() => new Set(raised.filter(({ rule }) => rule.replacesFormatProblem).map(idOf)));
-  const findings: Finding[] = [];
-  historiesOf(raised).forEach((history, index) => {
-    const found = raised[index] as Raised;
-    const isExplained = found.fromShape && found.rule.id !== "missing-field" && explained().has(idOf(found));
-    if (!isExplained && !isEchoOfSyntaxError(contents.document, found))
-      findings.push(placeAgain(contents, found, history));
-  });
+  const isExplained = (found: Raised): boolean =>
+    found.fromShape && found.rule.id !== "missing-field" && explained().has(idOf(found));
+  const findings = raised
+    .filter((found) => !isExplained(found) && !isEchoOfSyntaxError(contents.document, found))
+    .map((found) => place(contents, found));
   return withoutRepeats(inReadingOrder(findings));
 }
 

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
-import { hiddenRequestIn } from "../../mcp/behaviour/context-requests";
-import { hostileInstructionIn, type Instruction } from "../../mcp/behaviour/instructions";
+import { hiddenRequestIn } from "../../mcp/poisoning/context-requests";
+import { hostileInstructionIn, type Instruction } from "../../mcp/poisoning/instructions";
 import { proseOf } from "../../mcp/behaviour/prose";
 import type { Rule } from "../rule";
 

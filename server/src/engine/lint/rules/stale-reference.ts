@@ -4,7 +4,6 @@ import { quote } from "../../base/wording";
 import { isDefinedIn, type Mention, mentionsIn } from "../../mcp/behaviour/mentions";
 import { NearNames } from "../../mcp/behaviour/near-names";
 import type { Tool } from "../../mcp/definitions/tool";
-import { toolsWhere } from "../../mcp/definitions/tool-lists";
 import type { Document } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../rule";
@@ -18,8 +17,6 @@ function mentionsOf(tool: Tool): ReturnType<typeof mentionsIn> {
   mentionsByValue.set(value, mentions);
   return mentions;
 }
-
-const mentioningTools = toolsWhere((tool) => mentionsOf(tool).tools.length > 0);
 
 const distinct = (mentions: Mention[]): Mention[] => uniqueBy(mentions, ({ path, name }) => `${path.join()} ${name}`);
 
@@ -62,9 +59,9 @@ function* missingTools(
   served: () => readonly Tool[] | undefined,
   complete: boolean,
 ): Iterable<Report> {
-  for (const tool of mentioningTools(tools)) {
+  for (const tool of tools) {
     const mentions = mentionsOf(tool).tools;
-    const all = served();
+    const all = mentions.length > 0 && served();
     if (!all) continue;
     const names = namesOf(all);
     if (lookedUp.get(mentions)?.names !== names)

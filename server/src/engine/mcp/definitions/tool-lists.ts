@@ -1,4 +1,4 @@
-import { memoize, memoizeEach } from "../../base/collections";
+import { memoize } from "../../base/collections";
 import { matchesGlob } from "../../base/glob";
 import { asList, isObject, type Json, parsePointer } from "../../base/json";
 import { showsAny, type Sign } from "../../base/signs";
@@ -35,23 +35,12 @@ export function looksLikeTool(value: Json | undefined): boolean {
   return showsAny(value, knowledge.toolSigns) && !showsAny(value, knowledge.lookalikeSigns);
 }
 
-type Verdict = "for" | "against" | "neither";
-
-function verdictOn(tool: Json, container: Container): Verdict {
-  if (showsAny(tool, container.unless)) return "against";
+function isToolOf(container: Container, tool: Json): boolean {
   const isTool = container.root
     ? isObject(tool) && (!container.summary || "name" in tool)
     : showsAny(tool, container.tool ?? knowledge.toolSigns);
-  return isTool && !showsAny(tool, knowledge.lookalikeSigns) ? "for" : "neither";
+  return isTool && !showsAny(tool, knowledge.lookalikeSigns);
 }
-
-/** Cached by tool, because an edit leaves the other tools of a list unchanged. */
-const verdictsOf = memoize((container: Container) =>
-  memoizeEach(
-    (tool: Json) => (isObject(tool) ? tool : undefined),
-    (tool) => verdictOn(tool, container),
-  ),
-);
 
 const placesOf = memoize(({ at }: Container) => at.map((pointer) => ({ pointer, path: parsePointer(pointer) })));
 
@@ -61,24 +50,14 @@ function fits(container: Container, root: Node, place: Node): boolean {
   if (container.root && !showsAny(root.value, container.root)) return false;
   const candidates = asList(place.value);
 
-  const [first] = candidates;
-  if (first === undefined) return container.root !== undefined;
-  const verdict = verdictOn(first, container);
-  if (candidates.length === 1 || verdict === (container.unless ? "against" : "for")) return verdict === "for";
-  const verdicts = verdictsOf(container)(candidates);
-  return verdicts.includes("for") && !verdicts.includes("against");
+  if (candidates.length === 0) return container.root !== undefined;
+  const isRefused = container.unless && candidates.some((tool) => showsAny(tool, container.unless));
+  return !isRefused && candidates.some((tool) => isToolOf(container, tool));
 }
 
-/** A filter for the rules that look at a whole list after each edit. It tests only the tools that have changed. */
-export function toolsWhere(test: (tool: Tool) => boolean): (tools: readonly Tool[]) => Tool[] {
-  const resultsOf = memoizeEach((tool: Tool) => tool.node.object, test);
-  return (tools) => {
-    const results = resultsOf(tools);
-    return results.includes(true) ? tools.filter((_, index) => results[index]) : [];
-  };
+export function withActionMetadata(tools: readonly Tool[]): Tool[] {
+  return tools.filter((tool) => tool.hasActionMetadata);
 }
-
-export const withActionMetadata = toolsWhere((tool) => tool.hasActionMetadata);
 
 export function toolListAt(node: Node, container: string, traits: Traits): ToolList {
   const paged = node.parent !== undefined && node.sibling("nextCursor").string !== undefined;
