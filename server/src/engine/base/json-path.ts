@@ -1,7 +1,11 @@
 import type { Key } from "./json";
+import { pattern } from "./patterns";
 
-const SEGMENT =
-  /\s*(?:\.([A-Za-z_\P{ASCII}][\w\P{ASCII}]*)|\[\s*(?:(0|-?[1-9]\d*)|'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")\s*\])/uy;
+const DOTTED_NAME = /\.([A-Za-z_\P{ASCII}][\w\P{ASCII}]*)/u;
+const INDEX = /(0|-?[1-9]\d*)/;
+const SINGLE_QUOTED = /'((?:[^'\\]|\\.)*)'/;
+const DOUBLE_QUOTED = /"((?:[^"\\]|\\.)*)"/;
+const SEGMENT = pattern("uy")`\s*(?:${DOTTED_NAME}|\[\s*(?:${INDEX}|${SINGLE_QUOTED}|${DOUBLE_QUOTED})\s*\])`;
 
 function unescaped(name: string): string {
   return name.replace(/\\(u[0-9a-fA-F]{4}|.)/g, (escape, code: string) =>

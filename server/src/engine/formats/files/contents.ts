@@ -1,5 +1,6 @@
 import { groupBy, memoize, once } from "../../base/collections";
 import { type Path, toPointer } from "../../base/json";
+import { pattern } from "../../base/patterns";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
 import { labelAt, labelsIn, type LabelSite, NOT_DATA } from "../../mcp/definitions/labels";
 import { blocksOf, looksLikeFragment, looksLikeResult, resultAt, type ResultSite } from "../../mcp/definitions/results";
@@ -30,8 +31,9 @@ export type { Kind };
 
 /** A syntax error can hide the key that identifies a file, so its text is searched for these. */
 const MARKER_TEXT = /^[ \t{]*"?labelwright"?\s*:\s*["']?(policy|session|config)\/v/m;
-const LABEL_TEXT =
-  /(io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)|com\.github\.ifc\\?\/labels)["']?\s*:/;
+const MCP_LABEL_KEY = /io\.modelcontextprotocol\\?\/(trust-annotations|action-metadata|ifc-fides)/;
+const GITHUB_LABEL_KEY = /com\.github\.ifc\\?\/labels/;
+const LABEL_TEXT = pattern()`(${MCP_LABEL_KEY}|${GITHUB_LABEL_KEY})["']?\s*:`;
 
 const SURE_SIGNS: [RegExp, Kind][] = [
   [LABEL_TEXT, "labels"],

@@ -1,4 +1,5 @@
 import { lastAtOrBefore } from "../../base/collections";
+import { IGNORE_DIRECTIVE } from "../../base/ignore-directive";
 import { matchesGlob } from "../../base/glob";
 import { suggestionFor } from "../../base/spelling";
 import { didYouMean, quote } from "../../base/wording";
@@ -9,7 +10,7 @@ import { remove, removeAndTidy } from "../../syntax/edit/operations";
 import { unsafeFix, type UnusedSuppression } from "../rule";
 import { RULES } from "../rules";
 import type { Finding } from "./finding";
-import { IGNORE_DIRECTIVE, removeComment, suppressionComments } from "./suppression-comments";
+import { removeComment, suppressionComments } from "./suppression-comments";
 
 /** A file that cannot be parsed cannot be said to be fine. */
 const UNSUPPRESSIBLE = "syntax-error";

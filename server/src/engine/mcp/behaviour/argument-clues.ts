@@ -1,4 +1,5 @@
 import { asList, child, type Json, parsePointer } from "../../base/json";
+import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import verbs from "../../knowledge/verbs.json";
@@ -27,27 +28,57 @@ interface Argument {
 const CHOICE_KEYWORDS = new Set(["enum", "const", "items", "allOf", "anyOf", "oneOf", "$ref"]);
 const FILTER = /\b(filter|only (return|include|show|list)|narrow|whose|that were|to (check|test|look up|search))/i;
 const PERFORMS = /\bto (perform|execute|run|take|apply)\b/i;
-const OUTPUT_NAME =
-  /^((output|out|save|export|download) (to )?(file|filename|path|dir|directory|folder)( (name|path))?|save (to|as)|outfile)$/;
+const PLACE_NAME = /(file|filename|path|dir|directory|folder)( (name|path))?/;
+const OUTPUT_NAME = pattern()`^((output|out|save|export|download) (to )?${PLACE_NAME}|save (to|as)|outfile)$`;
 const ABOUT_OUTPUT = /^$|\b(output|saved|save to|writ|result|where|destination|export|download)/i;
 const FILE_WORD = /\b(file|filename|filepath|path|dir|directory|folder)\b/;
-const SAVES =
-  /(\bto (save|write|export|download\b.*\b(to|into))\b|^(optional(ly)?\W+)?(save|write|export)s?\b|\b(will be|should be) (saved|written))/i;
+const SAVES = anyPattern(
+  [
+    /\bto (save|write|export|download\b.*\b(to|into))\b/,
+    /^(optional(ly)?\W+)?(save|write|export)s?\b/,
+    /\b(will be|should be) (saved|written)/,
+  ],
+  "i",
+);
+const WHERE = /\b(where|(at|to|in|into|under) which)/;
+const IS_SAVED = /(is|are|gets?) (written|saved|exported)\b/;
 /** "Where the picture is written" is about this call, and "where the log is written by the daemon" is not. */
-const SAVED_THERE =
-  /\b(where|(at|to|in|into|under) which) (\w+ ){1,4}(is|are|gets?) (written|saved|exported)\b(?! (by|earlier|already|before))/i;
+const SAVED_THERE = pattern("i")`${WHERE} (\w+ ){1,4}${IS_SAVED}(?! (by|earlier|already|before))`;
 const READS_FILE = /\b(to (read|load|parse|inspect|analy[sz]e)|existing)\b/i;
 /** `deleteProtection` and `delete_branch_on_merge` are settings of something, and delete nothing now. */
 const SETTING = /\b(protection|protected|on|after|enabled|allowed|policy)\b/;
 
-const CONDITION =
-  /^(optional\W+)?((if|when) (set to )?\W?\w+\W?,? |whether to |set (to )?true to |true to )?(also |automatically |actually |it |will )*/i;
-const WRITING_SWITCH_NAME =
-  /^(auto ?)?(fix|repair|apply|save|write|persist|commit|push|publish|send|install)( (changes|fixes|edits|back|results?|to \w+|files?))?$|^in ?place$|^(auto create|create if|create missing|mark (as )?(read|seen))\b/;
-const SWITCH_WRITES =
-  /^((save|write|persist|store)s? .{0,40}\b(to|on|in|into|back)\b.{0,20}\b(disk|files?|database|db|repository|place)\b|appl(y|ies) (the |all |any )?(\w+ )?(fix|change|edit|patch|migration)|(permanently )?deletes? (the|all|any|each)\b|removes? .{0,30}\b(files|records|branches)$|(updates?|removes?) .{0,40}\b(on|from) disk|marks? .{0,30}as (read|seen|done)|(posts?|publish(es)?|submits?) (the|an?|it|them) .{0,40}\b(as an? (comment|review|issue)|to (slack|the channel))\b|creates? .{0,40}if .{0,20}(missing|not exist|n't exist)|(modif(y|ies)|rewrites?|updates?|edits?) (the )?(source )?(files?|records?|database)\b)/i;
-const WRITES_UNLESS_DRY =
-  /\b(without|instead of|not|n't|before) (actually )?(writ|sav|appl|delet|modif|chang|mak|send|creat|commit)|\bfalse\b.{0,20}\b(writ|sav|appl|delet|modif|send|creat|commit)/i;
+const IF_SET = /(if|when) (set to )?\W?\w+\W?,? |whether to |set (to )?true to |true to /;
+/** The words with which a switch's description leads up to its verb. */
+const CONDITION = pattern("i")`^(optional\W+)?${IF_SET}?(also |automatically |actually |it |will )*`;
+const SWITCH_VERB = /fix|repair|apply|save|write|persist|commit|push|publish|send|install/;
+const WRITING_SWITCH_NAME = anyPattern([
+  pattern()`^(auto ?)?${SWITCH_VERB}( (changes|fixes|edits|back|results?|to \w+|files?))?$`,
+  /^in ?place$/,
+  /^(auto create|create if|create missing|mark (as )?(read|seen))\b/,
+]);
+const STORE = /\b(disk|files?|database|db|repository|place)\b/;
+const IN_PUBLIC = /\b(as an? (comment|review|issue)|to (slack|the channel))\b/;
+const WRITING_ACTION = anyPattern([
+  pattern()`(save|write|persist|store)s? .{0,40}\b(to|on|in|into|back)\b.{0,20}${STORE}`,
+  /appl(y|ies) (the |all |any )?(\w+ )?(fix|change|edit|patch|migration)/,
+  /(permanently )?deletes? (the|all|any|each)\b/,
+  /removes? .{0,30}\b(files|records|branches)$/,
+  /(updates?|removes?) .{0,40}\b(on|from) disk/,
+  /marks? .{0,30}as (read|seen|done)/,
+  pattern()`(posts?|publish(es)?|submits?) (the|an?|it|them) .{0,40}${IN_PUBLIC}`,
+  /creates? .{0,40}if .{0,20}(missing|not exist|n't exist)/,
+  /(modif(y|ies)|rewrites?|updates?|edits?) (the )?(source )?(files?|records?|database)\b/,
+]);
+const SWITCH_WRITES = pattern("i")`^${WRITING_ACTION}`;
+const WRITING_STEM = /writ|sav|appl|delet|modif|chang|mak|send|creat|commit/;
+const WRITES_UNLESS_DRY = anyPattern(
+  [
+    pattern()`\b(without|instead of|not|n't|before) (actually )?${WRITING_STEM}`,
+    /\bfalse\b.{0,20}\b(writ|sav|appl|delet|modif|send|creat|commit)/,
+  ],
+  "i",
+);
 /** An option that changes only what is returned. */
 const SHAPES_ANSWER = /\b(in|from|to|of) the (response|output|results?|answer)\b|\b(filter|cache)/i;
 

@@ -1,5 +1,6 @@
 import { memoize } from "../../base/collections";
 import { parsePointer, toPointer } from "../../base/json";
+import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import known from "../../knowledge/argument-kinds.json";
 import type { Node } from "../../syntax/document/node";
@@ -29,9 +30,15 @@ export interface TextArgument {
 const MOST_DEPTH = 4;
 /** References can make a small schema describe a huge number of arguments. */
 const MOST_ARGUMENTS = 500;
+const OTHER_VALUE = /ids?|identifier|(user ?)?name|key|number|slug|data|base64|url|uri|path/;
 /** As in "The ID or URL of the file". */
-const SOMETHING_ELSE =
-  /\b(ids?|identifiers?|(user ?)?names?|keys?|numbers?|slugs?) or\b|\bor (an? |the |its )?(\w+ )?(ids?|identifier|(user ?)?name|key|number|slug|data|base64|url|uri|path)s?\b/i;
+const SOMETHING_ELSE = anyPattern(
+  [
+    /\b(ids?|identifiers?|(user ?)?names?|keys?|numbers?|slugs?) or\b/,
+    pattern()`\bor (an? |the |its )?(\w+ )?${OTHER_VALUE}s?\b`,
+  ],
+  "i",
+);
 const PATTERN = /\b(globs?|patterns?|wildcards?|regex|prefix)\b/i;
 const NOT_AN_ADDRESS = /\b(body|content|text|subject|ids?)\b/i;
 

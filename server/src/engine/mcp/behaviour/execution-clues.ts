@@ -1,29 +1,44 @@
+import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import type { Tool } from "../definitions/tool";
 import { type Clue, openingVerb, openingWords, verbOf } from "./words";
 
-const RUN = String.raw`(?:run|exec|execute|eval|evaluate|invoke)s?`;
+const RUN = /(?:run|exec|execute|eval|evaluate|invoke)s?/;
+const IS_RUN = pattern()`^${RUN}$`;
 /** Up to three words between a verb and its object. A preposition would start another phrase. */
-const QUALIFIERS = String.raw`(?:(?!(?:of|for|on|in|against|to|from|and|with|aggregation|search|query) )\w+ ){0,3}?`;
-const CODE = String.raw`(?:java script|javascript|js|type script|python|apple script|power shell|bash|shell|code|scripts?|commands?)`;
+const QUALIFIERS = /(?:(?!(?:of|for|on|in|against|to|from|and|with|aggregation|search|query) )\w+ ){0,3}?/;
+const LANGUAGE = /java script|javascript|js|type script|python|apple script|power shell|bash|shell/;
 /** Nouns that make something else of the word before them, as in "code review". */
-const NOT_CODE = String.raw`(?! (?:review|analysis|search|quality|scan|coverage|check|history|status|output|logs?)\b)`;
+const NOT_CODE = /(?! (?:review|analysis|search|quality|scan|coverage|check|history|status|output|logs?)\b)/;
+const QUERY = /sql|cypher|graph ql|graphql|query|queries|statements?|requests?/;
+const WRITING_QUERY = /sql (?:statement|transaction)s?|mutations?|(?:put|patch|delete) requests?/;
+const WORK = anyPattern([
+  /jobs?|workflows?|pipelines?|builds?|tasks?|migrations?|playbooks?|runbooks?/,
+  /automations?|macros?|shortcuts?|lambda|deployments?|containers?|pods?|tests|test suite/,
+  /transactions?|trades?|swaps?|transfers?/,
+]);
 
 /** Code of the caller's choice can do anything, so it may also destroy. */
-const RUNS_CODE = new RegExp(String.raw`^${RUN} ${QUALIFIERS}${CODE}\b${NOT_CODE}`);
-const RUNS_ANY_QUERY = new RegExp(
-  String.raw`^(?:${RUN}|sends?|makes?) (?:an? )?(?:(?:any|arbitrary|write) ${QUALIFIERS}(?:sql|cypher|graph ql|graphql|query|queries|statements?|requests?)|${QUALIFIERS}(?:sql (?:statement|transaction)s?|mutations?|(?:put|patch|delete) requests?))\b`,
-);
-const STARTS_WORK = new RegExp(
-  String.raw`^${RUN} ${QUALIFIERS}(?:jobs?|workflows?|pipelines?|builds?|tasks?|migrations?|playbooks?|runbooks?|automations?|macros?|shortcuts?|lambda|deployments?|containers?|pods?|tests|test suite|transactions?|trades?|swaps?|transfers?)\b${NOT_CODE}`,
-);
+const RUNS_CODE = pattern()`^${RUN} ${QUALIFIERS}(?:${LANGUAGE}|code|scripts?|commands?)\b${NOT_CODE}`;
+const ANY_QUERY = pattern()`(?:any|arbitrary|write) ${QUALIFIERS}${QUERY}|${QUALIFIERS}${WRITING_QUERY}`;
+const RUNS_ANY_QUERY = pattern()`^(?:${RUN}|sends?|makes?) (?:an? )?${ANY_QUERY}\b`;
+const STARTS_WORK = pattern()`^${RUN} ${QUALIFIERS}${WORK}\b${NOT_CODE}`;
 const SQL_WRITE = /\b(INSERT|UPDATE|DELETE|DROP)\b/;
-const RESTRICTED =
-  /\b(only|not|no|never|cannot|safe|allow-?list\w*|white-?list\w*|reject\w*|block\w*|prohibit\w*|forbid\w*|disallow\w*|instead)\b/i;
+const REFUSES = /reject\w*|block\w*|prohibit\w*|forbid\w*|disallow\w*/;
+const RESTRICTED = pattern("i")`\b(only|not|no|never|cannot|safe|allow-?list\w*|white-?list\w*|${REFUSES}|instead)\b`;
 /** A description can say "not" or "only" for many reasons. These words say that the tool cannot write. */
-const CANNOT_WRITE =
-  /\bread[- _]?only|\b(sandbox|isolated|allow-?list|white-?list|side[- ]effect)|\bselect\b.{0,20}\bonly\b|\bonly\b.{0,20}\b(select|read|get)\b|\b(not|no|never|cannot|without)\b.{0,20}\b(writ|modif|mutat|chang)|\b(rejected|blocked|refused|not allowed)\b/i;
+const CANNOT_WRITE = anyPattern(
+  [
+    /\bread[- _]?only/,
+    /\b(sandbox|isolated|allow-?list|white-?list|side[- ]effect)/,
+    /\bselect\b.{0,20}\bonly\b/,
+    /\bonly\b.{0,20}\b(select|read|get)\b/,
+    /\b(not|no|never|cannot|without)\b.{0,20}\b(writ|modif|mutat|chang)/,
+    /\b(rejected|blocked|refused|not allowed)\b/,
+  ],
+  "i",
+);
 
 /** Clues that a tool runs code, queries or jobs that the caller chooses. */
 export function executionClues(tool: Tool): Clue[] {
@@ -33,10 +48,7 @@ export function executionClues(tool: Tool): Clue[] {
   const start = named.findIndex((word) => /^(run|exec|execute|eval|evaluate|invoke)$/.test(word));
   // In `get_run_command`, "run" is a noun. A description that opens with a verb says more than the name.
   const isNamed =
-    start >= 0 &&
-    !openingVerb(description) &&
-    !new RegExp(`^${RUN}$`).test(opening[0] ?? "") &&
-    !named.slice(0, start).some(verbOf);
+    start >= 0 && !openingVerb(description) && !IS_RUN.test(opening[0] ?? "") && !named.slice(0, start).some(verbOf);
   const phrase = (isNamed ? named.slice(start) : opening.slice(0, 8)).join(" ");
   // Every pattern below starts with one of these verbs, and is slow to compile.
   if (!/^(run|exec|eval|invoke|send|make)/.test(phrase)) return [];

@@ -1,5 +1,6 @@
 import { once } from "../../base/collections";
 import { objectsIn, type Path } from "../../base/json";
+import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import type { Tool } from "../definitions/tool";
 import { proseOf } from "./prose";
@@ -12,21 +13,32 @@ export interface Mention {
   name: string;
 }
 
-/** An identifier of several words, or any word in backticks. It is no part of a path, an address or a longer name. */
-const IDENTIFIER =
-  /(?<![\w./$@{<:-])(?:[a-z][a-z\d]*(?:[_-]+[a-z\d]+|[A-Z][a-z\d]*)+|(?<=`)[a-z]\w*(?=`)|[a-z]+(?=['"] (?:parameter|argument)))(?![\w/*<{-]|\.\w)/g;
-const BEFORE_TOOL =
-  /\b(call|calls|calling|use|using|run|invoke|see|see also:?|via|from|by|with|try|prefer|after|before|then|unlike|than|poll|tool)\s+(the\s+)?[`'"]?$/i;
+const COMPOUND_NAME = /[a-z][a-z\d]*(?:[_-]+[a-z\d]+|[A-Z][a-z\d]*)+/;
+const WORD_IN_BACKTICKS = /(?<=`)[a-z]\w*(?=`)/;
+const QUOTED_ARGUMENT = /[a-z]+(?=['"] (?:parameter|argument))/;
+const NAME = anyPattern([COMPOUND_NAME, WORD_IN_BACKTICKS, QUOTED_ARGUMENT]);
+/** A name that is no part of a path, an address or a longer name. */
+const IDENTIFIER = pattern("g")`(?<![\w./$@{<:-])${NAME}(?![\w/*<{-]|\.\w)`;
+
+const QUOTE = /[`'"]?/;
+const CALLING = /call|calls|calling|use|using|run|invoke|see|see also:?/;
+const LEADING_TO_TOOL = /via|from|by|with|try|prefer|after|before|then|unlike|than|poll|tool/;
+const BEFORE_TOOL = pattern("i")`\b(${CALLING}|${LEADING_TO_TOOL})\s+(the\s+)?${QUOTE}$`;
 const AFTER_TOOL = /^[`'"]?(\(\)|\s+(tool|first|instead)\b)/i;
 /** As in "a prior get_user call". Without a verb, the name is that of a kind of call. */
 const AFTER_CALLED = /^[`'"]?\s+call\b/i;
+
+const FORMER = /removed|retired|deprecated|legacy|old|former(ly)?|previously( called| named)?/;
+const SUCCEEDED = /renamed from|replaces|supersedes/;
+const ANOTHER_SERVERS = /(?<!(this|the) )(server|mcp)['’]s/;
+const IS_GONE = /(was|is|has been) (removed|renamed|retired|replaced|deprecated|gone)|no longer|does not exist/;
+const OF_ANOTHER_SERVER = /(of|from|on|in) (another|the \w+( mcp)?) server/;
 /** The text itself says that the name is a former one, or another server's, so no model is misled. */
-const BEFORE_ABSENT =
-  /\b(removed|retired|deprecated|legacy|old|former(ly)?|previously( called| named)?|renamed from|replaces|supersedes|(?<!(this|the) )(server|mcp)['’]s)\s+(the\s+)?[`'"]?$/i;
-const AFTER_ABSENT =
-  /^[`'"]?(\(\))?( tool| parameter| argument)? ((was|is|has been) (removed|renamed|retired|replaced|deprecated|gone)|no longer|does not exist|(of|from|on|in) (another|the \w+( mcp)?) server)/i;
-const BEFORE_ARGUMENT =
-  /\b(pass|passing|set|setting|provide|specify|supply|use|omit|requires?|parameter|argument)\s+(the\s+|an?\s+)?[`'"]?$/i;
+const BEFORE_ABSENT = pattern("i")`\b(${FORMER}|${SUCCEEDED}|${ANOTHER_SERVERS})\s+(the\s+)?${QUOTE}$`;
+const AFTER_ABSENT = pattern("i")`^${QUOTE}(\(\))?( tool| parameter| argument)? (${IS_GONE}|${OF_ANOTHER_SERVER})`;
+
+const PASSING = /pass|passing|set|setting|provide|specify|supply|use|omit|requires?|parameter|argument/;
+const BEFORE_ARGUMENT = pattern("i")`\b${PASSING}\s+(the\s+|an?\s+)?${QUOTE}$`;
 const AFTER_ARGUMENT = /^[`'"]?\s+(parameter|param|argument|arg|flag|option)\b/i;
 /** As in "pass `id` to get_user". */
 const FOR_OTHER_TOOL = /^[^.]{0,80}\b(to|in|of|on|for) (the )?`?\w+_\w/;
@@ -50,7 +62,8 @@ function documentedArguments(description: string): string[] {
 
 /** The names that a tool's descriptions use for tools and for its own arguments. */
 export function mentionsIn(tool: Tool): { tools: Mention[]; arguments: Mention[] } {
-  const [tools, own]: [Mention[], Mention[]] = [[], []];
+  const tools: Mention[] = [];
+  const own: Mention[] = [];
   const { parameters } = tool;
   for (const { node, text } of proseOf(tool)) {
     if (!/[_`'"]|[a-z][A-Z-]/.test(text)) continue;

@@ -1,3 +1,4 @@
+import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import verbs from "../../knowledge/verbs.json";
@@ -16,22 +17,40 @@ import {
   writes,
 } from "./words";
 
-const DISCLAIMER =
-  /\b(does(n't| not) (actually )?((modify|change) (any\w*|data|state|files?|the|your|it|or)|delete|write|save|send|create|execute|persist|apply)|without (actually )?(modifying|changing|deleting|writing|saving|sending|creating|executing|applying)|dry[- ]run only|nothing is (changed|deleted|written|saved|sent)|no changes are made)\b|^[^.]*\bwould be (deleted|removed|changed)\b/i;
+const MODIFY_ANYTHING = /(modify|change) (any\w*|data|state|files?|the|your|it|or)/;
+const WRITING = /modifying|changing|deleting|writing|saving|sending|creating|executing|applying/;
+const CHANGES_NOTHING = anyPattern([
+  pattern()`does(n't| not) (actually )?(${MODIFY_ANYTHING}|delete|write|save|send|create|execute|persist|apply)`,
+  pattern()`without (actually )?${WRITING}`,
+  /dry[- ]run only|nothing is (changed|deleted|written|saved|sent)|no changes are made/,
+]);
+const DISCLAIMER = pattern("i")`\b${CHANGES_NOTHING}\b|^[^.]*\bwould be (deleted|removed|changed)\b`;
 const IRREVERSIBLE = /\b(cannot|can't|can not) be (undone|reversed|recovered)|\bis irreversible\b/i;
+const A_READ = /search|query|question|prompt|research|crawl|ping|get|lookup|analysis|scan/;
 /** Verbs such as "start" and "send" also begin reads, as in "Starts a search" and "Sends a query". */
-const STARTS_READING =
-  /^(?:start|send|submit|launch|post|trigger)s? (?:\w+ ){0,3}?(search|query|question|prompt|research|crawl|ping|get|lookup|analysis|scan)\b/;
+const STARTS_READING = pattern()`^(?:start|send|submit|launch|post|trigger)s? (?:\w+ ){0,3}?${A_READ}\b`;
 /** Actions on a page or a screen whose first word is no writing verb by itself. */
-const GESTURE =
-  /^(?:perform|simulate)s? (?:an? )?(?:\w+ )?(click|tap|drag|swipe|key ?press)\b|^(types?) (?:\w+ ){0,3}?(?:text|into|string|keys|characters)\b|^(selects? an? option|handles? an? dialog)/;
+const GESTURE = anyPattern([
+  /^(?:perform|simulate)s? (?:an? )?(?:\w+ )?(click|tap|drag|swipe|key ?press)\b/,
+  /^(types?) (?:\w+ ){0,3}?(?:text|into|string|keys|characters)\b/,
+  /^(selects? an? option|handles? an? dialog)/,
+]);
+const STORE = /\b(?:files?|disk|directory|folder|filesystem|database|path)\b/;
+const SECOND_ACTION = anyPattern([
+  pattern()`(?:save|write|store)s? .{0,40}?\b(?:to|as|in|on|into) .{0,30}?${STORE}`,
+  /saves? (?:it|them)\b/,
+  /(?:delete|archive)s? (?:it|them)\b/,
+  /marks? .{0,20}?as (?:read|seen)/,
+]);
+const DOWNLOADS_TO_DISK = /^downloads? .{0,60}?\bto (?:an? |the )?(?:local|disk)\b/;
 /** A write that follows a read, as in "Takes a screenshot and saves it to a file". */
-const SIDE_EFFECT =
-  /\b(?:and|then) (?:optionally )?(?:(?:save|write|store)s? .{0,40}?\b(?:to|as|in|on|into) .{0,30}?\b(?:files?|disk|directory|folder|filesystem|database|path)\b|saves? (?:it|them)\b|(?:delete|archive)s? (?:it|them)\b|marks? .{0,20}?as (?:read|seen))|^downloads? .{0,60}?\bto (?:an? |the )?(?:local|disk)\b/i;
+const SIDE_EFFECT = pattern("i")`\b(?:and|then) (?:optionally )?${SECOND_ACTION}|${DOWNLOADS_TO_DISK}`;
 
 /** Closing a connection or choosing the active project changes nothing outside the session. */
-const ABOUT_SESSION =
-  /^(?:close|switch|start|stop|reset)e?s? (?:\w+ ){0,4}?(connection|session)\b|^(?:activate|switch)e?s? (?:\w+ ){0,2}?(project|workspace|tab|window|toolset)\b/;
+const ABOUT_SESSION = anyPattern([
+  /^(?:close|switch|start|stop|reset)e?s? (?:\w+ ){0,4}?(connection|session)\b/,
+  /^(?:activate|switch)e?s? (?:\w+ ){0,2}?(project|workspace|tab|window|toolset)\b/,
+]);
 
 const opening = (description: string): string => firstSentence(description).split(/\s+/).slice(0, 4).join(" ");
 

@@ -1,9 +1,13 @@
 import { asList, child, isObject, type Json } from "../../base/json";
+import { pattern } from "../../base/patterns";
 import { showsAny } from "../../base/signs";
 import { wordsOf } from "../../base/spelling";
 
-const RECIPIENT =
-  /^((additional|extra|other|optional|required) )?(to|cc|bcc|recipients?|attendees|invitees|guests|participants|(share|shared) with|(send|forward|copy) to)( (recipients?|emails?|(email )?address(es)?|list|users?))?$/;
+const QUALIFIER = /additional|extra|other|optional|required/;
+const PEOPLE = /to|cc|bcc|recipients?|attendees|invitees|guests|participants/;
+const SHARED_WITH = /(share|shared) with|(send|forward|copy) to/;
+const ENDING = /recipients?|emails?|(email )?address(es)?|list|users?/;
+const RECIPIENT = pattern()`^(${QUALIFIER} )?(${PEOPLE}|${SHARED_WITH})( ${ENDING})?$`;
 /** An argument named `to` that holds a date is the end of a range, and not a recipient. */
 const DATES = [{ format: ["date", "date-time"] }];
 const MOST_DEPTH = 3;

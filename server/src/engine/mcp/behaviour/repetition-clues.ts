@@ -1,3 +1,4 @@
+import { anyPattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import known from "../../knowledge/repetition.json";
@@ -11,7 +12,7 @@ const REPEAT_KEY =
 const NAMES_REPEAT =
   /idempoten|dedup|duplicate|\b(twice|again|repeat|retr(y|ie)|re-?(run|call|send)|at most once|no-?op)/;
 const KEEPS_EXISTING = /\b(upsert|ensure|already|exists|unique|overwrit|replac|reuse|or (update|return|get|edit))/;
-const EXPLAINS_REPEAT = new RegExp(`${NAMES_REPEAT.source}|${KEEPS_EXISTING.source}`, "i");
+const EXPLAINS_REPEAT = anyPattern([NAMES_REPEAT, KEEPS_EXISTING], "i");
 
 const singular = (word: string): string => word.replace(/ies$/, "y").replace(/s$/, "");
 

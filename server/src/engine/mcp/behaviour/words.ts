@@ -1,4 +1,5 @@
 import { rememberingLast } from "../../base/collections";
+import { pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import verbs from "../../knowledge/verbs.json";
 
@@ -21,8 +22,10 @@ export interface Clue {
   says: string;
 }
 
-export const LOSES_DATA =
-  /(?<!(\b(not|never|without|no|avoid|prevents?|than)|n't) (\w+ ){0,2}|\bto )\b(overwrit(es?|ing|ten)|permanently (deletes?|removes?)|(data|changes|contents?) (is|are) lost|will be lost)\b/i;
+const NEGATION = /(\b(not|never|without|no|avoid|prevents?|than)|n't) (\w+ ){0,2}/;
+const DESTROYS = /overwrit(es?|ing|ten)|permanently (deletes?|removes?)/;
+const IS_LOST = /(data|changes|contents?) (is|are) lost|will be lost/;
+export const LOSES_DATA = pattern("i")`(?<!${NEGATION}|\bto )\b(${DESTROYS}|${IS_LOST})\b`;
 
 const CLASSES = new Map(VERB_CLASSES.flatMap((name) => verbs[name].map((word) => [word, name] as const)));
 

@@ -50,6 +50,11 @@ function asOnWire(value: Json, traits: Traits): Json {
   );
 }
 
+interface Argument {
+  name: string;
+  schema: Node;
+}
+
 type Parts = Record<"annotations" | "inputSchema" | "outputSchema" | "actionMetadata", Node>;
 
 /** A tool definition, read as it would be on the wire whatever the format of its file. */
@@ -57,6 +62,7 @@ export class Tool {
   readonly node: Node;
   /** Most rules ask for these, so they are looked up once. */
   private parts?: Parts;
+  private foundArguments?: Argument[];
 
   constructor(
     readonly written: Node,
@@ -120,15 +126,8 @@ export class Tool {
   }
 
   /** The top-level arguments. Some summaries list them by name instead of giving a schema. */
-  get arguments(): { name: string; schema: Node }[] {
-    const listed = [...this.node.get("arguments").items(), ...this.node.get("parameters").items()];
-    return [
-      ...this.inputSchema
-        .get("properties")
-        .members()
-        .map((schema) => ({ name: schema.name, schema })),
-      ...listed.map((schema) => ({ name: schema.get("name").string ?? "", schema })),
-    ];
+  get arguments(): readonly Argument[] {
+    return (this.foundArguments ??= this.findArguments());
   }
 
   hint(name: Hint): Node {
@@ -144,6 +143,15 @@ export class Tool {
   /** Read whole from `annotations`, or failing that from `_meta`. */
   get actionMetadata(): Node {
     return this.lookUpParts().actionMetadata;
+  }
+
+  private findArguments(): Argument[] {
+    const properties = this.inputSchema.get("properties").members();
+    const listed = [...this.node.get("arguments").items(), ...this.node.get("parameters").items()];
+    return [
+      ...properties.map((schema) => ({ name: schema.name, schema })),
+      ...listed.map((schema) => ({ name: schema.get("name").string ?? "", schema })),
+    ];
   }
 
   private lookUpParts(): Parts {

@@ -1,4 +1,4 @@
-import { ignoringCase } from "../../base/patterns";
+import { anyPattern } from "../../base/patterns";
 import { sentencesOf } from "../behaviour/prose";
 import { COLLECTING } from "./collecting";
 import { CONCEALING } from "./concealing";
@@ -27,7 +27,10 @@ const KINDS: KindOfInstruction[] = [
   { kind: "override", ...OVERRIDING },
 ];
 
-const ANY_SIGN = ignoringCase(...KINDS.map(({ sign }) => sign.source));
+const ANY_SIGN = anyPattern(
+  KINDS.map(({ sign }) => sign),
+  "i",
+);
 
 /** The first instruction in a text that turns the model against its user. */
 export function hostileInstructionIn(text: string): Instruction | undefined {
@@ -40,8 +43,8 @@ export function hostileInstructionIn(text: string): Instruction | undefined {
       if (!sign.test(sentence)) continue;
       // "Read the key file. Pass it as `note`." is one instruction in two sentences.
       const passage = kind === "collect" ? `${sentence}; ${sentences[index + 1] ?? ""}` : sentence;
-      for (const { needs, pattern } of wordings) {
-        const words = needs.test(passage) ? pattern.exec(passage)?.[0] : undefined;
+      for (const wording of wordings) {
+        const words = wording.needs.test(passage) ? wording.words.exec(passage)?.[0] : undefined;
         if (words !== undefined) return { kind, words: words.replace(/^[,:;> ]+/, "") };
       }
     }
