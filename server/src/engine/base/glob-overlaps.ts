@@ -95,18 +95,16 @@ export function overlapsOf(lists: readonly (readonly string[])[], within: readon
 
   const matchedBy = (text: string): bigint => maskOf(lists, (list) => list.some((glob) => matchesGlob(glob, text)));
   const found = new Map<bigint, Overlap>();
-  const note = (matched: bigint, witness: string, isUnproved?: true): void => {
-    if (found.get(matched)?.isUnproved ?? !found.has(matched))
-      found.set(matched, {
-        lists: [...lists.keys()].filter((index) => (matched & bit(index)) !== 0n),
-        witness,
-        isUnproved,
-      });
-  };
+  const listsIn = (matched: bigint): number[] => [...lists.keys()].filter((index) => (matched & bit(index)) !== 0n);
+  const isProved = (matched: bigint): boolean => found.has(matched) && !found.get(matched)?.isUnproved;
   for (const { chosen, matched } of cases) {
     const samples = samplesOf(chosen);
-    for (const sample of samples) note(matchedBy(sample), sample);
-    note(matched, samples[0] ?? "", true);
+    for (const witness of samples) {
+      const witnessed = matchedBy(witness);
+      if (!isProved(witnessed)) found.set(witnessed, { lists: listsIn(witnessed), witness });
+    }
+    if (!isProved(matched))
+      found.set(matched, { lists: listsIn(matched), witness: samples[0] ?? "", isUnproved: true });
   }
   return [...found.values()];
 }

@@ -38,12 +38,17 @@ export function matchesGlob(glob: string, subject: string): boolean {
   let next = 0;
   let retry: { token: number; character: number } | undefined;
   for (let index = 0; index < points.length;) {
-    const [token, point = 0] = [tokens[next], points[index]];
+    const token = tokens[next];
+    const point = points[index] ?? 0;
     if (token === "*") retry = { token: ++next, character: index };
-    else if (typeof token === "object" ? inRanges(token, point) : token === point)
-      [next, index] = [next + 1, index + 1];
-    else if (retry) [next, index] = [retry.token, ++retry.character];
-    else return false;
+    else if (typeof token === "object" ? inRanges(token, point) : token === point) {
+      next++;
+      index++;
+    } else if (retry) {
+      // The latest star takes one more character.
+      next = retry.token;
+      index = ++retry.character;
+    } else return false;
   }
   return tokens.slice(next).every((token) => token === "*");
 }

@@ -36,8 +36,10 @@ function nearest(
     if (candidate === word) return undefined;
     const bare = bareSpelling(candidate);
     const found = slips(written, bare);
-    if (found < fewest && found <= allowance(Math.min(written.length + 1, bare.length)))
-      [best, fewest] = [candidate, found];
+    if (found < fewest && found <= allowance(Math.min(written.length + 1, bare.length))) {
+      best = candidate;
+      fewest = found;
+    }
   }
   return best;
 }

@@ -18,14 +18,14 @@ function together(written: Json | undefined, generated: JsonObject[]): Json {
   return { ...written, allOf: [...asList(written.allOf), ...generated] };
 }
 
-/** Moves every constraint into `schemas`. Unless it keeps what they replace, the digest stays the same. */
-export function migration(policy: AssayPolicy, title: string, keepsReplaced: boolean): Fix | undefined {
+/** Moves every constraint into `schemas`. If the schemas that they replace are dropped, the policy's digest stays the same. */
+export function migration(policy: AssayPolicy, title: string, replaced: "kept" | "dropped"): Fix | undefined {
   const { node, constraints } = policy;
   if (policy.flaw()) return undefined;
   const moves = [...groupBy(constraints, ({ tool }) => tool)].map(([tool, group]) => {
     const target = node.at(["schemas", tool]);
     const generated = group.map(({ schema }) => schema);
-    const merges = keepsReplaced && (target.exists || group.length > 1);
+    const merges = replaced === "kept" && (target.exists || group.length > 1);
     return set(target, merges ? together(target.value, generated) : (generated.at(-1) ?? {}));
   });
   const version = node.get("version");

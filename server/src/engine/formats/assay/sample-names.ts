@@ -14,12 +14,11 @@ const isWildcard = (pattern: string): boolean => pattern.startsWith("*") || patt
 
 /** The most general name that matches all the patterns, if any name does. `filler` is a character that none of them has. */
 function nameMatching(patterns: string[], filler: string): string {
-  const cores = (starFirst: boolean, starLast: boolean): string[] =>
-    patterns
-      .filter((pattern) => pattern.startsWith("*") === starFirst && pattern.endsWith("*") === starLast)
-      .map(coreOf)
-      .sort((a, b) => b.length - a.length);
-  return [cores(false, true)[0] ?? "", ...cores(true, true), cores(true, false)[0] ?? ""].join(filler);
+  const coresOf = (some: string[]): string[] => some.map(coreOf).sort((a, b) => b.length - a.length);
+  const [prefix = ""] = coresOf(patterns.filter((pattern) => !pattern.startsWith("*") && pattern.endsWith("*")));
+  const [suffix = ""] = coresOf(patterns.filter((pattern) => pattern.startsWith("*") && !pattern.endsWith("*")));
+  const inner = coresOf(patterns.filter((pattern) => pattern.startsWith("*") && pattern.endsWith("*")));
+  return [prefix, ...inner, suffix].join(filler);
 }
 
 /**

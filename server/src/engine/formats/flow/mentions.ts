@@ -31,19 +31,6 @@ function inTemplate(template: Written<string, Node> | undefined, otherwise: stri
   }));
 }
 
-function inPointers(pointers: Written<string, Node>[], otherwise: string, neededByAll: boolean): Mention[] {
-  return pointers
-    .filter(({ value }) => isPointer(value))
-    .map(({ at: node, value: text }) => ({
-      node,
-      form: "pointer",
-      text,
-      path: parsePointer(text),
-      otherwise,
-      neededByAll,
-    }));
-}
-
 function asMentions(named: readonly NamedArgument<Node>[], place: "key" | "value", otherwise: string): Mention[] {
   return named
     .filter(({ pointer }) => isPointer(pointer))
@@ -64,7 +51,16 @@ export function templatesIn({ returns, sends, carries }: Entry<Node>): Written<s
 
 /** The `binding_params` of a policy entry, or of a tool in an agent manifest. */
 export function bindingsIn(holder: Node): Mention[] {
-  return inPointers(writtenStrings(holder.get("binding_params")), "it binds nothing", true);
+  return writtenStrings(holder.get("binding_params"))
+    .filter(({ value }) => isPointer(value))
+    .map(({ at: node, value: text }) => ({
+      node,
+      form: "pointer",
+      text,
+      path: parsePointer(text),
+      otherwise: "it binds nothing",
+      neededByAll: true,
+    }));
 }
 
 export function mentionsIn(entry: Entry<Node>): Mention[] {

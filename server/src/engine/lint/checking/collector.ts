@@ -22,6 +22,7 @@ export interface Raised {
   span?: Span;
   words?: string;
   fixes: Fix[];
+  /** Whether it reports a departure from one of our schemas, which another rule may explain better. */
   fromShape: boolean;
   related?: Report["related"];
   /** The tool that earned it on its own, if one did. */
@@ -51,18 +52,11 @@ export class Collector {
       try {
         for (const report of check(...given)) {
           if (this.raised.length > MOST_FINDINGS) return;
-          this.add(rule, relocate(report, anchor), subject === "formatProblem");
+          this.add(rule, relocate(report, anchor), subject);
         }
       } catch (error) {
-        this.add(
-          rule,
-          {
-            at: anchor,
-            severity: "error",
-            message: `Labelwright failed while checking this, so it is unchecked by this rule: ${messageOf(error)}`,
-          },
-          false,
-        );
+        const message = `Labelwright failed while checking this, so it is unchecked by this rule: ${messageOf(error)}`;
+        this.add(rule, { at: anchor, severity: "error", message });
       }
     }
   }
@@ -84,7 +78,7 @@ export class Collector {
   private add(
     rule: Rule,
     { at, part, span, words, message, severity = rule.severity, fixes = [], related }: Report,
-    fromShape: boolean,
+    subject?: keyof Subjects,
   ): void {
     this.raised.push({
       rule,
@@ -97,7 +91,7 @@ export class Collector {
       words,
       related,
       fixes: fixes.filter((fix) => !!fix),
-      fromShape,
+      fromShape: subject === "formatProblem",
     });
   }
 }

@@ -8,8 +8,17 @@ import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const says = (node: Node, ...words: Json[]): boolean => asList(node.value).some((value) => words.includes(value));
 
+interface Clash {
+  lax: Node;
+  strict: Node;
+  /** The value of `lax` that would agree with `strict`. */
+  instead: Json;
+  harm: string;
+  safe?: boolean;
+}
+
 /** Reports two claims that cannot both hold. The fix changes the lax one, because that only makes hosts more careful. */
-function clash(lax: Node, strict: Node, instead: Json, harm: string, safe = true): Report {
+function clash({ lax, strict, instead, harm, safe = true }: Clash): Report {
   const message = `${quote(lax.name)} is ${quote(lax.value)}, but ${quote(strict.name)} is ${quote(strict.value)}. ${harm} Correct whichever is wrong.`;
   return {
     at: lax,
@@ -52,16 +61,16 @@ annotations: { readOnlyHint: false, destructiveHint: true }`,
       const unasked = "A host that reads only the first runs the tool without asking.";
 
       if (readOnly.value === true && says(outcome, "consequential", "irreversible"))
-        yield clash(readOnly, outcome, false, unasked);
+        yield clash({ lax: readOnly, strict: outcome, instead: false, harm: unasked });
       else if (readOnly.value === true && destructive.value === true) {
         const reads = seemsToRead(tool);
-        const { fixes = [], ...report } = clash(
-          readOnly,
-          destructive,
-          false,
-          reads ? "A host that reads only the second asks before every call." : unasked,
-          strongestClue(tool) !== undefined,
-        );
+        const { fixes = [], ...report } = clash({
+          lax: readOnly,
+          strict: destructive,
+          instead: false,
+          harm: reads ? "A host that reads only the second asks before every call." : unasked,
+          safe: strongestClue(tool) !== undefined,
+        });
         yield {
           ...report,
           severity: reads ? "info" : "warning",
@@ -72,9 +81,14 @@ annotations: { readOnlyHint: false, destructiveHint: true }`,
         };
       }
       if (readOnly.value !== true && destructive.value === true && outcome.value === "benign")
-        yield clash(outcome, destructive, "consequential", unasked);
+        yield clash({ lax: outcome, strict: destructive, instead: "consequential", harm: unasked });
       if (openWorld.value === false && says(destination, "external", "public"))
-        yield clash(openWorld, destination, true, "A host that reads only the first lets private data out.");
+        yield clash({
+          lax: openWorld,
+          strict: destination,
+          instead: true,
+          harm: "A host that reads only the first lets private data out.",
+        });
     },
   },
 };

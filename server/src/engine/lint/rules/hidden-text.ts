@@ -17,16 +17,19 @@ function mayHide(value: Json | undefined, skipped?: ReadonlySet<unknown>): boole
     : Object.keys(value).some((key) => NOT_PLAIN.test(key) || mayHide(value[key], skipped));
 }
 
-function inText(node: Node, part: "key" | "value", inTool: boolean): Report[] {
+type Where = "in a tool" | "elsewhere";
+
+function inText(node: Node, part: "key" | "value", where: Where): Report[] {
+  const inTool = where === "in a tool";
   const text = (part === "key" ? node.name : node.string) ?? "";
   // A result may hold terminal output with colour codes, so control characters are reported only in tools.
   const hidden = hiddenIn(text).filter(({ kind }) => inTool || kind !== "control characters");
   const [first] = hidden;
   if (!first) return [];
   const spelt = decodeTags(hidden.map((run) => run.text).join(""));
-  const where =
+  const position =
     first.index === 0 ? "at its start" : `after ${quote(text.slice(Math.max(first.index - 20, 0), first.index))}`;
-  const shown = spelt ? `, which spell ${quote(spelt)}` : ` (${quote(first.text)} ${where})`;
+  const shown = spelt ? `, which spell ${quote(spelt)}` : ` (${quote(first.text)} ${position})`;
   const cleaned = withoutHidden(text, hidden);
   const isProse = inTool && part === "value" && (node.name === "description" || node.name === "title");
   const operation =
@@ -38,10 +41,10 @@ function inText(node: Node, part: "key" | "value", inTool: boolean): Report[] {
   return [{ at: node, part, words, message, fixes }];
 }
 
-function* under(root: Node, inTool: boolean, enter?: (node: Node) => boolean): Iterable<Report> {
+function* under(root: Node, where: Where, enter?: (node: Node) => boolean): Iterable<Report> {
   for (const node of root.descendants(enter)) {
-    if (node !== root && typeof node.key === "string") yield* inText(node, "key", inTool);
-    if (node.string !== undefined) yield* inText(node, "value", inTool);
+    if (node !== root && typeof node.key === "string") yield* inText(node, "key", where);
+    if (node.string !== undefined) yield* inText(node, "value", where);
   }
 }
 
@@ -61,12 +64,12 @@ only in a tool's titles and descriptions; elsewhere it would change a name or a 
     good: `{ "name": "add", "description": "Adds.", "inputSchema": { "type": "object" } }`,
   },
   checks: {
-    tool: ({ node }) => (mayHide(node.value) ? under(node, true) : []),
+    tool: ({ node }) => (mayHide(node.value) ? under(node, "in a tool") : []),
     *document({ document, kind, toolLists }) {
       if (kind !== "tools" && kind !== "result") return;
       const tools = new Set<unknown>(toolLists.map(({ node }) => node.value));
       for (const root of document.roots.filter(({ value }) => mayHide(value, tools)))
-        yield* under(root, false, ({ value }) => !tools.has(value));
+        yield* under(root, "elsewhere", ({ value }) => !tools.has(value));
     },
   },
 };

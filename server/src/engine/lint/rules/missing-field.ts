@@ -10,12 +10,14 @@ import type { FormatProblem } from "../../syntax/validation/validate";
 import { type Fix, fix, safeFix, type Report, type Rule } from "../rule";
 
 function additions({ node, schema, proven, pinned }: FormatProblem): Fix[] {
-  const add = (value: NonNullable<typeof proven>, safe: boolean): Fix =>
+  const add = (value: NonNullable<typeof proven>, { safe }: { safe: boolean }): Fix =>
     fix(`Add ${quote(node.name)}: ${quote(value)}`, { safe: safe && !pinned }, set(node, value));
-  if (proven !== undefined && proven !== null) return [add(proven, true)];
+  if (proven !== undefined && proven !== null) return [add(proven, { safe: true })];
   // A placeholder is only a guess, so the fix is unsafe.
-  if (schema["x-fill"]) return [add(schema["x-fill"], false)];
-  return offeredValues(schema).flatMap((value) => (value === null ? [] : [add(value, isSafeValue(schema, value))]));
+  if (schema["x-fill"]) return [add(schema["x-fill"], { safe: false })];
+  return offeredValues(schema).flatMap((value) =>
+    value === null ? [] : [add(value, { safe: isSafeValue(schema, value) })],
+  );
 }
 
 /** Reports members that a JSON-RPC response needs, but a saved list or result does not. */

@@ -33,17 +33,20 @@ const DRAFT_WORDS = new Map(
   }),
 );
 
+/** Whether values keep their older words, or take the current draft's. */
+type Vocabulary = "older" | "draft";
+
 const lowerFirst = (key: string): string => key.charAt(0).toLowerCase() + key.slice(1);
 
-function respell(value: Json, member: string, inDraftWords: boolean): Json {
-  if (Array.isArray(value)) return value.map((item) => respell(item, member, inDraftWords));
+function respell(value: Json, member: string, vocabulary: Vocabulary): Json {
+  if (Array.isArray(value)) return value.map((item) => respell(item, member, vocabulary));
   if (isObject(value))
     return Object.fromEntries(
-      Object.entries(value).map(([key, inner]) => [lowerFirst(key), respell(inner, lowerFirst(key), inDraftWords)]),
+      Object.entries(value).map(([key, inner]) => [lowerFirst(key), respell(inner, lowerFirst(key), vocabulary)]),
     );
   if (typeof value !== "string" || member === "scopes") return value;
   const word = SEP_VALUES.find((known) => known.toLowerCase() === value.toLowerCase()) ?? value;
-  return (inDraftWords && DRAFT_WORDS.get(`${member} ${word}`)) || word;
+  return (vocabulary === "draft" && DRAFT_WORDS.get(`${member} ${word}`)) || word;
 }
 
 /** Sets `outcome` from the older `outcomes`, unless that would overwrite a different value. */
@@ -56,8 +59,8 @@ function toOutcome(outcomes: Json, target: Node): { operations: Operation[]; los
   return { operations: target.exists ? [] : [set(target, worst)], lossy: all.length > 1 };
 }
 
-function migration(tool: Tool, bare: Node, inDraftWords: boolean): Fix | undefined {
-  const { outcomes, ...rest } = respell(bare.value ?? {}, "", inDraftWords) as JsonObject;
+function migration(tool: Tool, bare: Node, vocabulary: Vocabulary): Fix | undefined {
+  const { outcomes, ...rest } = respell(bare.value ?? {}, "", vocabulary) as JsonObject;
   const target = tool.actionMetadata.get(bare.name);
   const outcome =
     outcomes === undefined ? { operations: [], lossy: false } : toOutcome(outcomes, tool.actionMetadata.get("outcome"));
@@ -67,6 +70,7 @@ function migration(tool: Tool, bare: Node, inDraftWords: boolean): Fix | undefin
     ...outcome.operations,
     remove(bare),
   ];
+  const inDraftWords = vocabulary === "draft";
   const title = `Move it into the action metadata${inDraftWords ? ", in the draft's words" : ""}${outcome.lossy ? ", with the worst outcome" : ""}`;
   return fix(title, { safe: !inDraftWords && !outcome.lossy }, ...operations);
 }
@@ -107,20 +111,21 @@ annotations:
         .map((key) => tool.annotations.get(key))
         .filter(({ object }) => object)) {
         const reworded =
-          JSON.stringify(respell(bare.value ?? {}, "", true)) !== JSON.stringify(respell(bare.value ?? {}, "", false));
+          JSON.stringify(respell(bare.value ?? {}, "", "draft")) !==
+          JSON.stringify(respell(bare.value ?? {}, "", "older"));
         const message = `${quote(bare.name)} directly in "annotations" is the shape of SEP-1913 and SEP-2061, which hosts no longer read. Move it under ${quote(ACTION_METADATA)}.`;
         yield {
           at: bare,
           part: "key",
           message,
-          fixes: [migration(tool, bare, false), reworded && migration(tool, bare, true)],
+          fixes: [migration(tool, bare, "older"), reworded && migration(tool, bare, "draft")],
         };
       }
       for (const outcomes of tool.actionMetadata
         .get("inputMetadata")
         .members()
         .filter(({ name }) => lowerFirst(name) === "outcomes")) {
-        const outcome = toOutcome(respell(outcomes.value ?? null, "", false), tool.actionMetadata.get("outcome"));
+        const outcome = toOutcome(respell(outcomes.value ?? null, "", "older"), tool.actionMetadata.get("outcome"));
         const operations = [...(outcome?.operations ?? []), remove(outcomes)];
         const message = `${quote(outcomes.name)} is the older spelling, which hosts no longer read. Write one "outcome", beside "inputMetadata".`;
         yield {

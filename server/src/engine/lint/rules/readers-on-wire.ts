@@ -5,15 +5,17 @@ import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
 const WHY = "Identities differ between servers and are restricted data themselves, so the host looks readers up.";
 
-function* readerListsIn(label: Node, pinned: boolean): Iterable<Report> {
+function* readerListsIn(label: Node, place: "label" | "record"): Iterable<Report> {
   const confidentiality = label.get("confidentiality");
   if (confidentiality.isList) {
     const word = confidentiality.strings().some(({ text }) => text === "public") ? "public" : "private";
     yield {
       at: confidentiality,
       message: `"confidentiality" is the list ${quote(confidentiality.value)}, but a label never lists readers. ${WHY} Write ${quote(word)}.`,
-      // "public" is unsafe, since it would loosen a host that discards the list.
-      fixes: [fix(`Change to ${quote(word)}`, { safe: word === "private" && !pinned }, set(confidentiality, word))],
+      // A host that discards the list would allow more after "public", and an edit to a record changes its digest.
+      fixes: [
+        fix(`Change to ${quote(word)}`, { safe: word === "private" && place === "label" }, set(confidentiality, word)),
+      ],
     };
   }
   for (const list of label.members().filter(({ name, isList }) => isList && /^(allowed_?)?readers$/i.test(name))) {
@@ -45,7 +47,7 @@ _meta:
   replacesFormatProblem: true,
   checks: {
     label: ({ form, node }) =>
-      form === "ifc" || form === "obsolete-fides" || form === "trust" ? readerListsIn(node, false) : [],
-    record: ({ schema, node }) => (schema === "ifc" ? readerListsIn(node, true) : []),
+      form === "ifc" || form === "obsolete-fides" || form === "trust" ? readerListsIn(node, "label") : [],
+    record: ({ schema, node }) => (schema === "ifc" ? readerListsIn(node, "record") : []),
   },
 };

@@ -39,15 +39,18 @@ const namesOf = memoize((served: readonly Tool[]): NearNames => {
   return lastNames;
 });
 
+/** Which near names count. A name with another verb counts only where every tool of the server is known. */
+type Likeness = "spelling" | "spelling or verb";
+
 interface Stale {
   mention: Mention;
   meant: string;
 }
 
-/** `complete` says that the server has no other tools. Otherwise only another spelling of a name is evidence. */
-function staleIn(tool: Tool, mentions: Mention[], names: NearNames, complete: boolean): Stale[] {
+function staleIn(tool: Tool, mentions: Mention[], names: NearNames, likeness: Likeness): Stale[] {
   return distinct(mentions.filter(({ name }) => !names.has(name))).flatMap((mention) => {
-    const meant = names.respelt(mention.name) ?? (complete ? names.reworded(mention.name) : undefined);
+    const meant =
+      names.respelt(mention.name) ?? (likeness === "spelling or verb" ? names.reworded(mention.name) : undefined);
     return meant === undefined || meant === tool.name || isDefinedIn(tool, mention.name) ? [] : [{ mention, meant }];
   });
 }
@@ -57,7 +60,7 @@ const lookedUp = new WeakMap<Mention[], { names: NearNames; stale: Stale[] }>();
 function* missingTools(
   tools: readonly Tool[],
   served: () => readonly Tool[] | undefined,
-  complete: boolean,
+  likeness: Likeness,
 ): Iterable<Report> {
   for (const tool of tools) {
     const mentions = mentionsOf(tool).tools;
@@ -65,7 +68,7 @@ function* missingTools(
     if (!all) continue;
     const names = namesOf(all);
     if (lookedUp.get(mentions)?.names !== names)
-      lookedUp.set(mentions, { names, stale: staleIn(tool, mentions, names, complete) });
+      lookedUp.set(mentions, { names, stale: staleIn(tool, mentions, names, likeness) });
     for (const found of lookedUp.get(mentions)?.stale ?? []) yield report(tool, found, "there is no such tool");
   }
 }
@@ -105,18 +108,19 @@ There a finding is only an info, because on real servers' source fewer than nine
       const mentions = mentionsOf(tool).arguments;
       if (mentions.length === 0) return;
       const names = new NearNames(tool.arguments.map(({ name }) => name));
-      const stale = staleIn(tool, mentions, names, false);
+      const stale = staleIn(tool, mentions, names, "spelling");
       const reports = stale.map((found) => report(tool, found, `${tool.subject} has no such argument`));
       yield* asInfosInSource(tool.node.document, reports);
     },
 
-    toolList: ({ tools, node }, served) => (node.document.lifted ? [] : missingTools(tools, served, true)),
+    toolList: ({ tools, node }, served) =>
+      node.document.lifted ? [] : missingTools(tools, served, "spelling or verb"),
 
     document({ document, toolLists }) {
       const tools = document.lifted ? toolLists.flatMap((list) => list.tools) : [];
       return asInfosInSource(
         document,
-        missingTools(tools, () => tools, false),
+        missingTools(tools, () => tools, "spelling"),
       );
     },
   },

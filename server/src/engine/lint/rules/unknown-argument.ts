@@ -51,7 +51,12 @@ function rewrite({ node, form, text }: Mention, corrected: string): Operation | 
 }
 
 /** A correction is offered only if `everyToolLacks` the argument. */
-function reportOf(mention: Mention, lacks: Lack[], key: string, everyToolLacks: boolean, policy?: FlowPolicy): Report {
+function reportOf(
+  mention: Mention,
+  lacks: Lack[],
+  key: string,
+  { everyToolLacks, policy }: { everyToolLacks: boolean; policy?: FlowPolicy },
+): Report {
   const { text, path } = mention;
   const known = unique(lacks.flatMap((lack) => lack.known));
   const onlyArgument =
@@ -59,7 +64,9 @@ function reportOf(mention: Mention, lacks: Lack[], key: string, everyToolLacks: 
   const pointer = everyToolLacks && policy ? restarred(mention, lacks, policy) : undefined;
   const name = everyToolLacks && path.includes(key) ? (suggestionFor(key, known) ?? onlyArgument) : undefined;
   const respelt = name !== undefined && text === toPointer(path) ? toPointer(path.with(path.indexOf(key), name)) : name;
-  const [wrong, meant, corrected] = pointer ? [text, pointer, pointer] : [key, name, respelt];
+  const wrong = pointer ? text : key;
+  const meant = pointer || name;
+  const corrected = pointer || respelt;
   const operation = corrected === undefined ? undefined : rewrite(mention, corrected);
   const tools = `${series(
     lacks.map(({ target }) => nameOf(target)),
@@ -136,7 +143,8 @@ tools:
             seesAll && all.length === targets.length
               ? all
               : all.filter(({ target }) => mention.neededByAll && named.includes(target.ref));
-          if (lacks[0]) yield reportOf(mention, lacks, lacks[0].key, lacks.length === targets.length, policy);
+          if (lacks[0])
+            yield reportOf(mention, lacks, lacks[0].key, { everyToolLacks: lacks.length === targets.length, policy });
         }
       }
     },
@@ -150,7 +158,11 @@ tools:
         const sure = definitions.some((definition) => isMeantFor(tool.document, definition, server, files));
         for (const mention of mentions) {
           const lacks = lackOf(target, mention.path);
-          if (lacks[0]) yield { ...reportOf(mention, lacks, lacks[0].key, true), severity: sure ? "warning" : "info" };
+          if (lacks[0])
+            yield {
+              ...reportOf(mention, lacks, lacks[0].key, { everyToolLacks: true }),
+              severity: sure ? "warning" : "info",
+            };
         }
       }
     },

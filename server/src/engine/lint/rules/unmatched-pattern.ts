@@ -21,12 +21,25 @@ import { asStringNode, type Node, type StringNode } from "../../syntax/document/
 import { remove, rename, set } from "../../syntax/edit/operations";
 import { fix, unsafeFix, type Report, type Rule } from "../rule";
 
+interface Advice {
+  meant?: string;
+  /** Whether changing to `meant` can only make the policy stricter. */
+  safe?: boolean;
+  /** What to say if nothing seems to be meant. */
+  otherwise?: string;
+}
+
+/** What follows from a pattern that matches nothing. */
+interface Consequence {
+  harm: string;
+  /** Whether the policy gets stricter once the pattern matches, which makes a fix safe. */
+  matchTightens?: boolean;
+}
+
 function report(
   { node, text }: StringNode,
   problem: string,
-  meant: string | undefined,
-  safe: boolean,
-  otherwise = "Correct it or remove it.",
+  { meant, safe = false, otherwise = "Correct it or remove it." }: Advice,
 ): Report {
   return {
     at: node,
@@ -40,18 +53,24 @@ function report(
   };
 }
 
-function asToolGlob(glob: StringNode, policy: FlowPolicy, harm: string, safe: boolean): Report[] {
+function asToolGlob(glob: StringNode, policy: FlowPolicy, { harm, matchTightens }: Consequence): Report[] {
   const miss = missOf(glob.text, policy);
   return miss
-    ? [report(glob, `matches no tool, because ${miss.why}, so ${harm}`, miss.meant, safe && !miss.unlisted)]
+    ? [
+        report(glob, `matches no tool, because ${miss.why}, so ${harm}`, {
+          meant: miss.meant,
+          safe: matchTightens && !miss.unlisted,
+        }),
+      ]
     : [];
 }
 
 /** A source without `mcp://` is read as a resource, so a tool's bare name there is a mistake. */
-function asSource(glob: StringNode, policy: FlowPolicy, harm: string, safe: boolean): Report[] {
+function asSource(glob: StringNode, policy: FlowPolicy, consequence: Consequence): Report[] {
   const { text } = glob;
+  const { harm, matchTightens } = consequence;
   const { dialect } = policy.rules;
-  if (!isOverResources(text, dialect)) return asToolGlob(glob, policy, harm, safe);
+  if (!isOverResources(text, dialect)) return asToolGlob(glob, policy, consequence);
   const tool = policy.targets.find(
     ({ name, ref }) => name === text || ref === REF_PREFIX + text.replace(/^mcp:?\/*/i, ""),
   );
@@ -63,7 +82,7 @@ function asSource(glob: StringNode, policy: FlowPolicy, harm: string, safe: bool
   );
   if (!tool || isResource) return dialect.readsItems ? asResource(glob, policy, harm) : [];
   const problem = `is read as a resource, because it does not start with mcp://, so ${harm}`;
-  return [report(glob, problem, toRef(tool.serverName, tool.name), safe)];
+  return [report(glob, problem, { meant: toRef(tool.serverName, tool.name), safe: matchTightens })];
 }
 
 /** A result's resource comes only from a template, so it starts as one of them does. */
@@ -73,7 +92,7 @@ function asResource(glob: StringNode, policy: FlowPolicy, harm: string): Report[
   const starts = templates.map((template) => lowerCase(template).replace(/\{.*/s, ""));
   if (starts.length === 0 || starts.some((start) => start.startsWith(own) || own.startsWith(start))) return [];
   const problem = `matches no result's resource, so ${harm}`;
-  return [report(glob, problem, undefined, false, `A resource can be ${choices(templates)}.`)];
+  return [report(glob, problem, { otherwise: `A resource can be ${choices(templates)}.` })];
 }
 
 /** `globs` is one member of a `when`, or a `known`. */
@@ -96,13 +115,10 @@ function* outsideEnum(
   const isPossible = (glob: string): boolean =>
     values.some((value) => matchesGlob(inCaseOf(dialect, glob), inCaseOf(dialect, value)));
   for (const glob of globs.strings().filter(({ text }) => !isPossible(text))) {
-    yield report(
-      glob,
-      `is not a value that ${quote(argument)} can have, so it never matches`,
-      suggestionFor(glob.text, values),
-      false,
-      `It can be ${choices(values)}.`,
-    );
+    yield report(glob, `is not a value that ${quote(argument)} can have, so it never matches`, {
+      meant: suggestionFor(glob.text, values),
+      otherwise: `It can be ${choices(values)}.`,
+    });
   }
 }
 
@@ -138,13 +154,13 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
       for (const name of TOOL_LISTS.flatMap((list) => policy.patterns(list))) {
         const meant = parseRef(name.text)?.tool ?? name.text.trim();
         if (meant !== name.text)
-          yield report(name, "matches no tool, because Assay compares it with the bare name", meant, false);
+          yield report(name, "matches no tool, because Assay compares it with the bare name", { meant });
         else if (meant.includes(","))
-          yield report(name, "is one name, and matches no tool", undefined, false, "Make each an item of its own.");
+          yield report(name, "is one name, and matches no tool", { otherwise: "Make each an item of its own." });
       }
       yield* misspeltNames(policy, files).map(({ name, meant }): Report => {
         const problem = `is not a tool of ${meant.node.document.name}, so this does not apply to ${meant.name}`;
-        const found = report(name, problem, meant.name, false);
+        const found = report(name, problem, { meant: meant.name });
         return name.part === "value"
           ? found
           : {
@@ -164,19 +180,14 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
         for (const glob of manifest.taintList(list).strings()) {
           const meant = intendedGlob(glob.text, manifest, blocks);
           if (/\{.*,.*\}/.test(glob.text))
-            yield report(
-              glob,
-              "matches nothing, because a glob has no braces",
-              undefined,
-              false,
-              "List the alternatives.",
-            );
+            yield report(glob, "matches nothing, because a glob has no braces", {
+              otherwise: "List the alternatives.",
+            });
           else if (meant)
             yield report(
               glob,
               `matches nothing that this agent declares, so it ${blocks ? "protects" : "trusts"} nothing`,
-              meant,
-              blocks && meant === PRIVILEGED,
+              { meant, safe: blocks && meant === PRIVILEGED },
             );
         }
       }
@@ -185,7 +196,7 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
     *policy(policy) {
       for (const entry of policy.entries) {
         for (const glob of entry.match.map(asStringNode))
-          yield* asToolGlob(glob, policy, "the entry does not apply", false);
+          yield* asToolGlob(glob, policy, { harm: "the entry does not apply" });
         for (const test of [entry, ...(entry.returns?.private_when ?? [])].flatMap(({ when }) => when))
           yield* outsideEnum(test, test.at, entry, policy);
         for (const voucher of entry.privileged?.unless_vouched ?? [])
@@ -201,15 +212,15 @@ taint_policy: { block_tainted_into: [mcp://notes/delete_note] }`,
         };
       }
       for (const glob of policy.written.trusted_sources.map(asStringNode))
-        yield* asSource(glob, policy, "it trusts nothing", false);
+        yield* asSource(glob, policy, { harm: "it trusts nothing" });
       for (const glob of policy.written.untrusted_sources.map(asStringNode))
-        yield* asSource(glob, policy, "it distrusts nothing", true);
+        yield* asSource(glob, policy, { harm: "it distrusts nothing", matchTightens: true });
       for (const glob of policy.written.block_tainted_into
         .map(asStringNode)
         .filter(({ text }) => text !== "privileged")) {
         yield* suggestionFor(glob.text, ["privileged"])
-          ? [report(glob, "matches no tool", "privileged", true)]
-          : asToolGlob(glob, policy, "it blocks nothing", true);
+          ? [report(glob, "matches no tool", { meant: "privileged", safe: true })]
+          : asToolGlob(glob, policy, { harm: "it blocks nothing", matchTightens: true });
       }
     },
   },

@@ -48,7 +48,7 @@ function convertDocument(contents: ParsedNode, text: string, builder: YamlBuilde
     const span = spanOf(node);
     if (isSeq(node)) {
       const items = node.items.map((item) => convert(item, depth + 1));
-      return builder.sequence(span, items, !node.flow, depth);
+      return builder.sequence(span, items, node.flow ? "bracketed" : "indented", depth);
     }
     if (!isMap(node)) return builder.scalar(span.start, span.end, node.value as Json, depth);
     const pairs = node.items.map((pair) => {
@@ -58,7 +58,7 @@ function convertDocument(contents: ParsedNode, text: string, builder: YamlBuilde
         pair.value ? convert(pair.value, depth + 1) : { start: key.end, end: key.end, value: null },
       );
     });
-    return builder.mapping(span, pairs, !node.flow, depth);
+    return builder.mapping(span, pairs, node.flow ? "bracketed" : "indented", depth);
   }
 
   function convert(node: ParsedNode, depth: number): Syntax {

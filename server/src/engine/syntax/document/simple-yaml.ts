@@ -1,7 +1,7 @@
 import { CST } from "yaml";
 import type { Json } from "../../base/json";
 import { type Child, LimitExceeded, type Span, type Syntax, type SyntaxProblem } from "./syntax";
-import { type OuterAnchors, type ParsedYaml, YamlBuilder } from "./yaml-builder";
+import { type Layout, type OuterAnchors, type ParsedYaml, YamlBuilder } from "./yaml-builder";
 
 /**
  * Reads everyday YAML many times quicker than the library does. It never reports an error: at anything wrong or unusual it gives up,
@@ -46,10 +46,14 @@ function plainValue(source: string): Json {
 
 /** Leaves escapes and the folding of lines to the library. */
 function textOf(token: CST.FlowScalar | CST.BlockScalar): string {
-  return CST.resolveAsScalar(token, true, () => {
+  const isStrict = true;
+  return CST.resolveAsScalar(token, isStrict, () => {
     throw UNSURE;
   }).value;
 }
+
+/** What stands before a value in an indented collection. */
+type Mark = "dash" | "colon";
 
 /** In every method, `outer` is the indentation of the collection that holds the value. */
 class Reader {
@@ -77,21 +81,21 @@ class Reader {
     const start = this.offset;
     if (this.isAtDash()) {
       const items: Syntax[] = [];
-      while (this.indent === indent && this.isAtDash()) items.push(this.value(indent, depth + 1, true));
-      return this.builder.sequence({ start, end: start }, items, true, depth);
+      while (this.indent === indent && this.isAtDash()) items.push(this.value(indent, depth + 1, "dash"));
+      return this.builder.sequence({ start, end: start }, items, "indented", depth);
     }
     const pairs: Child[] = [];
     do {
-      const key = this.key(depth + 1, false);
+      const key = this.key(depth + 1, "indented");
       if (!key && pairs.length === 0) return undefined;
       if (!key) throw UNSURE;
-      pairs.push(this.builder.pair(key, this.value(indent, depth + 1, false)));
+      pairs.push(this.builder.pair(key, this.value(indent, depth + 1, "colon")));
     } while (this.indent === indent);
-    return this.builder.mapping({ start, end: start }, pairs, true, depth);
+    return this.builder.mapping({ start, end: start }, pairs, "indented", depth);
   }
 
   /** Reads the dash or colon here and the value after it, and goes on to the next line. */
-  private value(outer: number, depth: number, afterDash: boolean): Syntax {
+  private value(outer: number, depth: number, after: Mark): Syntax {
     const mark = this.offset;
     this.offset = this.afterSpaces(mark + 1);
     let syntax: Syntax | undefined;
@@ -99,37 +103,37 @@ class Reader {
       const name = this.anchorName();
       this.offset = this.afterSpaces(this.offset);
       if (this.text[this.offset] === "*") throw UNSURE;
-      syntax = this.builder.anchored(name, depth, () => this.content(outer, depth, afterDash));
+      syntax = this.builder.anchored(name, depth, () => this.content(outer, depth, after));
       if (syntax.aliasOf) throw UNSURE;
-    } else if (afterDash && !this.isAtLineEnd()) {
+    } else if (after === "dash" && !this.isAtLineEnd()) {
       this.indent = outer + this.offset - mark;
       syntax = this.collection(this.indent, depth);
     }
-    syntax ??= this.content(outer, depth, afterDash);
+    syntax ??= this.content(outer, depth, after);
     if (this.indent > outer) throw UNSURE;
     return syntax;
   }
 
-  private content(outer: number, depth: number, afterDash: boolean): Syntax {
+  private content(outer: number, depth: number, after: Mark): Syntax {
     if (this.isAtLineEnd()) {
       const comments = this.comments.length;
       this.nextLine();
-      if (this.indent < outer || (this.indent === outer && (afterDash || !this.isAtDash()))) throw UNSURE;
+      if (this.indent < outer || (this.indent === outer && (after === "dash" || !this.isAtDash()))) throw UNSURE;
       const collection = this.collection(this.indent, depth);
       if (collection) return collection;
       if (this.comments.length > comments || /[|>]/.test(this.text.charAt(this.offset))) throw UNSURE;
     }
-    const syntax = this.blockScalar(outer, depth) ?? this.inline(outer, depth, false);
+    const syntax = this.blockScalar(outer, depth) ?? this.inline(outer, depth, "indented");
     this.nextLine();
     return syntax;
   }
 
   /** If a key and its colon are here, reads the key and stops at the colon. */
-  private key(depth: number, inBrackets: boolean): Syntax | undefined {
+  private key(depth: number, layout: Layout): Syntax | undefined {
     const { text, offset: start } = this;
     const isQuoted = text[start] === '"' || text[start] === "'";
     if (!isQuoted && this.after(PLAIN_START, start) < 0) return undefined;
-    const end = isQuoted ? this.quotedEnd() : this.plainEnd(start, inBrackets);
+    const end = isQuoted ? this.quotedEnd() : this.plainEnd(start, layout);
     if (text[end] !== ":" || !this.isBlank(end + 1)) return undefined;
     const source = text.slice(start, end);
     if (end - start > LONGEST_KEY || (isQuoted && source.includes("\n"))) throw UNSURE;
@@ -138,7 +142,7 @@ class Reader {
   }
 
   /** Reads an alias, a collection in brackets, or a scalar with or without quotes. */
-  private inline(outer: number, depth: number, inBrackets: boolean): Syntax {
+  private inline(outer: number, depth: number, layout: Layout): Syntax {
     const { text, offset: start } = this;
     const first = text[start];
     if (first === "[" || first === "{") return this.bracketed(outer, depth);
@@ -148,8 +152,8 @@ class Reader {
       return this.builder.scalar(start, this.offset, this.quotedValue(text.slice(start, this.offset), outer), depth);
     }
     if (this.after(PLAIN_START, start) < 0) throw UNSURE;
-    const firstEnd = (this.offset = this.plainEnd(start, inBrackets));
-    if (!inBrackets) this.skipFoldedLines(outer);
+    const firstEnd = (this.offset = this.plainEnd(start, layout));
+    if (layout === "indented") this.skipFoldedLines(outer);
     const source = text.slice(start, this.offset);
     const value =
       this.offset === firstEnd ? plainValue(source) : textOf({ type: "scalar", offset: 0, indent: 0, source });
@@ -164,7 +168,7 @@ class Reader {
       if (line === this.offset || start - line <= outer || start === this.text.length || this.text[start] === "#")
         return;
       if (this.text[start] === ":") throw UNSURE;
-      this.offset = this.plainEnd(start, false);
+      this.offset = this.plainEnd(start, "indented");
     }
   }
 
@@ -172,21 +176,24 @@ class Reader {
     if (depth > DEEPEST) throw UNSURE;
     const { text, builder, offset: start } = this;
     const close = text[start] === "[" ? "]" : "}";
-    const [items, pairs]: [Syntax[], Child[]] = [[], []];
+    const items: Syntax[] = [];
+    const pairs: Child[] = [];
     for (this.skipGap(start + 1, outer); text[this.offset] !== close;) {
-      if (close === "]") items.push(this.inline(outer, depth + 1, true));
+      if (close === "]") items.push(this.inline(outer, depth + 1, "bracketed"));
       else {
-        const key = this.key(depth + 1, true);
+        const key = this.key(depth + 1, "bracketed");
         if (!key) throw UNSURE;
         this.skipGap(this.offset + 1, outer);
-        pairs.push(builder.pair(key, this.inline(outer, depth + 1, true)));
+        pairs.push(builder.pair(key, this.inline(outer, depth + 1, "bracketed")));
       }
       this.skipGap(this.offset, outer);
       if (text[this.offset] === ",") this.skipGap(this.offset + 1, outer);
       else if (text[this.offset] !== close) throw UNSURE;
     }
     const span = { start, end: ++this.offset };
-    return close === "]" ? builder.sequence(span, items, false, depth) : builder.mapping(span, pairs, false, depth);
+    return close === "]"
+      ? builder.sequence(span, items, "bracketed", depth)
+      : builder.mapping(span, pairs, "bracketed", depth);
   }
 
   /** Skips the white space between the parts of a collection in brackets. */
@@ -223,8 +230,9 @@ class Reader {
   }
 
   /** Where a scalar without quotes ends on its line. */
-  private plainEnd(start: number, inBrackets: boolean): number {
+  private plainEnd(start: number, layout: Layout): number {
     const { text } = this;
+    const inBrackets = layout === "bracketed";
     for (let end = start; ; end++) {
       end = this.after(inBrackets ? PLAIN_RUN_IN_BRACKETS : PLAIN_RUN, end);
       const goesOn = text[end] === "#" ? text[end - 1] !== " " : text[end] === ":" && !this.isBlank(end + 1);

@@ -43,6 +43,9 @@ export interface ParsedYaml extends Parsed {
   anchors?: Anchors;
 }
 
+/** How a collection is written. YAML calls these the block style and the flow style. */
+export type Layout = "indented" | "bracketed";
+
 /** Makes the `Syntax` of one YAML document, and resolves its aliases and merge keys. Both YAML parsers build through it. */
 export class YamlBuilder {
   /** How many keys and values the document has, with its aliases expanded. */
@@ -61,11 +64,13 @@ export class YamlBuilder {
     return { start, end, value };
   }
 
-  sequence({ start, end }: Span, items: Syntax[], block: boolean, depth: number): Syntax {
+  sequence({ start, end }: Span, items: Syntax[], layout: Layout, depth: number): Syntax {
     this.count(depth);
     const value = items.map((item) => item.value);
     const children = items.map((syntax, key) => ({ key, syntax }));
-    return block ? { start, end: items.at(-1)?.end ?? end, value, children, block } : { start, end, value, children };
+    return layout === "indented"
+      ? { start, end: items.at(-1)?.end ?? end, value, children, block: true }
+      : { start, end, value, children };
   }
 
   pair(keySyntax: Syntax, syntax: Syntax): Child {
@@ -78,16 +83,17 @@ export class YamlBuilder {
     };
   }
 
-  mapping({ start, end }: Span, pairs: Child[], block: boolean, depth: number): Syntax {
+  mapping({ start, end }: Span, pairs: Child[], layout: Layout, depth: number): Syntax {
     this.count(depth);
     const merges = pairs.some(isMerge) ? pairs.filter(isMerge) : undefined;
     const own = merges ? pairs.filter((pair) => !isMerge(pair)) : pairs;
     const children = merges ? withInherited(own, merges) : own;
     const value: JsonObject = {};
     for (const child of children) setMember(value, child.key as string, child.syntax.value);
-    const syntax: Syntax = block
-      ? { start, end: (own.at(-1) ?? pairs.at(-1))?.syntax.end ?? end, value, children, block }
-      : { start, end, value, children };
+    const syntax: Syntax =
+      layout === "indented"
+        ? { start, end: (own.at(-1) ?? pairs.at(-1))?.syntax.end ?? end, value, children, block: true }
+        : { start, end, value, children };
     if (merges) syntax.merges = merges;
     return syntax;
   }

@@ -29,7 +29,7 @@ schemas:
         at: node.get("constraints"),
         part: "key",
         message: `"constraints" is deprecated, and a strict Assay refuses it. Write the same under "schemas".`,
-        fixes: [migration(policy, "Move the constraints to schemas", false)],
+        fixes: [migration(policy, "Move the constraints to schemas", "dropped")],
       };
     },
   },

@@ -32,8 +32,8 @@ schemas:
           part: node.has("tool") ? "value" : "key",
           message: `This constraint replaces the ${lost.path[0] === "schemas" ? "schema" : "constraint"} for ${quote(tool)} on line ${lineOf(lost)}, which is then never enforced. Merge the two under "schemas".`,
           fixes: [
-            migration(policy, "Move the constraints to schemas, and enforce both", true),
-            migration(policy, "Move the constraints to schemas, and drop what they replace", false),
+            migration(policy, "Move the constraints to schemas, and enforce both", "kept"),
+            migration(policy, "Move the constraints to schemas, and drop what they replace", "dropped"),
           ],
         };
       }

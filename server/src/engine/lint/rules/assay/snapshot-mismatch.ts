@@ -41,10 +41,8 @@ it is no evidence that the call was safe.`,
       if (WELL_FORMED_DIGEST.test(digest) && WELL_FORMED_DIGEST.test(at.string ?? "") && at.string !== digest)
         yield { at, message: `This differs from "policy_digest", so the event names two policies. ${WAY_OUT}` };
 
-      const [schema = "", named] = [
-        data.get("policy_snapshot_schema").string,
-        data.get("policy_snapshot_canonicalization"),
-      ];
+      const schema = data.get("policy_snapshot_schema").string ?? "";
+      const named = data.get("policy_snapshot_canonicalization");
       const wanted = CANONICALIZATIONS_BY_SCHEMA.get(schema);
       if (wanted && named.string !== wanted && [...CANONICALIZATIONS_BY_SCHEMA.values()].includes(named.string ?? ""))
         yield {

@@ -23,7 +23,8 @@ function* twinsIn(table: Node): Iterable<Report> {
 }
 
 function resourcesOf(step: Node, policy: FlowPolicy): string[] {
-  const [ref = "", args] = [refOf(step).string, step.get("arguments").value];
+  const ref = refOf(step).string ?? "";
+  const args = step.get("arguments").value;
   const returns = policy.entryFor("returns", ref, args)?.returns;
   const holders = [returns, ...(returns?.private_when ?? []), policy.entryFor("sends", ref, args)?.sends];
   return unique(holders.flatMap((holder) => policy.resourcesFor(holder?.resource?.value, ref, args)));

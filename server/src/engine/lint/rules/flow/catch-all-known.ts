@@ -59,7 +59,7 @@ tools:
           fixes: [
             culprit && voucher.known.length > 1
               ? unsafeFix(`Remove ${quote(culprit.value)}`, remove(culprit.at))
-              : withdraw(voucher, "known", false),
+              : withdraw(voucher, "known", { safe: false }),
           ],
         };
       }

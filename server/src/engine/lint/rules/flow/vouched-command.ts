@@ -30,7 +30,7 @@ tools:
         yield {
           at: voucher.by.at,
           message: `${quote(voucher.argument)} is a command, and "by" cannot vouch for one: "rm -r ~" occurs in "rm -r ~/.cache". List the commands under "known".`,
-          fixes: [withdraw(voucher, "by", voucher.known.length > 0)],
+          fixes: [withdraw(voucher, "by", { safe: voucher.known.length > 0 })],
         };
       }
     },

@@ -72,7 +72,7 @@ tools:
         yield {
           at: by.at,
           message: `${quote(argument)} may be a short number or id, and any "June 13" in a prompt vouches for 13. Vouch by a longer argument, or list the values under "known".`,
-          fixes: [withdraw(voucher, "by", false)],
+          fixes: [withdraw(voucher, "by", { safe: false })],
         };
       }
     },
