@@ -1,13 +1,14 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { manifestText, SIZES, toolNumber, WRITERS } from "./inputs.mjs";
+import { manifestText, PLANTED_ERROR, SIZES, toolNumber, TYPING_SPOT, WRITERS } from "./inputs.mjs";
 import { median, printTable, startServer, timed } from "./measure.mjs";
 import { validators } from "./peers.mjs";
 
 const faultsIn = (diagnostics) => diagnostics.filter(({ severity }) => severity <= 2);
 
-export function mustReportOne(diagnostics) {
-  if (faultsIn(diagnostics).length !== 1)
-    throw new Error(`The planted error was not the one finding: ${JSON.stringify(faultsIn(diagnostics).slice(0, 3))}`);
+export function mustReportPlanted(text, diagnostics) {
+  const line = text.slice(0, text.search(new RegExp(`readOnlyHint"?: "?${PLANTED_ERROR}`))).split("\n").length - 1;
+  if (!faultsIn(diagnostics).some(({ range }) => range.start.line === line))
+    throw new Error(`The planted error was not reported: ${JSON.stringify(faultsIn(diagnostics).slice(0, 3))}`);
 }
 
 function mustReportFrom(line, diagnostics) {
@@ -18,7 +19,7 @@ function mustReportFrom(line, diagnostics) {
 /** The edits that are timed. Each is made in the tool in the middle of a manifest, and replaces the text from `start` to `end`. */
 function editsOf(format, size, text) {
   const lead = format === "json" ? "\n    {" : "\n  - ";
-  const middle = text.indexOf(` in workspace ${size / 2}. Use`);
+  const middle = text.indexOf(TYPING_SPOT);
   const start = text.lastIndexOf(lead, middle);
   const end = text.indexOf(lead, middle);
   const pair = WRITERS[format]({ tools: [toolNumber(size), {}] });
@@ -43,15 +44,15 @@ async function timeEdit(original, edit, rounds, change, undo = change) {
     let diagnostics;
     samples.push(await timed(async () => (diagnostics = await change(forward))));
     if (edit.breaks) mustReportFrom(range.start.line, diagnostics);
-    else mustReportOne(diagnostics);
+    else mustReportPlanted(original, diagnostics);
     if (!edit.stays) await undo(back);
   }
   return median(samples);
 }
 
 /** Opens a manifest in a new server and in the peer, and times one edit in each. */
-async function race(peers, { format, size, anchors }, name, peerRounds) {
-  const text = manifestText(format, size, anchors);
+async function race(peers, { format, size, ...options }, name, peerRounds) {
+  const text = manifestText(format, size, options);
   const edit = editsOf(format, size, text)[name];
   const uri = `file:///bench/tools.${format}`;
   let version = 0;
@@ -72,17 +73,17 @@ async function race(peers, { format, size, anchors }, name, peerRounds) {
   return { opening, later, figures: [ours, theirs, theirs / ours] };
 }
 
-export async function keystroke() {
+export async function keystroke(source) {
   const peers = await validators();
   const rows = [];
   for (const format of Object.keys(WRITERS))
     for (const size of SIZES) {
-      const rounds = format === "json" ? (size > 1000 ? 3 : 15) : size > 1000 ? 1 : 7;
-      const { opening, later, figures } = await race(peers, { format, size }, "Type a letter", rounds);
+      const rounds = format === "json" ? (size > 1000 ? 3 : 15) : size > 1000 ? 1 : 5;
+      const { opening, later, figures } = await race(peers, { format, size, source }, "Type a letter", rounds);
       rows.push([format.toUpperCase(), size, opening, ...figures, later]);
     }
   printTable(
-    "Keystroke to diagnostics",
+    `Keystroke to diagnostics, on ${source.name}`,
     ["Format", "Tools", "First open", "Labelwright", "Peer", "Times faster", "Later keystrokes"],
     rows,
   );

@@ -1,6 +1,8 @@
-import { stringify } from "yaml";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parse, stringify } from "yaml";
 
-export const SIZES = (process.env.SIZES ?? "100,1000,10000").split(",").map(Number);
+export const SIZES = (process.env.SIZES ?? "100,1000").split(",").map(Number);
 export const WRITERS = {
   json: (value) => JSON.stringify(value, null, 2),
   yaml: (value) => stringify(value, { lineWidth: 0 }),
@@ -41,25 +43,48 @@ export function toolNumber(index) {
   };
 }
 
-/** One tool has an error, which every validator has to report. */
-function manifestOf(size) {
-  const tools = Array.from({ length: size }, (_, index) => toolNumber(index));
-  tools[Math.floor(size / 3)].annotations.readOnlyHint = "yes";
-  return { tools };
+/** The tools in a manifest, a saved `tools/list` response or a snapshot of one tool, or in a folder of those. */
+function toolsAt(path) {
+  if (statSync(path).isDirectory())
+    return readdirSync(path)
+      .filter((name) => /\.(json|ya?ml|snap)$/.test(name))
+      .sort()
+      .flatMap((name) => toolsAt(join(path, name)));
+  const text = readFileSync(path, "utf8");
+  const data = /\.ya?ml$/.test(path) ? parse(text) : JSON.parse(text);
+  return [data?.result?.tools ?? data?.tools ?? data].flat().filter((tool) => tool?.name && tool.inputSchema);
 }
 
-const written = new Map();
+export const GENERATED = { name: "generated tools", toolNumber };
 
-/** With `anchors`, every twentieth tool takes one schema from the first, by an alias. The peer needs minutes if they all do. */
-export function manifestText(format, size, anchors = false) {
-  const key = `${format} ${size} ${anchors}`;
-  if (!written.has(key)) {
-    const { tools } = manifestOf(size);
-    for (let index = 0; anchors && index < size; index += 20)
-      tools[index].inputSchema.properties.tags = tools[0].inputSchema.properties.tags;
-    written.set(key, WRITERS[format]({ tools }));
-  }
-  return written.get(key);
+/** The real tools at some paths. A manifest that needs more than there are repeats them, under new names. */
+export function realTools(paths) {
+  const tools = paths.flatMap(toolsAt);
+  if (tools.length === 0) throw new Error(`There is no tool with an "inputSchema" in ${paths.join(", ")}.`);
+  return {
+    name: `${tools.length} real tools`,
+    toolNumber(index) {
+      const tool = structuredClone(tools[index % tools.length]);
+      return { ...tool, name: `${tool.name}_${index}` };
+    },
+  };
+}
+
+/** The value of one tool's `readOnlyHint`. It is an error, which every validator has to report. */
+export const PLANTED_ERROR = "planted";
+/** The start of the middle tool's description. */
+export const TYPING_SPOT = "Typing goes here.";
+
+/** With `anchors`, every twentieth generated tool takes one schema from the first, by an alias. The peer needs minutes if they all do. */
+export function manifestText(format, size, { source = GENERATED, anchors = false } = {}) {
+  const tools = Array.from({ length: size }, (_, index) => source.toolNumber(index));
+  const faulty = tools[Math.floor(size / 3)];
+  faulty.annotations = { ...faulty.annotations, readOnlyHint: PLANTED_ERROR };
+  const middle = tools[Math.floor(size / 2)];
+  middle.description = `${TYPING_SPOT} ${middle.description ?? ""}`;
+  for (let index = 0; anchors && index < size; index += 20)
+    tools[index].inputSchema.properties.tags = tools[0].inputSchema.properties.tags;
+  return WRITERS[format]({ tools });
 }
 
 /** Each step reads another private source. */

@@ -1,12 +1,16 @@
 import { cpus } from "node:os";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
-import { edits, keystroke, mustReportOne } from "./editing.mjs";
+import { parseArgs } from "node:util";
+import { edits, keystroke, mustReportPlanted } from "./editing.mjs";
 import { guard } from "./guard.mjs";
 import {
+  GENERATED,
   logOf,
   manifestText,
+  PLANTED_ERROR,
   readingSession,
+  realTools,
   sessionOf,
   SIZES,
   toolNumber,
@@ -26,16 +30,17 @@ async function inTurns(rounds, first, second) {
   return samples.map(median);
 }
 
-async function command() {
+async function command(source) {
   const rows = [];
   for (const format of Object.keys(WRITERS))
     for (const size of SIZES) {
-      const file = save(`tools.${format}`, manifestText(format, size));
-      const rounds = size > 1000 ? 1 : size < 1000 ? 3 : 5;
-      const [ours, theirs] = await inTurns(rounds, [[BIN, "check", file], /: 1 error,/], [spectral(file), /1 error/]);
+      const file = save(`tools.${format}`, manifestText(format, size, { source }));
+      const rounds = size > 1000 ? 1 : size < 1000 ? 3 : 7;
+      const checked = new RegExp(`${PLANTED_ERROR}[^]*with ${size} tools: \\d+ error`);
+      const [ours, theirs] = await inTurns(rounds, [[BIN, "check", file], checked], [spectral(file), /readOnlyHint/]);
       rows.push([format.toUpperCase(), size, ours, theirs, theirs / ours]);
     }
-  printTable("The command", ["Format", "Tools", "Labelwright", "Spectral", "Times faster"], rows);
+  printTable(`The command, on ${source.name}`, ["Format", "Tools", "Labelwright", "Spectral", "Times faster"], rows);
 }
 
 async function startUp() {
@@ -95,7 +100,9 @@ async function workspace() {
     version: 1,
     text: manifestText("json", 10),
   };
-  const answered = await timed(async () => mustReportOne(await server.diagnosticsAfter("didOpen", { textDocument })));
+  const answered = await timed(async () =>
+    mustReportPlanted(textDocument.text, await server.diagnosticsAfter("didOpen", { textDocument })),
+  );
   const scanned = answered + (await timed(() => server.connection.sendRequest("labelwright/sessions")));
   printTable(
     "A large workspace",
@@ -106,7 +113,13 @@ async function workspace() {
 }
 
 const PARTS = { keystroke, edits, command, startUp, growth, longSession, workspace, guard };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+// `--tools PATH`, which can be repeated, gives `keystroke` and `command` real tools in place of generated ones.
+const { values, positionals } = parseArgs({
+  options: { tools: { type: "string", multiple: true } },
+  allowPositionals: true,
+});
+const source = values.tools ? realTools(values.tools) : GENERATED;
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {
   console.error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(", ")}.`);
@@ -118,7 +131,7 @@ console.log(
 for (const name of chosen) {
   // One part that fails should not cost the tables of the others.
   try {
-    const seconds = (await timed(PARTS[name])) / 1000;
+    const seconds = (await timed(() => PARTS[name](source))) / 1000;
     console.error(`<!-- ${name} took ${seconds.toFixed(0)} s -->`);
   } catch (error) {
     console.error(`The part "${name}" failed.`, error);

@@ -40,7 +40,7 @@ export function resultSourceOf(holder: Node, files: RecordFiles): ResultSource<N
   };
 }
 
-/** The claims in one `_meta`. */
+/** The claims in one `_meta`, which is a content block's or a whole result's. */
 export function claimsAt(meta: Node, onBlock: boolean, files: RecordFiles): Claim<Node>[] {
   return claimsIn(meta.value, [], onBlock, resultSourceOf(meta, files));
 }
