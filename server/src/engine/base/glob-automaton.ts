@@ -1,6 +1,6 @@
 /**
- * Many globs as one automaton that reads a string a character at a time.
- * Globs share their common beginnings, so a thousand like `*@d17.example` are in a few positions at once, not a thousand.
+ * Matches many globs at once, as one automaton that reads a string a character at a time. Globs that begin alike share
+ * positions, so a step through a thousand globs like `*@d17.example` looks at only a few.
  */
 
 import { inRanges, type Range, type Token, tokensOf } from "./glob-tokens";
@@ -9,13 +9,16 @@ export interface Position {
   id: number;
   /** The indexes of the globs that end here. */
   ends: number[];
-  /** The family of the globs that pass through here, or `SHARED` if they are of several. */
+  /**
+   * A family is a group of globs that the caller does not tell apart. This is the family of the globs that pass through
+   * here, or `SHARED` if there are several.
+   */
   family?: number;
-  /** Whether this is a `*`, which any character leads back to. */
+  /** Whether this is a `*`, where the automaton stays whatever character it reads. */
   loops: boolean;
   star?: Position;
   literals: Map<number, Position>;
-  /** By the text of the class's ranges. */
+  /** The character classes that can come next, keyed by the text of their ranges. */
   classes: Map<string, { ranges: Range[]; next: Position }>;
 }
 
@@ -24,17 +27,17 @@ export type State = readonly Position[];
 
 const SHARED = -1;
 
-/** A `*` may match nothing, so whatever comes to stand before one is also in it. */
+/** The state that holds these positions. It also holds any `*` that comes next, because a `*` may match nothing. */
 function stateOf(positions: Position[]): State {
   const all = new Set(positions);
   for (const { star } of positions) if (star) all.add(star);
   return [...all].sort((a, b) => a.id - b.id);
 }
 
-/** The state before the first character. `families` gives each glob a number, for `withoutSettled`. */
+/** The state before the first character. `families` gives the number of each glob's family, which `withoutSettled` needs. */
 export function startOf(globs: readonly string[], families?: readonly number[]): State {
   let count = 0;
-  const create = (loops = false): Position => ({
+  const create = ({ loops = false } = {}): Position => ({
     id: count++,
     ends: [],
     loops,
@@ -43,7 +46,7 @@ export function startOf(globs: readonly string[], families?: readonly number[]):
   });
 
   function follow(from: Position, token: Token): Position {
-    if (token === "*") return from.loops ? from : (from.star ??= create(true));
+    if (token === "*") return from.loops ? from : (from.star ??= create({ loops: true }));
     if (typeof token !== "number") {
       const edge = from.classes.get(token.join()) ?? { ranges: token, next: create() };
       from.classes.set(token.join(), edge);
@@ -90,14 +93,15 @@ export function matchedIn(state: State): number[] {
   return state.flatMap(({ ends }) => ends).sort((a, b) => a - b);
 }
 
-/** Whether some glob matches now and whatever follows. */
+/** Whether a glob that ends in `*` has matched, so that it will match however the string goes on. */
 export function alwaysMatches(state: State): boolean {
   return state.some(({ loops, ends }) => loops && ends.length > 0);
 }
 
 /**
- * Once one glob of a family matches whatever follows, the others of that family no longer matter. This drops their
- * positions, and returns a key that is the same whichever glob it was. So `*key*` and `*token*` do not multiply.
+ * A family is settled once one of its globs matches however the string goes on. This drops the positions of the family's
+ * other globs, and returns a key that does not depend on which glob settled it. Otherwise each glob like `*key*` or
+ * `*token*` would double the number of states.
  */
 export function withoutSettled(state: State): { state: State; key: string } {
   const settling = new Map<number | undefined, Position>();

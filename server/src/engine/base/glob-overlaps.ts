@@ -2,17 +2,17 @@ import { unique, uniqueBy } from "./collections";
 import { matchesGlob } from "./glob";
 
 /**
- * Which lists of globs one text can match together, where there are too many globs like `*a*b` for `regionsOf`.
- *
- * Some globs with stars match a text together exactly if their beginnings agree, and their ends do. So each choice of one
- * glob from each of some lists is a case. Every real case is among these. A few more may be, which have no witness.
+ * Finds which lists of globs can all match one text. It is the fallback for `regionsOf`, which gives up on many globs like
+ * `*a*b`. Globs with stars can match the same text exactly if their beginnings agree and their ends agree, so this tries
+ * each choice of one glob from each of some lists. No real overlap is missed. A few impossible ones may be reported, and are
+ * marked `isUnproved`.
  */
 
 export interface Overlap {
   /** The indexes of the lists that match. */
   lists: number[];
   witness: string;
-  /** No text was found that matches just these lists. The witness matches more. */
+  /** True if no text was found that matches exactly these lists. The witness then matches other lists as well. */
   isUnproved?: boolean;
 }
 
@@ -20,14 +20,17 @@ interface Shape {
   glob: string;
   /** The texts between its wildcards. */
   pieces: string[];
-  /** The lists that match whatever it matches. */
+  /** A bit for each list that matches every text that this glob matches. */
   implies: bigint;
-  /** The shapes that can match a text together with it. */
+  /** A bit for each shape that can match the same text as this one. */
   agrees: bigint;
 }
 
 const MOST_CASES = 20_000;
-/** No glob holds this, so a glob that matches a text with it in place of each star matches every text of that form. */
+/**
+ * A character that no glob holds. If a glob matches a text that has this in place of each star, only its own stars can have
+ * matched it, so it matches whatever stands there.
+ */
 const FRESH = "\0";
 
 const bit = (index: number): bigint => 1n << BigInt(index);
@@ -43,7 +46,7 @@ function agree(one: Pick<Shape, "glob" | "pieces">, other: Pick<Shape, "glob" | 
   return starts.every((start) => longest(starts).startsWith(start)) && ends.every((end) => longest(ends).endsWith(end));
 }
 
-/** Texts that all these globs may match: with something in place of each star, and with as little as can be. */
+/** Two texts that may match all these globs: one with an "x" in place of each star, and one with as little there as possible. */
 function samplesOf(shapes: readonly Shape[]): string[] {
   const whole = shapes.find(({ pieces }) => pieces.length === 1);
   if (whole) return [whole.glob];
@@ -59,7 +62,7 @@ function samplesOf(shapes: readonly Shape[]): string[] {
   ];
 }
 
-/** Only texts that match one of `within` count. */
+/** The sets of lists that one text can match together. Only texts that match a glob of `within` count. */
 export function overlapsOf(lists: readonly (readonly string[])[], within: readonly string[]): Overlap[] | "undecided" {
   const shapes = unique([...within, ...lists.flat()]).map((glob): Shape => {
     const pieces = glob.split(/\[.+?\]|[*?]+/);
@@ -80,7 +83,7 @@ export function overlapsOf(lists: readonly (readonly string[])[], within: readon
     );
     const widened = cases.flatMap((known) => [
       known,
-      // A list that is implied already needs no glob of its own.
+      // If the globs chosen so far already imply this list, choosing one of its own globs adds no new case.
       ...((known.matched & bit(index)) !== 0n ? [] : choices)
         .filter(({ own }) => (known.open & own) !== 0n)
         .map(({ shape }) => ({

@@ -1,4 +1,7 @@
-/** Exact answers about what a list of globs can match, each with a string that shows it. */
+/**
+ * Works out exactly which combinations of globs can match one string. Each combination is a region, and comes with a
+ * witness: a string that lies in it.
+ */
 
 import { unique } from "./collections";
 import { alwaysMatches, costOf, matchedIn, startOf, type State, step, withoutSettled } from "./glob-automaton";
@@ -21,8 +24,8 @@ export interface Limits {
 export type Coverage = { answer: "yes" } | { answer: "no"; witness: string } | { answer: "undecided" };
 
 /**
- * Some budget is needed, because n globs like `*a*` have 2^n regions. A step is one look at one position in a glob.
- * Names, prefixes and suffixes take a few steps for each character that they do not share with another glob.
+ * The search needs a limit, because n globs like `*a*` have 2^n regions. A step is one look at one position in a glob. Plain
+ * names, prefixes and suffixes cost only a few steps for each character.
  */
 export const DEFAULT_BUDGET = 2_000_000;
 
@@ -30,7 +33,10 @@ export const DEFAULT_BUDGET = 2_000_000;
 const PREFERRED = Array.from("xyzabcdefghijklmnopqrstuvw1234567890-_.", pointOf);
 const FIRST_VISIBLE = pointOf("!");
 
-/** Where a string leads, in the globs under study and in those that say which strings count. */
+/**
+ * A string, and the states that it leads to in two automata: that of the globs under study, and that of the globs which say
+ * what strings count.
+ */
 interface Visit {
   text: string;
   state: State;
@@ -51,7 +57,7 @@ function awkwardness(point: number): number {
   return point < FIRST_VISIBLE ? Number.MAX_SAFE_INTEGER - point : PREFERRED.length + point;
 }
 
-/** One character for each way to go on from these positions. Any other character acts as one of these does. */
+/** One sample for each group of characters that these positions treat alike, so that the search need not try every character. */
 function distinctCharacters(positions: State, alphabet: Range[]): number[] {
   const named = new Set<number>();
   const ranges = [...alphabet];
@@ -66,12 +72,18 @@ function distinctCharacters(positions: State, alphabet: Range[]): number[] {
     .sort((a, b) => awkwardness(a) - awkwardness(b));
 }
 
-/** Two halves of a surrogate pair would be read back as one character, so such a string shows nothing. */
+/**
+ * Whether adding this code point would complete a surrogate pair. The two would be read back as one character, so the string
+ * would be a false witness.
+ */
 function wouldJoin(text: string, point: number): boolean {
   return point >= 0xdc00 && point <= 0xdfff && /[\ud800-\udbff]$/.test(text);
 }
 
-/** Yields a shortest string in scope for each state, but goes no further from a state that `isSettled`. */
+/**
+ * Searches breadth first, and yields a shortest string in scope for each state. A state that `isSettled` is skipped, with
+ * all that follows it.
+ */
 function* explore(
   start: Visit,
   { alphabet = "?", budget = DEFAULT_BUDGET }: Limits,
@@ -103,7 +115,10 @@ function* explore(
   }
 }
 
-/** The shortest witness of `*@corp.example` is `@corp.example`. This tries `x@corp.example` first. */
+/**
+ * A witness that looks like a real value. The shortest one for `*@corp.example` is `@corp.example`, so `x@corp.example` is
+ * tried first.
+ */
 function naturalWitness(
   found: Visit,
   start: Visit,
@@ -130,13 +145,13 @@ function naturalWitness(
 const answers = new Map<string, Region[] | "undecided">();
 const MOST_ANSWERS = 200;
 
-/** Trying every glob as a model for a witness would take quadratic time. */
+/** How many globs `naturalWitness` fills in for one region. Trying them all would take quadratic time. */
 const MOST_MODELS = 3;
 
 /**
- * Every set of the globs that some string matches while it matches none of the rest, which may be the empty set.
- * With `within`, only strings that match that glob, or one of those globs, count.
- * Globs to which `familyOf` gives one name are not told apart, and a region may then list only some of those that match.
+ * The regions of some globs: each set of them that a string can match while it matches none of the others. The empty set is
+ * a region too. With `within`, only strings that match one of those globs count. Globs that `familyOf` gives the same name
+ * are not told apart, so a region may list only some of a family's matching globs.
  */
 export function regionsOf(
   globs: readonly string[],

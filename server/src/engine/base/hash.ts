@@ -15,7 +15,7 @@ export function sha256(data: string | Uint8Array): Buffer {
   return createHash("sha256").update(data).digest();
 }
 
-/** Stands for a value where only its identity is kept. */
+/** A short digest, for comparing values later without storing them. */
 export function shortDigestOf(value: Json): string {
   return sha256(JSON.stringify(value)).toString("base64url", 0, 16);
 }

@@ -37,7 +37,7 @@ export function excerpt(text: string): string {
 
 const MARKUP = /\\([^\sA-Za-z\d])|(`+)(.+?)\2(?!`)|\*+|^[|-]{3,}\n+|^\| | \|$/gm;
 
-/** Markdown that was written with the functions above, for a client that shows only plain text. */
+/** Turns Markdown that this file's functions wrote into plain text, for a client that cannot show Markdown. */
 export function withoutMarkup(markdown: string): string {
   return markdown.replace(MARKUP, (_, escaped?: string, fence?: string, literal: string = "") =>
     fence && fence.length > 1 ? literal.slice(1, -1) : (escaped ?? literal),

@@ -17,11 +17,14 @@ export interface Unread {
   path: string;
   /** From 1. */
   line?: number;
-  /** With a line, it is a clause. Without one, it follows the file's name: "is too large". */
+  /**
+   * If there is a `line`, this is a whole clause. Otherwise it continues a sentence that starts with the file's name: "is
+   * too large".
+   */
   problem: string;
 }
 
-/** Every answer about files carries what it does not cover. */
+/** What a result about files leaves out. Every such result carries this, so that a partial answer is never taken for a whole one. */
 export interface Coverage {
   unread: Unread[];
 }
@@ -29,7 +32,10 @@ export interface Coverage {
 /** Whether an answer may lack whole tools because of this. */
 export const mayHideTools = ({ kind }: Unread): boolean => kind !== "detail";
 
-/** Whether other input would get this read. What is computed at run time stays unread whatever the user saves. */
+/**
+ * Whether the user could get it read by mending or replacing a file. That is not so for values that only running the code
+ * would give.
+ */
 export const isInputAtFault = ({ kind }: Unread): boolean => kind !== "detail" && kind !== "tools";
 
 type Naming = (path: string) => string;
@@ -40,7 +46,7 @@ export function describeUnread(unread: Unread, nameOf: Naming): string {
   return `${placeOf(unread, nameOf)}${unread.line ? ":" : ""} ${unread.problem}`;
 }
 
-/** The sentence that goes with a verdict. There is none if all was read. */
+/** The sentence that tells the user what a verdict does not cover. There is none if everything was read. */
 export function caveatOf(unread: readonly Unread[], nameOf: Naming): string | undefined {
   const places = unique(unread.filter(mayHideTools).map((part) => placeOf(part, nameOf)));
   if (places.length > 0) return `Not read in full: ${series(places, "and", 4)}.`;

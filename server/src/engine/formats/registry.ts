@@ -46,7 +46,7 @@ export function enforcersOf(policies: readonly PolicyFile[], session: Node, root
   ];
 }
 
-/** What a session can have only one of. */
+/** Names the role of a policy in a session, which can have only one policy in each role. */
 export function roleOf(policy: PolicyFile): string {
   if (policy instanceof AgentManifest) return `manifest for ${quote(policy.name)}`;
   return policy.format === "flow" ? "flow policy" : "Assay policy";

@@ -12,7 +12,7 @@ import { policySchemaOf } from "./flow/compile";
 import { TABLES_OF_DESCRIPTIONS } from "./flow/programs";
 import { OTHER_FORMATS } from "./recognition/registry";
 
-/** Validation takes each subject separately. For completion and hover, they are put inside one another. */
+/** Our schemas, each with those that belong inside it. Validation uses them separately, but completion and hover need one tree. */
 const nested = once((): ((name: SchemaName) => Schema) => {
   const [tool, result, policy, session] = (["tool", "result", "policy", "session"] as const).map((name) =>
     structuredClone(schemaNamed(name)),
@@ -71,7 +71,7 @@ function subjectsOf(contents: Contents, node: Node): [Node, Schema][] {
       contents.results.map((result) => result.node),
       "result",
     ),
-    // An inline policy has the keys of its own version, so it comes before the session that holds it.
+    // An inline policy follows its own version's schema, so it must be tried before the session that holds it.
     ...contents.policies.map((policy): [Node, Schema] => {
       const schema = nested()(policySchemaOf(policy));
       const inline = policy.parent && schemaAt(nested()("session"), ["policy"]);

@@ -11,11 +11,11 @@ import { openPolicies, roleOf } from "./registry";
 export interface Session extends SessionAgents {
   node: Node;
   files: Files;
-  /** Its policies, of every format. */
+  /** The session's policies, of every format. */
   opened: PolicyFile[];
   /** The flow policy. If the session has none, this one is empty and its node does not exist. */
   policy: FlowPolicy;
-  /** The entry of `policy` that names each. */
+  /** For each policy, the entry of the session's `policy` that names it. */
   entries: ReadonlyMap<PolicyFile, Node>;
   blockers: Blocker[];
 }
@@ -33,7 +33,7 @@ export function stepsThatExpectLabels(session: Node): Node[] {
     .filter((step) => step.has("expect_label"));
 }
 
-/** Such a session tests a live server, and has no decisions to simulate. */
+/** Whether a session only expects labels. It then tests a live server, and has no decisions to simulate. */
 export function expectsOnlyLabels(session: Node): boolean {
   const steps = session.get("steps").items();
   return (
@@ -63,9 +63,9 @@ export function loadSession(node: Node, files: Files, overrides: readonly Docume
   const entries = new Map<PolicyFile, Node>();
   const roles = new Set<string>();
   for (const { via, name, found } of sources) {
-    if ("problem" in found)
+    if (isUnreadable(found))
       blockers.push({ text: `The policy ${quote(name)} ${found.problem}`, at: via, via, missing: found.missing });
-    for (const policy of "problem" in found ? [] : found) {
+    for (const policy of isUnreadable(found) ? [] : found) {
       const role = roleOf(policy);
       const flaw = policy.flaw();
       if (flaw)

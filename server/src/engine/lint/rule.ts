@@ -53,7 +53,10 @@ export interface UnusedSuppression {
   removal?: Fix | false;
 }
 
-/** What each check is given. `tool`, `shape` and `label` see nothing else, so their findings can be cached by tool. */
+/**
+ * What each check is given. `tool`, `formatProblem` and `label` see nothing outside their subject, so their findings can be
+ * cached by tool.
+ */
 export interface Subjects {
   document: [contents: Contents, context: RuleContext];
   formatProblem: [problem: FormatProblem];
@@ -79,14 +82,14 @@ export type Checks = { [Subject in keyof Subjects]?: (...subject: Subjects[Subje
 
 export interface Rule {
   id: string;
-  /** That of a report which names none. */
+  /** The severity of a report that names none. */
   severity: Severity;
   summary: string;
   /** Markdown: why it matters, and what the rule leaves alone. */
   doc: string;
   /** The tests check that `bad` is reported and `good` is not. YAML, unless `file` says otherwise; `beside` has other files. */
   example: { file?: string; config?: string; beside?: Record<string, string>; bad: string; good: string };
-  /** Its findings say better what a schema would say about the same member. */
+  /** True if this rule's finding on a member replaces the schema's plainer finding on the same member. */
   replacesFormatProblem?: boolean;
   checks: Checks;
 }

@@ -117,7 +117,7 @@ export class DecisionPoint implements StepEnforcer {
     };
   }
 
-  /** Whether the caller's manifest takes what a call brings for trusted. */
+  /** Whether the calling agent's manifest trusts the result of a call, and the line that says so. */
   integrityOf({ callee }: ResolvedCall, { agent = "" }: Context): [Integrity, Because] {
     const caller = this.manifests.get(agent);
     const trust = caller?.trustOf(callee.ref);
@@ -144,7 +144,10 @@ export class DecisionPoint implements StepEnforcer {
       : undefined;
   }
 
-  /** The line with the lowest limit on a path. The last agent's own budget counts only if it is alone. */
+  /**
+   * The line that sets the lowest hop limit along a chain of agents. The last agent delegates to nobody, so its own budget
+   * counts only if it is the whole chain.
+   */
   private budgetOf(path: string[]): Node | undefined {
     const limits = (path.length > 1 ? path.slice(0, -1) : path).flatMap((name, index) => {
       const manifest = this.manifests.get(name);

@@ -5,7 +5,7 @@ export type Resolve = (name: string, from: AgentManifest) => AgentManifest | und
 
 const identityOf = ({ node }: AgentManifest): string => `${node.document.path}\0${node.id}`;
 
-/** The shortest way, by names, on which an edge leads back to the agent that has it. */
+/** The shortest chain of agents' names by which an edge leads back to the agent that has it. */
 export function cycleThrough(start: AgentManifest, edge: Edge, resolve: Resolve): string[] | undefined {
   if (edge.delegate === start.name) return [start.name, start.name];
   const first = resolve(edge.delegate, start);
@@ -23,7 +23,7 @@ export function cycleThrough(start: AgentManifest, edge: Edge, resolve: Resolve)
   return undefined;
 }
 
-/** The names on the shortest way to an agent, itself included, from one to which nobody delegates. */
+/** The shortest chain of agents' names that ends at `target`, and starts at an agent to which nobody delegates. */
 export function shortestWayTo(target: AgentManifest, all: readonly AgentManifest[], resolve: Resolve): string[] {
   const pending = [{ agent: target, way: [target.name] }];
   const seen = new Set([identityOf(target)]);

@@ -25,7 +25,7 @@ export class AgentManifest implements PolicyFile {
   readonly tools: Node[];
   readonly edges: Edge[];
   readonly budget: number;
-  /** Those that it reads, then those that it writes. */
+  /** The data classes that the agent reads, then those that it writes. */
   readonly classes: StringNode[];
 
   constructor(readonly node: Node) {
@@ -96,7 +96,7 @@ export class AgentManifest implements PolicyFile {
     return this.tools.filter((tool) => tool.get("ref").value === ref);
   }
 
-  /** The entry that makes a tool privileged. Of several copies, any one does. */
+  /** The entry that makes a tool privileged. If the tool is listed several times, one such entry is enough. */
   privilegedEntry(ref: string): Node | undefined {
     return this.entriesFor(ref).find((tool) => tool.get("privileged").value === true);
   }
@@ -105,7 +105,7 @@ export class AgentManifest implements PolicyFile {
     return this.spec.at(["taint_policy", name]);
   }
 
-  /** The line by which a tool or agent does not taint this one. */
+  /** The line that makes this agent trust a tool or another agent, if there is one. */
   trustOf(ref: string): Node | undefined {
     const written = this.taintList("trusted_sources");
     return written.isList
@@ -113,7 +113,7 @@ export class AgentManifest implements PolicyFile {
       : this.edges.find(({ delegate }) => AGENT_PREFIX + delegate === ref)?.node.get("ref");
   }
 
-  /** The line by which a tainted context may not make a call. */
+  /** The line that forbids a call once the context is tainted, if there is one. */
   protectionOf(ref: string, dataClass: string | undefined): Node | undefined {
     const written = this.taintList("block_tainted_into");
     const flag = this.privilegedEntry(ref)?.get("privileged");

@@ -12,7 +12,10 @@ export function overwrittenBy({ node, constraints }: AssayPolicy, constraint: No
   return [node.at(["schemas", tool]), ...earlier.map((other) => other.node)].filter(({ exists }) => exists);
 }
 
-/** A root's `$defs` and `$schema` stay at the root, where references and validators look for them. */
+/**
+ * Joins a written schema and generated ones under `allOf`. The written one stays the root, because references and validators
+ * look for `$defs` and `$schema` there.
+ */
 function together(written: Json | undefined, generated: JsonObject[]): Json {
   if (!isObject(written)) return { allOf: [...asList(written), ...generated] };
   return { ...written, allOf: [...asList(written.allOf), ...generated] };
@@ -30,6 +33,6 @@ export function migration(policy: AssayPolicy, title: string, replaced: "kept" |
   });
   const version = node.get("version");
   const upgrade = ["", "1.0"].includes(version.string ?? "") ? [set(version, "2.0")] : [];
-  // Comments inside the constraints cannot follow them, so it is the user's choice.
+  // Comments inside the constraints cannot be moved with them, so the fix is unsafe.
   return unsafeFix(title, ...moves, ...upgrade, remove(node.get("constraints")));
 }

@@ -54,7 +54,7 @@ function filled(written: Json | undefined, schema: Schema): Json {
   if (Array.isArray(value)) return value.map((item) => filled(item, items ?? {}));
   if (!isObject(value)) return value ?? null;
   if (properties) {
-    // A match's `not` is another match.
+    // The `not` of a match is itself a match, so it is filled by the same schema.
     const members = Object.entries(properties).map(([key, member]): [string, Json] => [
       key,
       key === "not" && child(value, key) ? filled(child(value, key), schema) : filled(child(value, key), member),

@@ -51,7 +51,10 @@ function resourceOf(args: Node): string | undefined {
   return inMeta !== undefined && plain !== undefined && inMeta !== plain ? undefined : (inMeta ?? plain);
 }
 
-/** A session has no date, so an approval counts as current if there is any time at which it is. */
+/**
+ * Why a call's approval is not valid. A session has no date, so expiry is not judged, only that the approval's times are in
+ * order.
+ */
 const approvalFault: Test = (_, tool, args) => {
   const approval = args.at(["_meta", "approval"]);
   if (!approval.object) return 'the arguments have no "_meta.approval"';
@@ -68,7 +71,7 @@ const approvalFault: Test = (_, tool, args) => {
   return boundResource === resource ? undefined : `the approval is for the resource ${quote(boundResource)}`;
 };
 
-/** An encoded percent sign could hide a second encoding, so Assay refuses that too. */
+/** Whether a resource could lead out of its scope. Assay also refuses an encoded percent sign, which could hide a second encoding. */
 function mayClimbOut(resource: string): boolean {
   return /%25/.test(resource) || resource.split(/[\\/]|%2f|%5c/i).some((segment) => /^(\.|%2e){2}$/i.test(segment));
 }

@@ -39,7 +39,7 @@ export function coreOf(pattern: string): string {
   return pattern.replace(/^\*+/, "").replace(/(?<!\*)\*+$/, "");
 }
 
-/** A star counts only at either end. Anywhere else it is a star. */
+/** Whether a name matches an Assay pattern. A star is a wildcard only at either end, and a literal star anywhere else. */
 export function matchesName(pattern: string, name: string): boolean {
   const core = coreOf(pattern);
   if (pattern.startsWith("*")) return pattern.endsWith("*") ? name.includes(core) : name.endsWith(core);
@@ -49,7 +49,7 @@ export function matchesName(pattern: string, name: string): boolean {
 /** An Assay MCP policy. It reads whatever is there, so that rules can work on one that is half typed. */
 export class AssayPolicy implements PolicyFile {
   readonly format = "assay";
-  /** With the values that Assay sees. */
+  /** The policy's root, with each value as Assay's YAML parser reads it. */
   readonly node: Node;
   readonly merges: Reading["merges"];
   readonly refusals: Refusal[];
@@ -143,7 +143,7 @@ export class AssayPolicy implements PolicyFile {
     return this.nameLists(list).flatMap((names) => (names.isList ? names.strings() : []));
   }
 
-  /** Once there is one, even an empty one, a tool has to be on one of them. */
+  /** The allow lists that the policy has. If there is any, even an empty one, a tool is denied unless it is on one. */
   get allowLists(): Node[] {
     return [...this.nameLists("allow"), this.classList("allow")].filter(({ isList }) => isList);
   }
@@ -171,7 +171,7 @@ export class AssayPolicy implements PolicyFile {
     ];
   }
 
-  /** Each class, where a tool is given it. */
+  /** Each place where a tool is given a class. */
   get classes(): StringNode[] {
     return this.node
       .get("tool_classes")
@@ -204,7 +204,7 @@ export class AssayPolicy implements PolicyFile {
   }
 }
 
-/** Give it a document's own root, which lives as long as the document does. It is read as Assay 5 reads it. */
+/** The policy as Assay 5 reads it. The cache is keyed by the node, so pass one of `document.roots` and not a new node. */
 export const assayPolicyAt = memoize((root: Node) => new AssayPolicy(root));
 
 const policiesUnder = memoize((config: Document) => memoize((root: Node) => new AssayPolicy(root, config)));

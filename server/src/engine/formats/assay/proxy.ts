@@ -29,7 +29,7 @@ type AssayReason =
 export interface AssayDetail {
   matched?: { list: "allow" | "deny" } & Listing;
   obligations: Obligation[];
-  /** Allowed with a warning, for want of a schema. */
+  /** True if the call is allowed with a warning, because the tool has no schema. */
   warned?: boolean;
 }
 
@@ -69,13 +69,16 @@ function asListed({ byName, byClass }: Listing, tool: string): string {
   return byName.text === tool ? tool : `${tool} by the pattern ${byName.text}`;
 }
 
-/** One run of `assay mcp wrap`: its checks in their order, and its two counters, which always rise together. */
+/**
+ * Simulates one run of `assay mcp wrap`: its checks in their order, and its counters of requests and of tool calls, which
+ * always rise together.
+ */
 export class AssayProxy implements StepEnforcer {
   private counted = 0;
 
   constructor(private readonly policy: AssayPolicy) {}
 
-  /** A request that returns content is a call to the monitor, and gets its ruling then. */
+  /** Rules on a step that is a request and not a tool call. A request that returns content reaches `rule` as a call instead. */
   take(step: Node): AssayRuling | undefined {
     return step.has("request") && !step.has("server") ? this.request(step) : undefined;
   }
@@ -87,7 +90,7 @@ export class AssayProxy implements StepEnforcer {
     if (callee.serverName === "") return undefined;
     if (call.exempt === "read") return this.request(call.node);
     const ruling =
-      this.drift(call) ?? this.limit(!call.onlyAuthorizes) ?? this.decide(name, call.node.get("arguments"));
+      this.drift(call) ?? this.limit({ counts: !call.onlyAuthorizes }) ?? this.decide(name, call.node.get("arguments"));
     const pin = this.policy.node.at(["tool_pins", name]);
     if (!pin.exists || definitions.length > 0 || ruling.denial) return ruling;
     const skipped = because(
@@ -101,7 +104,7 @@ export class AssayProxy implements StepEnforcer {
   /** Assay 5 decides a request that is not a tool call as a call to the tool with no name. */
   private request(step: Node): AssayRuling {
     if (this.policy.version === 6) return { by: ASSAY, text: "Assay 6 neither counts nor checks it." };
-    const ruling = this.limit(true) ?? this.decide("", step.get("arguments"));
+    const ruling = this.limit({ counts: true }) ?? this.decide("", step.get("arguments"));
     return { ...ruling, text: `It counts towards Assay's limits. ${ruling.text}` };
   }
 
@@ -124,7 +127,7 @@ export class AssayProxy implements StepEnforcer {
     );
   }
 
-  private limit(counts: boolean): AssayRuling | undefined {
+  private limit({ counts }: { counts: boolean }): AssayRuling | undefined {
     const place = this.counted + 1;
     if (counts) this.counted = place;
     const at = ["max_requests_total", "max_tool_calls_total"]

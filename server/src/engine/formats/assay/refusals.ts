@@ -38,7 +38,8 @@ function isRefused({ kind, path }: YamlQuirk, policy: Node): boolean {
   const root = proxySchema();
   const [section] = path;
   const typed = schemaAt(root, path);
-  // Elsewhere, a tag is looked through and an unknown key's value is never read.
+  // Assay refuses a YAML tag only in some sections. Elsewhere it ignores the tag, or never reads the value because its key
+  // is unknown.
   if (kind === "tag")
     return (
       section !== undefined &&

@@ -85,7 +85,7 @@ export function rustRegExp(pattern: string): Pattern {
   return linear(pattern) ?? backtracking(pattern);
 }
 
-/** Nothing, unless the pattern is certainly invalid in Rust too. */
+/** Why Rust would refuse a pattern. In doubt it returns nothing, so that no working pattern is reported. */
 export function rustPatternError(pattern: string): string | undefined {
   try {
     backtracking(pattern);

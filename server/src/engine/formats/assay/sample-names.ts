@@ -22,8 +22,8 @@ function nameMatching(patterns: string[], filler: string): string {
 }
 
 /**
- * Names among which every loosening between the policies shows. A tool gains a right only by matching one pattern
- * that allows it and at most one that restricted it, so the names of single patterns and of such pairs are enough.
+ * Sample tool names that show every way in which one policy is looser than another. A tool gains a right by matching one
+ * pattern that allows it and at most one that restricted it, so one name for each pattern and for each such pair is enough.
  */
 export function sampleNames(policies: AssayPolicy[]): Sample[] {
   const wildcardsOf = (...lists: ToolListName[]): string[] =>

@@ -21,12 +21,12 @@ export interface CompileFault {
 }
 
 export interface ToolSchema {
-  /** Where it is written: under `schemas`, or as the constraint that replaced that. */
+  /** Where the schema is written: under `schemas`, or as the constraint that overwrote it. */
   at: Node;
   /** With the shared definitions copied in. */
   value: Json;
   faults: readonly CompileFault[];
-  /** What only Assay 6 takes for a fault. */
+  /** Parts that constrain nothing. Assay 6 denies calls because of them, and Assay 5 does not. */
   vacuities: readonly Vacuity[];
 }
 

@@ -5,7 +5,10 @@ import type { Files } from "../files/files";
 import { toolsAround } from "../files/neighbours";
 import type { AssayPolicy } from "./policy";
 
-/** The tools of the workspace's manifests that define at least half of the names in a policy, and so are taken to be behind it. */
+/**
+ * The tools that a policy probably governs: those of each manifest in the workspace that defines at least half of the
+ * policy's names.
+ */
 function toolsBehind(policy: AssayPolicy, files: Files): Tool[] {
   const names = unique(policy.toolMentions.map(({ text }) => text).filter((text) => !text.includes("*")));
   if (names.length < 2) return [];
@@ -17,7 +20,7 @@ function toolsBehind(policy: AssayPolicy, files: Files): Tool[] {
     .flat();
 }
 
-/** The names that no tool has, and that are a slip for a tool which the policy does not name as well. */
+/** The policy's tool names that look like typos. A name is left out if the tool that it resembles is in the same list. */
 export function misspeltNames(
   policy: AssayPolicy,
   files: Files,

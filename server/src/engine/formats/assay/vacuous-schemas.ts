@@ -5,7 +5,7 @@ import knowledge from "../../knowledge/assay.json";
 import { dialectOf, KEYWORDS } from "../../mcp/json-schema/dialects";
 import type { Node } from "../../syntax/document/node";
 
-/** Assay 6 denies every call to a tool whose schema reads like a constraint and is none. */
+/** A part of a schema that looks like a constraint and constrains nothing. Assay 6 denies every call to a tool that has one. */
 export interface Vacuity {
   kind: "unread key" | "no assertion";
   at: Node;
@@ -36,7 +36,7 @@ function asserts(root: Node): boolean {
   function schemaAsserts(schema: Node): boolean {
     if (!schema.object) return schema.value !== true;
     if (!known.has(schema.id)) {
-      // A schema that refers to itself finds this answer, and so counts as asserting.
+      // Set before the recursion, so that a schema that refers to itself ends it and counts as asserting.
       known.set(schema.id, true);
       known.set(schema.id, schema.members().some(keywordAsserts));
     }
@@ -94,7 +94,10 @@ function asserts(root: Node): boolean {
   return schemaAsserts(root);
 }
 
-/** Give it a tool's schema with the shared definitions copied in. Only keys at its root have to be keywords. */
+/**
+ * The vacuities of a tool's schema, which must have the shared definitions copied in. Assay demands known keywords only at
+ * the schema's root.
+ */
 export function vacuitiesOf(schema: Node): Vacuity[] {
   const unread = schema.members().filter(({ name }) => !isAnnotation(name) && !READ_KEYWORDS.has(name));
   if (unread.length > 0)

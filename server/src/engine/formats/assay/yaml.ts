@@ -17,7 +17,7 @@ export interface Reading {
   quirks: YamlQuirk[];
   /** Each `<<`, which is an ordinary key to Assay, and the mapping that has it. */
   merges: { path: Path; owner: Syntax; pair: Child }[];
-  /** Where the values are that aliases stand for. */
+  /** Where the anchored values are written that aliases stand for. */
   anchored: Span[];
 }
 
@@ -37,20 +37,20 @@ function integerOf(source: string): Scalar | undefined {
   const [, sign, digits] = INTEGER.exec(source) ?? [];
   if (digits === undefined) return undefined;
   const size = BigInt(digits);
-  const [most, mostSeen] = sign === "-" ? [2n ** 63n, 2n ** 127n] : [2n ** 64n - 1n, 2n ** 128n - 1n];
-  // Past 128 bits it is not taken for an integer at all.
-  if (size > mostSeen)
+  const largestIn = (bits: bigint): bigint => (sign === "-" ? 2n ** (bits - 1n) : 2n ** bits - 1n);
+  // serde_yaml reads a number of more than 128 bits as a float or a string, and not as an integer.
+  if (size > largestIn(128n))
     return digits.startsWith("0") || !Number.isFinite(Number(source))
       ? { value: source }
       : { value: Number(source), quirk: "fraction" };
-  return { value: Number(sign === "-" ? -size : size), quirk: size > most ? "huge" : undefined };
+  return { value: Number(sign === "-" ? -size : size), quirk: size > largestIn(64n) ? "huge" : undefined };
 }
 
 function scalarOf({ start, end, value, tag }: Syntax, text: string): Scalar {
   const source = text.slice(start, end);
   if (SURROGATE_ESCAPE.test(source)) return { value, quirk: "surrogate" };
   if (tag === `${CORE_TAG}float`) return { value: Number(source.replace(/["']/g, "")), quirk: "fraction" };
-  // The core schema ends a block scalar's last line even where the file does not.
+  // Our parser adds a line break to a block scalar that ends the file without one, and serde_yaml does not.
   if (/^[|>]/.test(source) && typeof value === "string" && /^[ \t]*$/.test(text.slice(end)))
     return { value: value.replace(/\n$/, "") };
   if (/^["'|>]/.test(source) || (tag?.startsWith(CORE_TAG) && tag !== `${CORE_TAG}int`)) return { value };
@@ -94,7 +94,7 @@ export function readAsAssay({ text, syntax }: Document, rootIndex: number): Read
   return { value: root ? read(root, []) : null, ...reading };
 }
 
-/** Its parser counts a byte-order mark as one column of indentation on the first line. */
+/** Whether a byte-order mark breaks the file for Assay, whose parser counts the mark as one column of indentation. */
 export function breaksOnByteOrderMark({ byteOrderMark, format, text }: Document): boolean {
   return byteOrderMark !== "" && format === "yaml" && parseYaml(` ${text}`).problems.length > 0;
 }

@@ -96,7 +96,7 @@ export class Contents {
     return isSound ? undefined : damageIn(document, expected);
   }
 
-  /** What the file should be, by the word of whoever names it or else by its own name. */
+  /** What the file should be, according to the file or setting that names it, or else to its own name. */
   get expected(): Kind | undefined {
     return this.presumed ?? kindByName(this.document.path);
   }
@@ -217,7 +217,7 @@ export class Contents {
       const lists = toolListsIn(node, this.traffic.revision ?? revisionNamedIn(node));
       return lists.length === 0 && this.presumed === "tools" && !node.parent ? presumedToolLists(node) : lists;
     }
-    // Further down, only a label proves that something with a name and a schema is an MCP tool.
+    // Below the root, many things have a name and a schema, so only one with a label counts as an MCP tool.
     const labelled = node.has("name") && looksLikeTool(node.value) && labelsIn({ kind: "tool", node }).length > 0;
     return labelled ? [toolListAt(node, "excerpt", { summary: true })] : [];
   }
@@ -246,7 +246,7 @@ export class Contents {
     }
   }
 
-  /** A message that a transcript keeps as a string. Its findings stand on that string. */
+  /** Reads a message that a transcript keeps as a JSON string. Findings in the message are shown on that string. */
   private walkText(data: Node): void {
     this.walk(inPlaceOf(data, parseJson(data.string ?? "").roots[0]?.value));
   }

@@ -10,7 +10,10 @@ import { isEvidentlyOurs } from "./quick-look";
 /** The members that a tool's definition often has before the `inputSchema` by which it is recognised. */
 const OPENING_MEMBERS = ["name", "title", "description", "annotations"];
 
-/** YAML that is cut off before its first `inputSchema` still parses, as an absent list or the start of one tool. */
+/**
+ * Whether YAML seems cut off before its first `inputSchema`. Such text still parses, as an empty `tools` or as the start of
+ * one tool.
+ */
 function stopsInFirstTool(root: Node): boolean {
   const list = root.keys.at(-1) === "tools" ? root.get("tools") : root;
   const [first, second] = list.oneOrMany();
@@ -25,7 +28,10 @@ function stopsInFirstTool(root: Node): boolean {
   return isTool && first.keys.length > 0 && first.keys.every((key) => OPENING_MEMBERS.includes(key));
 }
 
-/** The slip that keeps a list of tools from being recognised. Anthropic's `input_schema` is no slip. */
+/**
+ * Describes the typo that keeps a list of tools from being recognised. `input_schema` is not one, since Anthropic's API
+ * spells it so.
+ */
 function misspeltMember(root: Node): string | undefined {
   const list = root.members().find(({ name, value }) => name !== "tools" && Array.isArray(value));
   if (list && (list.name === "tool" || misspellingOf(list.name, ["tools"])) && looksLikeTool(list.get(0).value))
@@ -36,7 +42,7 @@ function misspeltMember(root: Node): string | undefined {
   return schema && `has ${quote(schema)} where "inputSchema" is meant`;
 }
 
-/** What a script that saves a server's tools leaves behind when it goes wrong. */
+/** Describes what stands where the list of tools should be, such as an error that a failed script saved. */
 function inPlaceOfList(root: Node): string | undefined {
   if (root.has("jsonrpc") && root.has("error"))
     return `holds the server's error ${quote(root.at(["error", "message"]).value ?? root.get("error").value)}`;
@@ -48,8 +54,8 @@ function inPlaceOfList(root: Node): string | undefined {
 }
 
 /**
- * Why a file in which nothing was recognised cannot be a sound file of another program, as the end of a sentence.
- * `expected` is what its name or its place says that it is.
+ * What is wrong with a file in which nothing was recognised, as the end of a sentence. Returns nothing if it may be a sound
+ * file of another program. `expected` is what the file's name or place says that it is.
  */
 export function damageIn(document: Document, expected?: Kind): string | undefined {
   const [syntax] = document.problems;

@@ -6,8 +6,8 @@ const TOOL_SNAPSHOT = /__toolsnaps__[\\/][^\\/]*\.snap$/;
 const CONFIG_LIKE = /(?:^|[\\/])\.?labelwright(?:rc|\.config)?\.(?:jsonc?|ya?ml)$/i;
 
 /**
- * What a file's name says that it is. Other programs use such names too, so a name only settles a file whose
- * content cannot speak for itself: one that is damaged, or that has our members and lacks the marker.
+ * What a file's name says that it is. Other programs use such names too, so the name decides only for a file that is
+ * damaged, or that has our members and lacks the marker.
  */
 export function kindByName(path: string): NamedKind | undefined {
   if (CONFIG_LIKE.test(path)) return "config";

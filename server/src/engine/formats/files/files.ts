@@ -7,7 +7,7 @@ export interface Unreadable {
   problem: string;
   /** Nothing is there, as opposed to something that cannot be used. */
   missing?: boolean;
-  /** It shows itself to be ours, so passing over it would hide something. */
+  /** True if the file is clearly one of ours, so that skipping it must be reported. */
   ours?: boolean;
 }
 
@@ -29,6 +29,6 @@ export interface Files extends RecordFiles {
   governedBy(config: Document): Iterable<Document>;
 }
 
-export function isUnreadable(opened: Document | Document[] | Unreadable): opened is Unreadable {
+export function isUnreadable(opened: Document | readonly object[] | Unreadable): opened is Unreadable {
   return "problem" in opened;
 }

@@ -12,7 +12,10 @@ function hasAny(node: Node, ...keys: string[]): boolean {
   return keys.some((key) => node.has(key));
 }
 
-/** Other programs' rules have `match`, `arguments` and `forbidden` too, so the last two count only with a tool ref. */
+/**
+ * Whether a node looks like an entry of a flow policy. Other programs' rules have `match`, `arguments` and `forbidden` too,
+ * so the last two count only if `match` names a tool.
+ */
 function isEntry(entry: Node): boolean {
   const namesTool = entry
     .get("match")
@@ -71,7 +74,10 @@ function formatMarked(root: Node, marker: Node): OwnFormat | undefined {
     : undefined;
 }
 
-/** A stray `---` cuts a policy or a session in two. The second part has no marker, and would never be read. */
+/**
+ * The format of a YAML document that a stray `---` cut off from a policy or a session. It has no marker of its own, and
+ * would otherwise go unread.
+ */
 function formatContinued(root: Node): OwnFormat | undefined {
   const [first] = root.document.roots;
   const format = first && root.rootIndex > 0 ? ownFormatOf(first) : undefined;

@@ -6,16 +6,16 @@ import type { Document } from "../../syntax/document/document";
 import type { Contents } from "./contents";
 import type { Files } from "./files";
 
-/** Assay policies and agent manifests name no files, so what they mean is looked for in the workspace. */
+/** Assay policies and agent manifests do not name the files that define their tools, so those are looked for in the workspace. */
 
 function sharedFolders(a: Document, b: Document): number {
   const [one = [], other = []] = [a, b].map(({ path }) => path.split(/[\\/]/).slice(0, -1));
   const differing = one.findIndex((name, index) => name !== other[index]);
-  // Of two files under the same folder, one that is in it is nearer than one below it.
+  // The half point makes a file in the same folder nearer than one in a subfolder.
   return (differing < 0 ? one.length : differing) + (one.join("/") === other.join("/") ? 0.5 : 0);
 }
 
-/** Those that share the most folders with a document. */
+/** The items whose files share the most folders with a document. */
 export function nearest<T>(from: Document, items: T[], documentOf: (item: T) => Document): T[] {
   const ranks = items.map((item) => sharedFolders(from, documentOf(item)));
   const best = ranks.reduce((most, rank) => Math.max(most, rank), 0);
@@ -62,7 +62,7 @@ export function definitionsAround(from: Document, files: Files, name: string, se
     .around(from, "tools")
     .filter((manifest) => manifest.toolsNamed(name).some(({ traits }) => !traits.summary));
   const named = server === undefined ? [] : holders.filter((manifest) => isServer(manifest, server));
-  // A session with no policy tests one live server, for which another server's manifest must not stand in.
+  // A session without a policy tests one live server, so only that server's manifest may supply a definition.
   const isOfLiveServer = server !== undefined && from.roots.some((root) => root.has("steps") && !root.has("policy"));
   return nearest(from, named.length > 0 || isOfLiveServer ? named : holders, ({ document }) => document).flatMap(
     (manifest) => manifest.toolsNamed(name),

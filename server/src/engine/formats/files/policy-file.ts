@@ -4,18 +4,18 @@ import type { Node } from "../../syntax/document/node";
 import { sentences, typeNames, valueComplaint } from "../../syntax/validation/phrases";
 import type { FormatProblem } from "../../syntax/validation/validate";
 
-/** Something that stops a simulation. Guessing past it could show a flow as safe that is not. */
+/** A fault that stops a simulation. Guessing past it could show an unsafe flow as safe. */
 export interface Blocker {
   /** A sentence without its full stop. */
   text: string;
-  /** The same without its file and line, for showing beside a link to them. */
+  /** The same sentence without its file and line, for showing beside a link to them. */
   cause?: string;
   at: Node;
-  /** The line of the session that leads to the trouble, if no other finding in the session's file shows it. */
+  /** The session's line that refers to the faulty file. It is absent if another finding in the session already shows the fault. */
   via?: Node;
-  /** Whether the trouble is that `via` names nothing. */
+  /** True if the fault is that the file named at `via` does not exist. */
   missing?: boolean;
-  /** Whether the trouble is that no agent can be started from. */
+  /** True if the fault is that the session has no agent to start from. */
   aboutAgents?: boolean;
   /** Whether the session is sound, and has no policy because it only expects labels. */
   lacksPolicy?: boolean;
@@ -47,7 +47,7 @@ const PROBLEM_WORDS = {
 
 const isStep = ({ path }: Node): boolean => path.length === 2 && path[0] === "steps" && typeof path[1] === "number";
 
-/** Items count from 1, as the preview's steps do. */
+/** How a message names the member at fault. Items count from 1, as the preview's steps do. */
 function nameOf({ node, schema }: FormatProblem): string {
   const { parent, key } = node;
   if (!parent) return `The ${schema.title}`;

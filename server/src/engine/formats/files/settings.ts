@@ -20,7 +20,7 @@ export interface Options {
 export interface Suppression {
   node: Node;
   rules: string[];
-  /** Globs over tool names. With none, it is about the whole file. */
+  /** Globs over tool names. If there are none, the suppression covers the whole file. */
   tools: string[];
   appliesTo: (path: string) => boolean;
 }
@@ -49,7 +49,7 @@ function pathTest(config: Document, patterns: string[]): (path: string) => boole
   return (path) => matcher.ignores(path.slice(folder.length).replaceAll("\\", "/"));
 }
 
-/** A configuration file. One with an error is reported where it is, and until it is mended nothing in it counts. */
+/** A configuration file. If it has an error, that is reported, and none of its settings apply until it is mended. */
 class Config {
   readonly suppressions: Suppression[];
   private readonly ignores: (path: string) => boolean;

@@ -8,7 +8,7 @@ export interface StepCall extends Call {
   node: Node;
   /** The tool's definitions in the flow policy's manifests. */
   definitions: readonly Tool[];
-  /** It is decided, and not run. */
+  /** True for an `authorize` step, whose call is decided but not run. */
   onlyAuthorizes: boolean;
 }
 

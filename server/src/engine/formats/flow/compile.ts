@@ -39,12 +39,12 @@ function writtenString(at: Node): Written<string, Node> | undefined {
   return at.string === undefined ? undefined : { value: at.string, at };
 }
 
-/** The first word is the default. */
+/** Reads a member that must be one of some words. The first word is the default. */
 function oneOf<Word extends string>(at: Node, ...words: [Word, ...Word[]]): Written<Word, Node> {
   return { value: words.find((word) => word === at.value) ?? words[0], at };
 }
 
-/** The alternatives of one member of a `when`. YAML makes numbers and booleans of some. */
+/** The globs of one member of a `when`, as text. YAML reads some of them as numbers or booleans. */
 export function globsOf(value: Json | undefined): string[] {
   return asList(value).flatMap((glob) => (typeof glob === "object" ? [] : [String(glob)]));
 }
@@ -155,8 +155,8 @@ export function compileReaders(table: Node): Lookup<Node>[] {
 export type Rules = Omit<CompiledPolicy<Node>, "servers">;
 
 /**
- * Everything but the servers, which take longer, and which most rules do not need in this form.
- * `declared` gives the tools that a believed server's manifest describes.
+ * Compiles all of a policy but its servers, which take longer and which most rules do not need. `declared` gives the tools
+ * that the manifests of believed servers describe.
  */
 export function compileRules(policy: Node, declared: () => string[] = () => []): Rules {
   const taint = policy.get("taint_policy");

@@ -5,16 +5,16 @@ import data from "../../knowledge/host-tools.json";
 import type { CompiledPolicy } from "../../monitor/policy";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
 
-/** Each of these tables has a sentence for each argument. */
+/** A row of the tables of host tools, which describe each argument in a sentence. */
 interface Row {
   description: string;
   otherNames?: string[];
-  /** No host has such a tool. Only a shell line does this. */
+  /** True for an action that no host offers as a tool, and that only a shell line performs. */
   isAction?: boolean;
   arguments: Record<string, string>;
-  /** What the monitor adds, where it judges by actions. */
+  /** The arguments that the monitor adds under a policy that judges by actions. */
   ofAction?: Record<string, string>;
-  /** The sets of those arguments that an action can have together. */
+  /** The combinations of those added arguments that one action can have. */
   forms?: string[][];
 }
 
@@ -39,7 +39,7 @@ export function hostArgumentOf(ref: string): string | undefined {
   return Object.keys(hostToolsOf({}).find((tool) => tool.ref === ref)?.arguments ?? {})[0];
 }
 
-/** The schema of the arguments of one of those. It only helps in writing a policy: no decision rests on it. */
+/** The schema of a host tool's arguments. It only helps in writing a policy: no decision rests on it. */
 export function hostSchemaOf(ref: string, judging: Judging): JsonObject | undefined {
   const tool = hostToolsOf(judging).find((each) => each.ref === ref);
   if (!tool) return undefined;
@@ -65,7 +65,7 @@ export function isWrittenAsAction(ref: string, args: Json | undefined): boolean 
   return facts.some((name) => child(args, name) !== undefined);
 }
 
-/** The ref of the tool that a name is, misspells, or is one host's word for. */
+/** The ref of the host tool that a name most likely means, allowing for typos and for one host's own name, such as `Bash`. */
 export function intendedHostTool(written: string, judging: Judging): string | undefined {
   const tools = hostToolsOf(judging);
   const nearest = suggestionFor(

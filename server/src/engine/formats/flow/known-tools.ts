@@ -12,7 +12,7 @@ import type { FlowPolicy, Target } from "./policy";
 
 /** The tools that a policy is known to govern, with or without a manifest, and what is known of their arguments. */
 
-/** Those in its manifests, those that an entry names in full, and the host's own. */
+/** The tools in the policy's manifests, those that an entry names without a wildcard, and the host's own. */
 export const knownTools = memoize((policy: FlowPolicy): Target[] => {
   const named = policy.matchGlobs.filter((glob) => !isWildcard(glob) && !policy.hasManifestFor(glob));
   const hosts = policy.rules.dialect.knowsHost ? hostToolsOf(policy.rules).map(({ ref }) => ref) : [];

@@ -41,11 +41,11 @@ export class FlowPolicy implements PolicyFile {
   readonly servers: ReadonlyMap<string, Server>;
   /** The preset that it extends. */
   readonly preset?: Node;
-  /** What its own file says. */
+  /** The rules that the policy's own file writes. */
   readonly written: Rules;
-  /** The same, with all that its preset adds. */
+  /** The written rules together with those of the preset. */
   readonly rules: Rules;
-  /** Its own, without the preset's. */
+  /** The policy's own entries, without the preset's. */
   readonly entries: readonly Entry<Node>[];
   /** Every tool in a manifest. */
   readonly targets: readonly Target[];
@@ -96,7 +96,7 @@ export class FlowPolicy implements PolicyFile {
     return flawIn(this.node, this.formatProblems) ?? this.unreadableManifests[0];
   }
 
-  /** It does not cover the manifests that the policy names. */
+  /** The policy's digest. It does not cover the manifests that the policy names. */
   readonly snapshot = once((): Snapshot | undefined => {
     const { node } = this;
     return flawIn(node, []) || unfaithfulValues(node, JCS).some(({ fatal }) => fatal)

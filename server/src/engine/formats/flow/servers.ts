@@ -20,7 +20,7 @@ export interface Server {
   unreadable?: Unreadable;
 }
 
-/** Source code gives a list that is whole only if every tool in it could be read. */
+/** The tool lists in source files. A list counts as complete only if every tool in the code could be read. */
 function listsInCode(documents: Document[]): ToolList[] | Unreadable {
   const lists = documents
     .flatMap((document) => contentsOf(document).toolLists)
@@ -39,7 +39,7 @@ function listsIn(documents: Document[]): ToolList[] | Unreadable {
     contentsOf(document, named || document.name.endsWith(".snap") ? "tools" : undefined),
   );
   for (const { document, kind, damage } of allContents) {
-    // Passing over a damaged file among the manifests would count whatever tools it held as removed.
+    // A damaged file among the manifests must not be skipped, or the tools that it held would count as removed.
     const isSuspect = kind === undefined ? !document.name.startsWith(".") : document.problems.length > 0;
     const problem = damage ?? (isSuspect ? damageIn(document, "tools") : undefined);
     if (problem) return { problem: named ? problem : `includes ${document.name}, which ${problem}` };

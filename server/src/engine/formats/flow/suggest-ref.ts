@@ -10,7 +10,10 @@ export interface Miss {
   /** A clause. */
   why: string;
   meant?: string;
-  /** It may yet be right: a policy need not list every server. */
+  /**
+   * True if the ref names a server that the policy does not list. It may still be right, since a policy need not list every
+   * server.
+   */
   unlisted?: boolean;
 }
 
@@ -45,7 +48,7 @@ function hostMiss(glob: string, { rules }: FlowPolicy): Miss | undefined {
     : undefined;
 }
 
-/** Nothing, if the glob matches a tool or may match one that no manifest shows. */
+/** Why a glob can match no tool. Returns nothing if it matches one, or may match one that no manifest shows. */
 export function missOf(glob: string, policy: FlowPolicy): Miss | undefined {
   const { targets, servers } = policy;
   if (glob.startsWith(HOST_PREFIX)) return hostMiss(glob, policy);

@@ -1,6 +1,9 @@
 import type { Node } from "../../syntax/document/node";
 
-/** Either marker will do, so that a slip in the other is reported. Others use the kind too, under their own apiVersion. */
+/**
+ * Either `apiVersion` or `kind` is enough, so that a typo in the other is reported. Other programs use the same `kind`,
+ * under their own `apiVersion`.
+ */
 export function isAgentManifest(node: Node): boolean {
   if (!node.has("apiVersion") && !node.has("kind")) return false;
   const version = node.get("apiVersion");

@@ -4,7 +4,10 @@ import type { Node } from "../../syntax/document/node";
 import { intendedKey } from "../../syntax/validation/intent";
 import { schemaNamed } from "../../syntax/validation/validate";
 
-/** An Assay policy has no marker, and Assay's other YAML loads as one that allows everything. */
+/**
+ * Recognises an Assay policy by its members. It has no marker, and Assay's other YAML files would load as a policy that
+ * allows everything.
+ */
 
 const hasAny = (root: Node, places: string[]): boolean =>
   places.some((place) => (place.startsWith("/") ? root.at(parsePointer(place)).exists : root.has(place)));
@@ -16,7 +19,8 @@ function isOtherFormat(root: Node): boolean {
   if (hasAny(root, knowledge.otherFormats)) return !(isCurrent && hasTelltale);
   const shared = knowledge.sharedKeys.filter((key) => hasAny(root, [key]));
   if (shared.length === 0 || hasTelltale || hasAny(root, ["schemas", "constraints"])) return false;
-  // A sequence policy has lists of tools too, but never a blocklist or this version.
+  // A sequence policy has lists of tools too, so a file counts as the proxy's only with a blocklist or the proxy's current
+  // version.
   return !(hasAny(root, ["tools", "allow", "deny"]) && (isCurrent || root.has("blocklist")));
 }
 
@@ -27,7 +31,7 @@ export function mayBeAssayPolicy(root: Node): boolean {
 }
 
 function holdsToolSchemas(schemas: Node): boolean {
-  // The parts of an OpenAPI document are named like types.
+  // An OpenAPI document has `schemas` too, but its keys are capitalised type names and not tool names.
   const tools = schemas.members().filter(({ name }) => name !== "$defs");
   return schemas.has("$defs") && tools.length > 0 && tools.every(({ name }) => /^[a-z]/.test(name));
 }
@@ -37,7 +41,7 @@ export function isAssayPolicy(root: Node): boolean {
   if (hasAny(root, knowledge.telltales)) return true;
   if (!mayBeAssayPolicy(root)) return false;
 
-  // What is left is common elsewhere too, so everything else about the file has to fit.
+  // The remaining signs are common in other programs' files too, so the whole file has to fit Assay's schema.
   const schema = schemaNamed("assayPolicy");
   const strangers = root.keys.filter(
     (key) => !key.startsWith("x-") && !schema.properties?.[key] && !intendedKey(key, schema),
@@ -59,7 +63,8 @@ export function isAssayPolicy(root: Node): boolean {
     .get("constraints")
     .members()
     .some((tool) => tool.object);
-  // Name lists under a bare 1 are a valid trace policy.
+  // With `version: 1` written as a number, lists of names are also a valid trace policy, which is another of Assay's
+  // formats.
   if (listsTools) return typeof version.value !== "number" || version.value === 2 || hasSchemas || constrains;
   const runs = ["kill_switch", "runtime_monitor", "discovery"].some((key) =>
     root.get(key).keys.some((member) => schema.properties?.[key]?.properties?.[member]),

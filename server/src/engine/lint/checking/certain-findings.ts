@@ -34,7 +34,10 @@ function filledIn(written: Syntax, node: Node, found: Contents): Json {
 
 const filled = new WeakMap<object, Json>();
 
-/** A tool that an edit left alone keeps its value, and so its findings are not worked out again. */
+/**
+ * A root's value with stand-ins for its unknown parts. It is cached so that an unedited tool keeps the same value, by which
+ * its findings are cached.
+ */
 function filledRoot(root: Syntax, node: Node, found: Contents): Json {
   const value = filled.get(root.value as object) ?? filledIn(root, node, found);
   filled.set(root.value as object, value);
@@ -45,7 +48,7 @@ function filledRoot(root: Syntax, node: Node, found: Contents): Json {
 export function certainFindings(found: Contents, inspect: (found: Contents) => Raised[]): Raised[] {
   const { document } = found;
   const all = inspect(found).filter(({ rule }) => rule.id !== "syntax-error");
-  // What a handler is seen to do says more than what a name suggests about the same hint.
+  // Where a handler's code shows a hint to be wrong, drop the weaker finding that only the tool's name suggests.
   const placeOf = ({ rootIndex, path }: Raised): string => `${rootIndex} ${path.join()}`;
   const shown = new Set(
     all.filter(({ related, span, severity }) => related && !span && severity !== "info").map(placeOf),
@@ -69,7 +72,8 @@ export function certainFindings(found: Contents, inspect: (found: Contents) => R
     .filter((finding) => {
       const { syntax, keySpan } = trail(document, finding.rootIndex, finding.path).at(-1) ?? {};
       const isAboutKey = finding.part === "key" && keySpan !== undefined;
-      // A generated object or list is only our reading of the code, but the values of an enum are the author's own.
+      // A finding on an object or list that we inferred from the code may be our own misreading. An enum's values are the
+      // author's, so they are still checked.
       const isChoices = finding.path.at(-1) === "enum" && Boolean(syntax?.children?.length);
       const isGenerated = syntax?.implied && syntax.children && !isChoices;
       return (

@@ -18,7 +18,7 @@ function checkAlone(tool: Tool, settings: Settings): Raised[] {
     collector.run("tool", tool.node, tool, settings);
     for (const label of labelsIn({ kind: "tool", node: tool.node })) collector.label(label);
   }
-  // Fixes that are each harmless can still shift which hints a host goes by, so the effect has the last word.
+  // A fix that is harmless in itself can change which hints a host goes by. If that loosens the tool, the fix is not safe.
   for (const found of collector.raised)
     found.fixes = found.fixes.map((fix) => (fix.safe && loosens(tool, fix.operations) ? { ...fix, safe: false } : fix));
   return collector.raised;

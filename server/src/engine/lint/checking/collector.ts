@@ -25,11 +25,11 @@ export interface Raised {
   /** Whether it reports a departure from one of our schemas, which another rule may explain better. */
   fromShape: boolean;
   related?: Report["related"];
-  /** The tool that earned it on its own, if one did. */
+  /** The tool that it is about, if checking that tool alone gave it. */
   tool?: Tool;
 }
 
-/** Ten for each of 10,000 tools. */
+/** More findings than this are not listed. It allows ten for each of 10,000 tools. */
 export const MOST_FINDINGS = 100_000;
 
 const rulesBySubject = once(() =>
@@ -43,7 +43,10 @@ const rulesBySubject = once(() =>
 export class Collector {
   readonly raised: Raised[] = [];
 
-  /** `anchor` takes the blame for a rule that throws, and for findings that lie in another file. */
+  /**
+   * Runs every rule's check for one subject. The failure of a rule that throws, and a finding that lies in another file, are
+   * shown at `anchor`.
+   */
   run<Subject extends keyof Subjects>(subject: Subject, anchor: Node, ...given: Subjects[Subject]): void {
     if (this.raised.length > MOST_FINDINGS) return;
     for (const { rule } of rulesBySubject().get(subject) ?? []) {

@@ -28,14 +28,14 @@ function nodeOf(document: Document, { rootIndex, path }: Raised): Node {
   return (document.roots[rootIndex] ?? new Node(document, rootIndex, null)).at(path);
 }
 
-/** An object that a syntax error cuts short may well have the member that it seems to lack. */
+/** Whether a missing field is only the effect of a syntax error, which cut its object short. */
 function isEchoOfSyntaxError(document: Document, raised: Raised): boolean {
   if (raised.rule.id !== "missing-field" || document.problems.length === 0) return false;
   const { start, end } = childAt(nodeOf(document, raised)).syntax;
   return document.problems.some((problem) => problem.start <= end && start <= problem.end);
 }
 
-/** A rule judges its fix for one place only, and an edit to a shared anchor reaches others. */
+/** The fix as it is offered. One that edits a shared YAML anchor becomes unsafe, because the rule judged it for one place only. */
 function offered(document: Document, rootIndex: number, fix: Fix): Fix {
   const title = visible(fix.title);
   return fix.operations.some((operation) => editsSharedAnchor(document, rootIndex, operation))

@@ -5,7 +5,10 @@ import type { Finding } from "./finding";
 
 const MOST_ROUNDS = 100;
 
-/** The collections that a change may rearrange. Two changes can be applied together if none holds another's. */
+/**
+ * The paths of the collections that a change may rearrange. Two changes can be applied together only if none of one's lies
+ * within one of the other's.
+ */
 function territory({ rootIndex, operations }: Change): Path[] {
   return operations.map(({ path }) => [rootIndex, ...path.slice(0, -1)]);
 }

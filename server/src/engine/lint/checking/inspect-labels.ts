@@ -21,7 +21,8 @@ function inspectLabel(label: LabelSite, context: RuleContext, collector: Collect
   const envelope = label.node.get("evidenceRef");
   const evidence = label.form === "trust" && envelope.object ? readEvidence(envelope, context.files) : undefined;
   const proven = evidence?.match?.canonicalization;
-  // A malformed label counts as private and untrusted. Mended, it is taken at its word.
+  // Hosts treat a malformed label as private and untrusted. Mending one that has a lax value would loosen it, so no fix to
+  // it is safe.
   const vouches = ["sensitive", "untrusted", "confidentiality", "integrity"].some((key) =>
     LAX_VALUES.includes(label.node.get(key).value),
   );

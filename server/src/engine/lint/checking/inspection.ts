@@ -80,7 +80,7 @@ const inspectPolicies: Inspector = ({ policies }, context, collector) => {
   }
 };
 
-/** These go together, because a session's policy tells which tool returned each of its results. */
+/** Results and sessions are inspected together, because a session's policy tells which tool returned each of its results. */
 const inspectResultsAndSessions: Inspector = (contents, context, collector) => {
   const sessions = contents.sessions.map((node) => loadSession(node, context.files));
   for (const result of contents.results) {

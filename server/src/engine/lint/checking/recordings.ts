@@ -12,7 +12,7 @@ export function isInRecording({ traffic, document, sessions }: Contents, { rootI
   return session?.get("recorded").value === true && RECORDED_PART_OF_STEP.test(pointer);
 }
 
-/** A recording is evidence. To mend it would hide the server's mistake and leave the server as it is, so no fix there is safe. */
+/** Makes every fix within a recording unsafe. Mending the recording would hide the server's mistake and leave the server as it is. */
 export function withEvidenceKept(contents: Contents, findings: Finding[]): Finding[] {
   if (contents.traffic.messages + contents.traffic.requests.length + contents.sessions.length === 0) return findings;
   return findings.map((finding) =>

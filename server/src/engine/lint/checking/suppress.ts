@@ -12,7 +12,7 @@ import { RULES } from "../rules";
 import type { Finding } from "./finding";
 import { removeComment, suppressionComments } from "./suppression-comments";
 
-/** A file that cannot be parsed cannot be said to be fine. */
+/** A syntax error cannot be suppressed, because a file that was not read must never pass as checked. */
 const UNSUPPRESSIBLE = "syntax-error";
 
 /** Whether a rule can have findings at all under these settings. */
@@ -35,7 +35,10 @@ export function suppresses({ rules, tools }: Suppression, { rule, tool }: Findin
   );
 }
 
-/** Of findings in reading order, those that no comment hides; and the comments that hide none. */
+/**
+ * Splits off the findings that suppression comments hide, and finds the comments that hide none. The findings must be in
+ * reading order.
+ */
 export function applyComments(
   document: Document,
   findings: readonly Finding[],
@@ -57,9 +60,8 @@ export function applyComments(
         removal,
       });
     for (const rule of rules) {
-      const [from, to] = [scope.start - 1, scope.end].map(
-        (offset) => lastAtOrBefore(findings, offset, ({ span }) => span.start) + 1,
-      );
+      const from = lastAtOrBefore(findings, scope.start - 1, ({ span }) => span.start) + 1;
+      const to = lastAtOrBefore(findings, scope.end, ({ span }) => span.start) + 1;
       const own = findings.slice(from, to).filter((finding) => finding.rule === rule && rule !== UNSUPPRESSIBLE);
       for (const finding of own) hidden.add(finding);
       if (own.length > 0 || !isActive(rule, settings) || document.problems.length > 0) continue;
@@ -76,7 +78,10 @@ export function applyComments(
   return { shown: hidden.size > 0 ? findings.filter((finding) => !hidden.has(finding)) : [...findings], unused };
 }
 
-/** `governed` gives each file's findings before the configuration's suppressions, and those that apply to it. */
+/**
+ * The configuration's suppressions that hide nothing. `governed` gives, for each file, its findings before suppression and
+ * the suppressions that apply to it.
+ */
 export function unusedEntries(
   settings: Settings,
   all: readonly Suppression[],

@@ -20,7 +20,8 @@ function endOfValueOn(syntax: Syntax, line: Span): number {
   let end = line.end;
   const children = syntax.children ?? [];
   const startOf = ({ keySpan, syntax: inner, inherited }: Child): number => (inherited ? -1 : (keySpan ?? inner).start);
-  const [first = 0, last = 0] = [line.start - 1, line.end].map((offset) => lastAtOrBefore(children, offset, startOf));
+  const first = lastAtOrBefore(children, line.start - 1, startOf);
+  const last = lastAtOrBefore(children, line.end, startOf);
   for (const { keySpan, syntax: inner, inherited } of children.slice(Math.max(first, 0), last + 1)) {
     const { start } = keySpan ?? inner;
     if (inherited || start > line.end || inner.end < line.start) continue;

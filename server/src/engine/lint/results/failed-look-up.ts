@@ -4,7 +4,7 @@ import { whenAllGoesWell } from "../../source/results/summary";
 import { type Blame, blameLabel, type Handler } from "./in-source";
 import { visibilityIn } from "./visibility";
 
-/** Finds what makes a private container's result public when a call fails. */
+/** Finds the code that labels a private container's result public when a call fails, such as the look-up of its visibility. */
 export function fallbackToPublic(handler: Handler): Blame | undefined {
   const found = visibilityIn(handler).laxIfPrivate ? undefined : publicAfterFailure(handler.ways);
   if (!found) return undefined;

@@ -25,11 +25,14 @@ export interface Handler {
   summary: ResultSummary;
   /** The ways in which it returns data. */
   ways: Way[];
-  /** Absent for a function of no known tool. */
+  /** Absent for a function that belongs to no known tool. */
   of?: { tool: Tool; declared: DeclaredTool; facts: ToolFacts };
 }
 
-/** A Go file names GitHub in its imports whatever it serves, so only GitLab can be told from a file's text. */
+/**
+ * The forge that a file serves, if its text tells. Only GitLab can be told, because Go's imports name GitHub whatever the
+ * file serves.
+ */
 const onlyForgeIn = memoize(({ text }: Document) => (/gitlab/i.test(text) && !/github/i.test(text) ? "gitlab" : ""));
 
 /** Returns nothing if the tool's handler was not found. */

@@ -9,10 +9,13 @@ import { laxResultIn, type LaxResult, type Scenario } from "../../source/results
 import { claimsIn, type Way } from "../../source/results/summary";
 import type { Handler } from "./in-source";
 
-/** Tries a handler's label on a public container that holds something of a restricted kind. */
+/** Checks what label a handler gives a public container that holds a restricted item, such as a draft release. */
 
 export interface Exposure extends LaxResult {
-  /** The label "ignores" the kind, or tests for it and "misses" it, or sees it only if "every" item is of it. */
+  /**
+   * How the label fails: it "ignores" the kind, or tests for it and "misses" it, or notices it only if "every" item is of
+   * that kind.
+   */
   flaw: "ignores" | "misses" | "every";
 }
 
@@ -21,7 +24,10 @@ type Members = Map<string, Json>;
 const membersOf = (object: Record<string, Json> = {}): Members =>
   new Map(Object.entries(object).map(([key, value]) => [memberName(key), value]));
 
-/** Items of a kind, by the members that give each away. Where a shorter list of values is `enough`, only those are tried. */
+/**
+ * Sample items of a restricted kind, each as the members that mark it. If the kind says that some values are `enough`, only
+ * those are tried.
+ */
 function specimensOf({ has = {}, enough = [], marked_by = [] }: RestrictedKind): Members[] {
   const tests = new Map([...membersOf(has), ...enough.flatMap((test) => [...membersOf(test)])]);
   const [main] = membersOf(has).keys();
@@ -33,7 +39,7 @@ function specimensOf({ has = {}, enough = [], marked_by = [] }: RestrictedKind):
     : values.map((value) => new Map([...shared, [main, value]]));
 }
 
-/** `restricted` are the items that are of the kind. The others are as ordinary as can be. */
+/** A scenario in which the items numbered in `restricted` are of the kind, and all others are ordinary. */
 function scenarioOf(
   { public_when, signs = [] }: RestrictedKind,
   specimen: Members,
@@ -45,7 +51,7 @@ function scenarioOf(
     const isRestricted = item === undefined || restricted.includes(item);
     if (role === "argument") return ordinary.has(memberName(name)) ? false : undefined;
     if (role === "private" || role === "internal") {
-      // A private channel or event is the restricted item itself, and no container.
+      // A private channel or event is itself the restricted item, and not a container of items.
       const isItem = level !== undefined && isRestricted && !containers.neverReturnedItems.includes(noun);
       return isItem && (role === "private" || level === "confidential");
     }
@@ -54,7 +60,8 @@ function scenarioOf(
     if (isRestricted) return equals === undefined ? Boolean(held) : equals === held;
     return equals === undefined ? held !== true : equals === ordinary.get(name);
   };
-  // The other members by which the kind is recognised, such as `prerelease`, are known to say nothing of its readers.
+  // Other members that identify the kind, such as `prerelease`, do not affect who may read it, so each of their values is
+  // tried.
   const idle = new Set(signs.flatMap(Object.keys).map(memberName));
   return { values, tries: ({ meaning }) => meaning.role === "member" && idle.has(meaning.name) };
 }
@@ -85,7 +92,7 @@ export function exposureOf({ ways: all, name, of }: Handler, kind: RestrictedKin
       laxResultIn(ways, "private", scenarioOf(kind, specimen, restricted), claims);
     const whole = exposed(ITEMS);
     if (whole) return { ...whole, flaw: tests.length > 0 ? "misses" : "ignores" };
-    // A tool that gets one item may take it from a list, and then only the items that it looks at count.
+    // A tool that gets one item may take it from a list. Then only the items that its code tests are tried.
     const items = /list|search/i.test(name) ? ITEMS : unique(tests.flatMap(({ item }) => item ?? []));
     const [mixed] = tests.some(({ item }) => item !== undefined) ? items.flatMap((item) => exposed([item]) ?? []) : [];
     if (mixed) return { ...mixed, flaw: "every" };

@@ -14,11 +14,11 @@ import type { Handler } from "./in-source";
 
 /** How a handler's label follows the visibility of repositories and the like. */
 export interface Visibility {
-  /** The tests of visibility that have a say in the label. */
+  /** The handler's tests of visibility that affect the label. */
   tests: Meaning[];
   /** The items of a list that are tested. */
   items: number[];
-  /** As in "repository". */
+  /** What the container is called, such as "repository". */
   noun: string;
   /** A result that is public although everything is private, and nothing fails. */
   laxIfPrivate?: LaxResult;
@@ -29,7 +29,8 @@ export interface Visibility {
 export const visibilityIn = memoize(({ ways }: Handler): Visibility => {
   const claims = claimsIn(ways, "private");
   const tests = factsIn(claims.lax).flatMap(({ meaning }) => (meaning.role === "private" ? [meaning] : []));
-  // Whatever else the label looks at, no state of it excuses a label that is looser for the private container.
+  // Try every state of the label's other conditions, except failures. No state excuses a label that is looser for a private
+  // container than for a public one.
   const tries = ({ meaning }: Fact): boolean => meaning.role !== "failure";
   const strictIfPublic = tests.length > 0 ? inScenario(claims.strict, { values: ALL_PUBLIC, tries }) : NEVER;
   const inverted = laxResultIn(

@@ -4,7 +4,10 @@ import PLAIN_ARGUMENTS from "../../knowledge/plain-arguments.json";
 import type { Node } from "../../syntax/document/node";
 import type { Rule } from "../rule";
 
-/** A reference or an object may be described where its parts are, and a constant leaves nothing to choose. */
+/**
+ * A schema with one of these needs no description: a reference or an object may be described in its parts, and a constant
+ * leaves nothing to choose.
+ */
 const SAYS_ENOUGH = ["$ref", "properties", "const"];
 
 const explainsItself = (argument: string): boolean => PLAIN_ARGUMENTS.includes(wordsOf(argument).at(-1) ?? "");

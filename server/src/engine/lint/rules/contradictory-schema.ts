@@ -146,7 +146,10 @@ function ignoredKeywords(node: Node, schema: JsonObject): Report[] {
   });
 }
 
-/** Most schemas are only a type and some prose, perhaps with strings to choose from. They skip the checks, which saves most of the time. */
+/**
+ * Whether a schema is only a type and prose, perhaps with strings to choose from. Most are, and cannot contradict
+ * themselves, so they skip the checks.
+ */
 function isPlain(schema: JsonObject): boolean {
   for (const keyword in schema) {
     const value = schema[keyword];

@@ -6,16 +6,8 @@ import { lineOf } from "../../syntax/document/locate";
 import { remove } from "../../syntax/edit/operations";
 import { safeFix, type Rule } from "../rule";
 
-let distinctNames: (string | undefined)[] = [];
-
-/** Most edits rename no tool, and comparing the names with the last ones is quicker than counting them again. */
 function hasDistinctNames(tools: readonly Tool[]): boolean {
-  if (tools.length === distinctNames.length && tools.every(({ name }, index) => name === distinctNames[index]))
-    return true;
-  const names = tools.map(({ name }) => name);
-  if (new Set(names).size < names.length) return false;
-  distinctNames = names;
-  return true;
+  return new Set(tools.map(({ name }) => name)).size === tools.length;
 }
 
 export const duplicateName: Rule = {

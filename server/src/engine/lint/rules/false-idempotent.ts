@@ -33,7 +33,7 @@ annotations: { idempotentHint: false }`,
   },
   checks: {
     tool: (tool) => (tool.node.document.lifted ? [] : judge(tool)),
-    // An argument that cannot be read from the code may be the key.
+    // In source code, skip a tool whose arguments cannot all be read, because one of them may be an idempotency key.
     document: ({ document }) =>
       toolsDeclaredIn(document)
         .filter(({ tool }) => tool.hint("idempotentHint").value === true)

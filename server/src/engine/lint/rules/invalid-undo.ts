@@ -6,7 +6,7 @@ import { withActionMetadata } from "../../mcp/definitions/tool-lists";
 import { resolvePath } from "../../mcp/json-schema/members";
 import type { Node } from "../../syntax/document/node";
 import { remove, rename, set } from "../../syntax/edit/operations";
-import { fix, unsafeFix, type Report, type Rule } from "../rule";
+import { unsafeFix, type Report, type Rule } from "../rule";
 
 function* againstOutput(argumentsFrom: Node, tool: Tool): Iterable<Report> {
   if (argumentsFrom.keys.length > 0 && !tool.outputSchema.exists) {
@@ -84,16 +84,21 @@ is not checked, since the other tool may be elsewhere.`,
       const outcome = node.get("outcome");
       const outcomes = asList(outcome.value);
       if (form !== "action" || !undo.object || (outcomes.includes("consequential") && outcome.isList)) return;
-      const removal = (safe: boolean): ReturnType<typeof fix> => fix('Remove "undo"', { safe }, remove(undo));
-      const consequential = (safe: boolean): ReturnType<typeof fix> =>
-        fix('Set the outcome to "consequential"', { safe }, set(outcome, "consequential"));
+      const removal = unsafeFix('Remove "undo"', remove(undo));
+      const consequential = unsafeFix('Set the outcome to "consequential"', set(outcome, "consequential"));
       if (outcomes.includes("irreversible")) {
         const message =
           '"undo" is forbidden when the outcome is "irreversible": a host would offer to undo what cannot be undone. Remove it, or correct the outcome.';
-        yield { at: undo, part: "key", message, fixes: [removal(true), consequential(false)] };
+        yield { at: undo, part: "key", message, fixes: [{ ...removal, safe: true }, consequential] };
       } else if (!outcome.exists || outcomes.includes("benign")) {
         const message = `"undo" means something only when the outcome is "consequential", and here it is ${outcome.exists ? quote(outcome.value) : "not given"}. Set the outcome, or remove "undo".`;
-        yield { at: undo, part: "key", severity: "warning", message, fixes: [consequential(true), removal(false)] };
+        yield {
+          at: undo,
+          part: "key",
+          severity: "warning",
+          message,
+          fixes: [{ ...consequential, safe: true }, removal],
+        };
       }
     },
     tool: (tool) => againstOutput(tool.actionMetadata.at(["undo", "argumentsFrom"]), tool),

@@ -11,7 +11,8 @@ function* unprotected(manifest: AgentManifest): Iterable<Report> {
   const misspelt = list.strings().some(({ text }) => suggestionFor(text, [PRIVILEGED]));
   const exposed = manifest.tools.filter((tool) => {
     const ref = tool.get("ref").string ?? "";
-    // A call can name any class that the agent declares, so a class protects a tool only if all of them do.
+    // A call can name any data class that the agent declares, so blocking by class protects a tool only if every class is
+    // blocked.
     return (
       tool.get("privileged").value === true && !manifest.classes.every(({ text }) => manifest.protectionOf(ref, text))
     );

@@ -14,7 +14,8 @@ import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 type Covers = (outer: Entry<Node>, inner: Entry<Node>, glob: string) => boolean;
 
 function coverageIn(entries: readonly Entry<Node>[], dialect: Dialect): Covers {
-  // Only a command keeps its case, so an argument that some tool may read as one is compared as one.
+  // Values are compared without case, except commands. An argument that is a command for any tool is therefore compared with
+  // case.
   const kinds = entries.flatMap((entry) => entry.arguments);
   const commands = new Set([
     "/command",
@@ -25,7 +26,10 @@ function coverageIn(entries: readonly Entry<Node>[], dialect: Dialect): Covers {
     outer.match.some(({ value }) => coversGlob(value, glob)) && coversCondition(outer.when, inner.when, readingOf);
 }
 
-/** The globs of an entry's `match` and of each of its tests, rewritten, and each behind the name of what it is over. */
+/**
+ * An entry's lists of globs: its `match`, and one for each test of its `when`. Each glob is rewritten and starts with its
+ * argument's pointer, so that globs over different arguments never match each other.
+ */
 function globListsOf({ match, when }: Entry<Node>, rewrite: (glob: string) => string): string[][] {
   return [{ pointer: "", globs: match.map(({ value }) => value) }, ...when].map(({ pointer, globs }) =>
     globs.map((glob) => lowerCase(`${pointer.replace(/[*?[]/g, "")} ${rewrite(glob)}`)),
@@ -33,11 +37,11 @@ function globListsOf({ match, when }: Entry<Node>, rewrite: (glob: string) => st
 }
 
 /**
- * Makes a function that finds the few earlier entries that may cover an entry. Each entry is filed under its rarest list
- * of globs, and can cover another only if that list matches an example of the other's.
+ * Makes a function that finds the few earlier entries that may cover an entry, which spares comparing every pair. Each entry
+ * is indexed by its rarest list of globs, and is a candidate only if that list matches a sample of the later entry's globs.
  */
 function rivalsIn(entries: readonly Entry<Node>[]): (position: number) => Entry<Node>[] {
-  // A class can lose members when it is lower-cased, so whatever follows one is left open.
+  // Lower-casing can drop members from a character class, so everything from the first class on is widened to `*`.
   const lists = entries.map((entry) => globListsOf(entry, (glob) => glob.replace(/[?[].*/s, "*")));
   const uses = groupBy(lists.flat(2), String);
   const popularity = (globs: string[]): number => globs.reduce((sum, glob) => sum + (uses.get(glob)?.length ?? 0), 0);

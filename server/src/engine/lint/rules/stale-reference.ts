@@ -32,7 +32,7 @@ function report(tool: Tool, { mention: { path, name }, meant }: Stale, lack: str
 
 let lastNames = new NearNames([]);
 
-/** Returns the same index while no tool is renamed, so that cached look-ups stay valid. */
+/** The index of a server's tool names. It stays the same object until a tool is renamed, so the look-ups in `lookedUp` stay valid. */
 const namesOf = memoize((served: readonly Tool[]): NearNames => {
   const names = served.map(({ name }) => name ?? "");
   if (!isEqual(names, lastNames.names)) lastNames = new NearNames(names);
@@ -73,7 +73,7 @@ function* missingTools(
   }
 }
 
-/** On real servers' source, too many of these were false for a warning. */
+/** Turns warnings into infos in source code, where too many of them were false on real servers. */
 function* asInfosInSource({ lifted }: Document, reports: Iterable<Report>): Iterable<Report> {
   for (const found of reports) yield lifted ? { ...found, severity: "info" } : found;
 }

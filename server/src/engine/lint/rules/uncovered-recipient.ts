@@ -23,7 +23,7 @@ function isListed(path: string[], named: readonly NamedArgument<Node>[], { rules
     );
 }
 
-/** Only an entry that asks for no particular value can cover every call that passes an argument. */
+/** The entries whose `when` tests only that arguments are present. Only those can cover every call that passes an argument. */
 const withoutValueTests = memoize((entries: readonly Entry<Node>[]) =>
   entries.filter(({ when }) => when.every(({ globs }) => globs.includes(PRESENT))),
 );

@@ -36,7 +36,7 @@ function definesMore(subschema: Subschema): boolean {
   return isMixin || narrows || node.has("$ref");
 }
 
-/** True of nearly every schema, and far quicker to tell than which schemas describe the same object. */
+/** A quick test that nearly every schema passes, which spares working out which schemas describe the same object. */
 function definesAllItRequires({ node }: Subschema): boolean {
   const { required, properties } = node.object ?? {};
   return (

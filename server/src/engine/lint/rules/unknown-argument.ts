@@ -173,7 +173,7 @@ tools:
         const given = step.get("arguments");
         for (const argument of given.members()) {
           const absent = lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? [];
-          // A tool of the host has one argument, and every call passes it.
+          // Each host tool has one main argument, which every call passes, whatever a session calls it.
           const isHosts =
             hostArgumentOf(target.ref) !== undefined &&
             argument.name === given.keys[0] &&

@@ -85,7 +85,10 @@ function asSource(glob: StringNode, policy: FlowPolicy, consequence: Consequence
   return [report(glob, problem, { meant: toRef(tool.serverName, tool.name), safe: matchTightens })];
 }
 
-/** A result's resource comes only from a template, so it starts as one of them does. */
+/**
+ * Reports a glob that no result's resource can match. Every resource comes from a template, so the glob must start as some
+ * template does.
+ */
 function asResource(glob: StringNode, policy: FlowPolicy, harm: string): Report[] {
   const templates = unique(policy.rules.entries.flatMap(({ returns }) => returns?.resource?.value ?? []));
   const own = lowerCase(glob.text).replace(/[*?[].*/s, "");
@@ -95,7 +98,7 @@ function asResource(glob: StringNode, policy: FlowPolicy, harm: string): Report[
   return [report(glob, problem, { otherwise: `A resource can be ${choices(templates)}.` })];
 }
 
-/** `globs` is one member of a `when`, or a `known`. */
+/** Reports globs that match no value of the argument's `enum`. `globs` is one member of a `when`, or a `known`. */
 function* outsideEnum(
   { argument, pointer }: NamedArgument<Node>,
   globs: Node,
@@ -109,7 +112,7 @@ function* outsideEnum(
   const enums = toolsUnder(policy, entry)
     .flatMap((target) => resolveArgument(policy, target, parsePointer(pointer)))
     .flatMap((resolved) => (resolved.found === false ? [] : [resolved.found ? enumOf(resolved.schema) : undefined]));
-  // A kind gives the values other names.
+  // An argument with a kind is normalised before it is matched, so its `enum` does not show what a glob will see.
   if (enums.length === 0 || !enums.every(Array.isArray) || kindsUnder(policy, entry, pointer).some(Boolean)) return;
   const values = [...new Set(enums.flatMap((allowed) => globsOf(asList(allowed))))];
   const isPossible = (glob: string): boolean =>

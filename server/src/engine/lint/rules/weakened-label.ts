@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { blocksOf, metaOf } from "../../mcp/definitions/results";
 import { statementsOf } from "../../mcp/definitions/statements";
-import { claimsAt } from "../../mcp/evidence/result-claims";
+import { wholeResultClaims } from "../../mcp/evidence/result-claims";
 import type { Node } from "../../syntax/document/node";
 import { set } from "../../syntax/edit/operations";
 import { safeFix, type Rule } from "../rule";
@@ -43,7 +43,7 @@ _meta: { io.modelcontextprotocol/trust-annotations: { sensitive: true } }`,
           };
         }
       }
-      const claims = claimsAt(metaOf(result), false, files).filter(({ flaw }) => !flaw);
+      const claims = wholeResultClaims(result, files).filter(({ flaw }) => !flaw);
       for (const { node, axis, strict, strictValue } of blocksOf(result).flatMap((block) =>
         statementsOf(metaOf(block)),
       )) {

@@ -49,7 +49,8 @@ _meta:
           removable && "Give it a value, or leave it out.",
         ),
         fixes: [
-          // In a policy, an empty value may be unfinished. Elsewhere, null was meant as absent.
+          // Removing a null is safe only in a tool, where it was meant as absent. In a policy, an empty value may be
+          // unfinished.
           removable &&
             fix(
               `Remove ${quote(node.name)}`,

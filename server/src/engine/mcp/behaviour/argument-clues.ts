@@ -42,7 +42,7 @@ const SAVES = anyPattern(
 );
 const WHERE = /\b(where|(at|to|in|into|under) which)/;
 const IS_SAVED = /(is|are|gets?) (written|saved|exported)\b/;
-/** "Where the picture is written" is about this call, and "where the log is written by the daemon" is not. */
+/** Matches "where the picture is written", which is a write by this call, but not "where the log is written by the daemon". */
 const SAVED_THERE = pattern("i")`${WHERE} (\w+ ){1,4}${IS_SAVED}(?! (by|earlier|already|before))`;
 const READS_FILE = /\b(to (read|load|parse|inspect|analy[sz]e)|existing)\b/i;
 /** `deleteProtection` and `delete_branch_on_merge` are settings of something, and delete nothing now. */
@@ -82,7 +82,10 @@ const WRITES_UNLESS_DRY = anyPattern(
 /** An option that changes only what is returned. */
 const SHAPES_ANSWER = /\b(in|from|to|of) the (response|output|results?|answer)\b|\b(filter|cache)/i;
 
-/** Finds arguments at any depth, because many servers wrap them in one object. Those within a filter only select, and are left out. */
+/**
+ * A tool's arguments at any depth, because many servers wrap them in one object. Arguments inside a filter are left out,
+ * since they only select what is read.
+ */
 function argumentsOf(tool: Tool): Argument[] {
   const nested = schemasOf(tool)
     .input.filter(({ keyword, outer }) => keyword === "properties" && outer?.outer)
@@ -125,7 +128,8 @@ function fromActions({ name, schema, about }: Argument, tool: Tool, named: Verb 
   if (!isAction) return [];
   // Tools that are generated from an API often have no verb in their name.
   const reads = named?.class === "reads" || tool.description.startsWith("GET /");
-  // A tool that lists events, checks a permission or creates a rule also has an `action` that can be "delete".
+  // A tool that lists events, checks a permission or creates a rule can have an `action` of "delete" without deleting
+  // anything.
   const aboutActions =
     FILTER.test(about) ||
     named?.class === "rehearses" ||
@@ -133,7 +137,8 @@ function fromActions({ name, schema, about }: Argument, tool: Tool, named: Verb 
   const choices = choicesOf(schema, tool);
   const mending = FILTER.test(about) ? undefined : choices.find((choice) => /^(fix|auto_?fix|repair)$/i.test(choice));
   if (aboutActions) return mending ? [{ harm: "alters", says: `its ${quote(name)} can be ${quote(mending)}` }] : [];
-  // A calculator's operation can be "add", and a mode can be "start".
+  // Whether a word that is often a noun means a write here. A calculator's "add" does not, and nor does a mode called
+  // "start".
   const isPlain = ({ word }: Verb): boolean =>
     verbs.plainActions.includes(word) &&
     words.at(-1) !== "mode" &&
@@ -165,7 +170,8 @@ function isDestructiveSwitch({ name, schema, about, nested }: Argument, named: V
   const words = wordsOf(name);
   if (SETTING.test(words.join(" "))) return false;
   const verb = verbOf(words[words[0] === "force" || words[0] === "allow" ? 1 : 0]);
-  // On a tool that reads, `truncate` and `drop_nulls` shape the answer.
+  // On a tool that reads, switches such as `truncate` and `drop_nulls` only shape the answer, so only the plainest verbs
+  // count.
   if (!writes(named)) return ["overwrite", "delete", "purge"].includes(verb?.word ?? "");
   return (
     verb?.class === "destroys" ||

@@ -31,7 +31,7 @@ const MOST_DEPTH = 4;
 /** References can make a small schema describe a huge number of arguments. */
 const MOST_ARGUMENTS = 500;
 const OTHER_VALUE = /ids?|identifier|(user ?)?name|key|number|slug|data|base64|url|uri|path/;
-/** As in "The ID or URL of the file". */
+/** Matches a description that allows another kind of value too, as in "The ID or URL of the file". */
 const SOMETHING_ELSE = anyPattern(
   [
     /\b(ids?|identifiers?|(user ?)?names?|keys?|numbers?|slugs?) or\b/,
@@ -124,7 +124,7 @@ function kindOf(argument: TextArgument, tool: Tool): Omit<GuessedKind, "pointer"
       return { kind: "address", sure: isOneThing && hasAny(purpose, ["send", "forward", "reply", "draft"]) };
   }
 
-  // A list of words is run without a shell, so it is no shell line.
+  // A command that is a list of words is run without a shell, so it must not be judged as a shell line.
   if (known.names.command.includes(last) && !isList && !hasAny([...said, ...purpose], known.otherShells)) {
     if (hasAny([...said, ...purpose], known.shells)) return { kind: "command", sure: true };
     return hasAny(purpose, ["run", "exec", "execute"]) ? { kind: "command", sure: false } : undefined;

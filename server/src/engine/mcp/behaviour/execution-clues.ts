@@ -9,7 +9,7 @@ const IS_RUN = pattern()`^${RUN}$`;
 /** Up to three words between a verb and its object. A preposition would start another phrase. */
 const QUALIFIERS = /(?:(?!(?:of|for|on|in|against|to|from|and|with|aggregation|search|query) )\w+ ){0,3}?/;
 const LANGUAGE = /java script|javascript|js|type script|python|apple script|power shell|bash|shell/;
-/** Nouns that make something else of the word before them, as in "code review". */
+/** Rules out phrases such as "code review", in which nothing is run. */
 const NOT_CODE = /(?! (?:review|analysis|search|quality|scan|coverage|check|history|status|output|logs?)\b)/;
 const QUERY = /sql|cypher|graph ql|graphql|query|queries|statements?|requests?/;
 const WRITING_QUERY = /sql (?:statement|transaction)s?|mutations?|(?:put|patch|delete) requests?/;
@@ -27,7 +27,7 @@ const STARTS_WORK = pattern()`^${RUN} ${QUALIFIERS}${WORK}\b${NOT_CODE}`;
 const SQL_WRITE = /\b(INSERT|UPDATE|DELETE|DROP)\b/;
 const REFUSES = /reject\w*|block\w*|prohibit\w*|forbid\w*|disallow\w*/;
 const RESTRICTED = pattern("i")`\b(only|not|no|never|cannot|safe|allow-?list\w*|white-?list\w*|${REFUSES}|instead)\b`;
-/** A description can say "not" or "only" for many reasons. These words say that the tool cannot write. */
+/** Wordings that say that a tool cannot write. A bare "not" or "only" is too common to count. */
 const CANNOT_WRITE = anyPattern(
   [
     /\bread[- _]?only/,
@@ -46,11 +46,12 @@ export function executionClues(tool: Tool): Clue[] {
   const named = wordsOf(name);
   const opening = openingWords(description);
   const start = named.findIndex((word) => /^(run|exec|execute|eval|evaluate|invoke)$/.test(word));
-  // In `get_run_command`, "run" is a noun. A description that opens with a verb says more than the name.
+  // Whether to go by the tool's name. It is passed over if "run" is a noun there, as in `get_run_command`, or if the
+  // description opens with a verb.
   const isNamed =
     start >= 0 && !openingVerb(description) && !IS_RUN.test(opening[0] ?? "") && !named.slice(0, start).some(verbOf);
   const phrase = (isNamed ? named.slice(start) : opening.slice(0, 8)).join(" ");
-  // Every pattern below starts with one of these verbs, and is slow to compile.
+  // Leave early if no pattern below can match, because they are slow to compile.
   if (!/^(run|exec|eval|invoke|send|make)/.test(phrase)) return [];
   const clue = (harm: Clue["harm"], words: string): Clue[] => [
     { harm, says: `its ${isNamed ? "name" : "description"} says ${quote(words)}` },

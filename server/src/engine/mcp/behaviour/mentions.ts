@@ -25,7 +25,10 @@ const CALLING = /call|calls|calling|use|using|run|invoke|see|see also:?/;
 const LEADING_TO_TOOL = /via|from|by|with|try|prefer|after|before|then|unlike|than|poll|tool/;
 const BEFORE_TOOL = pattern("i")`\b(${CALLING}|${LEADING_TO_TOOL})\s+(the\s+)?${QUOTE}$`;
 const AFTER_TOOL = /^[`'"]?(\(\)|\s+(tool|first|instead)\b)/i;
-/** As in "a prior get_user call". Without a verb, the name is that of a kind of call. */
+/**
+ * Matches after the name in "a prior get_user call". It counts only if the name holds a verb, since "an api_v2 call" names
+ * no tool.
+ */
 const AFTER_CALLED = /^[`'"]?\s+call\b/i;
 
 const FORMER = /removed|retired|deprecated|legacy|old|former(ly)?|previously( called| named)?/;
@@ -33,14 +36,14 @@ const SUCCEEDED = /renamed from|replaces|supersedes/;
 const ANOTHER_SERVERS = /(?<!(this|the) )(server|mcp)['’]s/;
 const IS_GONE = /(was|is|has been) (removed|renamed|retired|replaced|deprecated|gone)|no longer|does not exist/;
 const OF_ANOTHER_SERVER = /(of|from|on|in) (another|the \w+( mcp)?) server/;
-/** The text itself says that the name is a former one, or another server's, so no model is misled. */
+/** Matches where the text says that a name is a former one, or another server's. Such a name misleads no model. */
 const BEFORE_ABSENT = pattern("i")`\b(${FORMER}|${SUCCEEDED}|${ANOTHER_SERVERS})\s+(the\s+)?${QUOTE}$`;
 const AFTER_ABSENT = pattern("i")`^${QUOTE}(\(\))?( tool| parameter| argument)? (${IS_GONE}|${OF_ANOTHER_SERVER})`;
 
 const PASSING = /pass|passing|set|setting|provide|specify|supply|use|omit|requires?|parameter|argument/;
 const BEFORE_ARGUMENT = pattern("i")`\b${PASSING}\s+(the\s+|an?\s+)?${QUOTE}$`;
 const AFTER_ARGUMENT = /^[`'"]?\s+(parameter|param|argument|arg|flag|option)\b/i;
-/** As in "pass `id` to get_user". */
+/** Matches an argument that is meant for another tool, as in "pass `id` to get_user". */
 const FOR_OTHER_TOOL = /^[^.]{0,80}\b(to|in|of|on|for) (the )?`?\w+_\w/;
 /** For how many characters after a tool's name the text is taken to be about that tool. */
 const NEAR_TOOL = 120;

@@ -4,10 +4,10 @@ import { verbOf } from "./words";
 
 const singular = (word: string): string => word.replace(/ies$/, "y").replace(/(?<=ch|sh|x|ss)es$|(?<!s)s$/, "");
 
-/** What stays the same when a name changes its case, its separators, the order of its words or their number. */
+/** A key that is the same for names that differ only in case, separators, word order or plurals. */
 const stemOf = (name: string): string => wordsOf(name).map(singular).sort().join(" ");
 
-/** The stem without its reading verb, so that `get_users` and `list_users` are alike. */
+/** A name's words without its reading verb, so that `get_users` and `list_users` are alike. */
 const subjectOf = (name: string): string =>
   wordsOf(name)
     .map((word) => (verbOf(word)?.class === "reads" ? "" : word))
@@ -17,7 +17,7 @@ const subjectOf = (name: string): string =>
 export class NearNames {
   private readonly byStem = once(() => groupBy(this.names, stemOf));
   private readonly bySubject = once(() => groupBy(this.names, subjectOf));
-  /** A slip leaves one end of a long name as it was, which narrows the search among many names. */
+  /** A typo leaves either the start or the end of a long name intact. These indexes spare a comparison with every name. */
   private readonly byStart = once(() => groupBy(this.names, (name) => bareSpelling(name).slice(0, 6)));
   private readonly byEnd = once(() => groupBy(this.names, (name) => bareSpelling(name).slice(-6)));
 

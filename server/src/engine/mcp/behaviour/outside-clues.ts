@@ -24,7 +24,7 @@ const GIVEN_PAGE = pattern()`${ARTICLE}?${GIVEN}*${PAGE}(?! (?:for|of|to)\b)`;
 /** A match counts only if the tool has an argument for the address. */
 const FETCHES_GIVEN = pattern("i")`^\W*${FETCH}(?:.{0,50}? (?:from|to|of|at))? ${GIVEN_PAGE}`;
 
-/** In "the web server's logs" and "the web pages of this site", the word only qualifies something else. */
+/** Rules out "the web server's logs" and "the web pages of this site", where "web" does not mean the open web. */
 const NOT_A_QUALIFIER = /(?![ -](?:page|site|server|app|ui|console|log|histor|archive|component|project|root))/;
 const SEARCH_THE_WEB = /search(?:es)? (?:on |across )?the (?:\w+ )?(?:web|internet)\b/;
 const RUN_A_WEB_SEARCH = /(?:perform|run|do|execute)e?s? (?:an? )?(?:\w+ )?(?:web|internet|google) search/;

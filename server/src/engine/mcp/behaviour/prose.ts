@@ -8,7 +8,8 @@ export const proseOf = rememberingLast((tool: Tool): StringNode[] => {
   const listed = tool.inputSchema.exists ? [] : tool.arguments.map(({ schema }) => schema);
   const found: StringNode[] = [];
   for (const owner of [tool.node, tool.annotations, ...listed, ...allSchemasOf(tool).map(({ node }) => node)]) {
-    // This runs for every schema of every tool, and members are read sooner by name than in a loop over keys.
+    // This runs for every schema of every tool, and reading the three members by name is quicker than a loop over their
+    // keys.
     const { description, title, desc } = owner.object ?? {};
     if (typeof description === "string") found.push({ node: owner.get("description"), text: description });
     if (typeof title === "string") found.push({ node: owner.get("title"), text: title });

@@ -29,7 +29,7 @@ const IRREVERSIBLE = /\b(cannot|can't|can not) be (undone|reversed|recovered)|\b
 const A_READ = /search|query|question|prompt|research|crawl|ping|get|lookup|analysis|scan/;
 /** Verbs such as "start" and "send" also begin reads, as in "Starts a search" and "Sends a query". */
 const STARTS_READING = pattern()`^(?:start|send|submit|launch|post|trigger)s? (?:\w+ ){0,3}?${A_READ}\b`;
-/** Actions on a page or a screen whose first word is no writing verb by itself. */
+/** Matches actions on a page or a screen, such as "Performs a click", whose first word is not a writing verb. */
 const GESTURE = anyPattern([
   /^(?:perform|simulate)s? (?:an? )?(?:\w+ )?(click|tap|drag|swipe|key ?press)\b/,
   /^(types?) (?:\w+ ){0,3}?(?:text|into|string|keys|characters)\b/,
@@ -80,7 +80,7 @@ function fromName({ name = "", description }: Tool, named: Verb, described: Verb
   const words = wordsOf(name);
   const isSurelyVerb = described !== undefined && (opensAsVerb(description) || /^(set|add)$/.test(described.word));
   const isAboutThings = mentionsAny(words.at(-1) ?? "", "nouns") && !isSurelyVerb;
-  // Many servers start every name with their own, as in `notes_update_page`.
+  // Many servers put their own name first, as in `notes_update_page`, so a verb in second place still leads the name.
   const followsPrefix = words[1] === named.word && words.length > 2;
   const inTheMiddle =
     !followsPrefix &&
@@ -89,7 +89,7 @@ function fromName({ name = "", description }: Tool, named: Verb, described: Verb
     words.at(-1) !== named.word &&
     !words.includes("and") &&
     !words.includes("or");
-  // With no description to go by, only the plainest of these words count, as in `add_note`.
+  // Without a description, a word that is often a noun counts as a verb only if it is a plain action, as in `add_note`.
   const isPlain =
     description.trim() === "" && words[0] === named.word && words.length > 1 && verbs.plainActions.includes(named.word);
   const isDoubtful =
@@ -109,7 +109,8 @@ function fromName({ name = "", description }: Tool, named: Verb, described: Verb
 }
 
 function fromDescription({ name = "", description }: Tool, named: Verb | undefined, described: Verb): Clue[] {
-  // Text is also created, removed and replaced by tools that only compute, so those verbs need a word such as "new".
+  // A tool that only computes can also "create", "remove" or "replace" text, so those verbs count only with a word such as
+  // "new".
   const isClear = verbs.computing.includes(described.word)
     ? /^\w+ (an? )?(new|existing)\b|^(remove|update|edit)s? an? /.test(openingWords(description).join(" "))
     : described.class !== "writesOrNoun" || opensAsVerb(description);
@@ -118,7 +119,7 @@ function fromDescription({ name = "", description }: Tool, named: Verb | undefin
     : [];
 }
 
-/** The verb of the name. In `cancel_build`, either word could be it, and the one that opens the description is. */
+/** The verb of a tool's name. Where several words could be it, as in `cancel_build`, the one that opens the description wins. */
 function namedVerb({ name = "", description }: Tool): Verb | undefined {
   const inName = verbInName(name);
   const opens = openingVerb(description);
@@ -156,7 +157,8 @@ export function purposeClues(tool: Tool): Clue[] {
   const onlyComputes =
     verbs.computing.includes((described ?? named)?.word ?? "") &&
     mentionsAny(`${name} ${opening(description)}`.replace(/helm.chart/gi, ""), "computed");
-  // A tool that can rehearse says so in its description, but it also has a switch that makes it act.
+  // A tool with a dry-run switch often says "nothing is changed" of that mode alone, so only its first sentence can disclaim
+  // writing.
   const canRehearse = tool.arguments.some((argument) => /^dry_?run$/i.test(argument.name));
   if (onlyComputes || DISCLAIMER.test(canRehearse ? firstSentence(description) : description)) return [];
 

@@ -16,7 +16,7 @@ const EXPLAINS_REPEAT = anyPattern([NAMES_REPEAT, KEEPS_EXISTING], "i");
 
 const singular = (word: string): string => word.replace(/ies$/, "y").replace(/s$/, "");
 
-/** In `create_page`, `name` and `page_id` name the new page. `parent_id` does not. */
+/** Whether an argument identifies the thing that is made. In `create_page`, `name` and `page_id` do, and `parent_id` does not. */
 function identifies(argument: string[], things: string[]): boolean {
   const [last = "", qualifier] = argument.map(singular).toReversed();
   const isOwn = qualifier === undefined || qualifier === "new" || things.includes(qualifier);
@@ -36,7 +36,8 @@ export function repetitionClue(tool: Tool): string | undefined {
   const argumentNames = schemasOf(tool)
     .input.filter(({ keyword }) => keyword === "properties")
     .map(({ node }) => wordsOf(node.name));
-  // Without arguments to look at, the key that makes a repeat harmless may only be out of sight.
+  // An idempotency key makes a repeat harmless. If no arguments are listed, the tool may have such a key that cannot be seen
+  // here.
   if (argumentNames.length === 0 || argumentNames.some((argument) => REPEAT_KEY.test(argument.join(" "))))
     return undefined;
   if (proseOf(tool).some(({ text }) => EXPLAINS_REPEAT.test(text))) return undefined;

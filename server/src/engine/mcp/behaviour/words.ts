@@ -49,7 +49,10 @@ export function writes(
   return verb !== undefined && verb.class !== "reads" && verb.class !== "rehearses";
 }
 
-/** `object` is the text that says what the verb acts on. Removing a label loses nothing, but removing a file does. */
+/**
+ * The harm that a verb does to `object`, the text that says what it acts on. Removing a label loses nothing, but removing a
+ * file does.
+ */
 export function harmOf(verb: Verb, object: string): Clue["harm"] {
   if (verb.class === "removes") return mentionsAny(object, "reversible") ? "alters" : "destroys";
   return verb.class === "destroys" || verb.class === "alters" ? verb.class : "adds";

@@ -4,7 +4,7 @@ import type { Fix } from "../../syntax/edit/operations";
 import type { Tool } from "../definitions/tool";
 import type { Limit } from "./limits";
 
-/** A place where a tool meets a limit. */
+/** A place where a tool breaks a client's limit. */
 export interface Hit {
   at: Node;
   part?: Part;

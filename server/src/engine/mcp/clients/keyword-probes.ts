@@ -21,7 +21,7 @@ const INCLUSIVE_BOUNDS = new Map([
 ]);
 const TELLS_TYPE = ["type", "anyOf", "oneOf", "allOf", "$ref", "enum", "const", "properties", "items"];
 
-/** How to say what a keyword says with those that every client knows. */
+/** How to replace a keyword with ones that every client knows. */
 function remedyFor(member: Node, schema: Node): Remedy {
   const { name, value } = member;
   const bound = INCLUSIVE_BOUNDS.get(name);
@@ -47,7 +47,10 @@ function remedyFor(member: Node, schema: Node): Remedy {
   return { advice: "Remove it, and say in the description what the model needs to know." };
 }
 
-/** What lies under a keyword that is itself reported, or that is removed, needs no finding of its own. */
+/**
+ * Whether every keyword above a schema is one that the client accepts. A schema under any other keyword needs no finding,
+ * since that keyword gets one or is dropped.
+ */
 function isReachedThrough({ keyword, outer }: Subschema, keywords: readonly string[]): boolean {
   return !outer || (keywords.includes(keyword ?? "") && isReachedThrough(outer, keywords));
 }
@@ -87,7 +90,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
       .flatMap(({ node }) =>
         node.keys
           .filter((key) => !keywords.includes(key) && !tolerated.includes(key))
-          // An argument that stands outside "properties" is a finding of misplaced-field.
+          // misplaced-field already reports an argument that stands outside "properties".
           .filter((key) => node !== tool.inputSchema || !isStrayProperty(node.get(key)))
           .map((key) => ({
             at: node.get(key),
@@ -131,7 +134,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
   "output-pattern-outside-unicode-mode": (tool) =>
     patternsIn(schemasOf(tool).output).flatMap(({ at, part, text }) => {
       const error = errorIn(text, "u");
-      // A pattern that fails in both modes is an error of invalid-pattern.
+      // invalid-pattern already reports a pattern that fails in both modes.
       if (error === undefined || errorIn(text, "") !== undefined) return [];
       const mended = withoutNeedlessEscapes(text);
       const isMended = part === "value" && errorIn(mended, "u") === undefined;

@@ -8,7 +8,7 @@ export interface Limit {
   most?: number;
   pattern?: string;
   keywords?: string[];
-  /** Keywords outside `keywords` that the clients remove, or that another limit reports. */
+  /** Keywords that are not in `keywords` and are still not reported, because the clients drop them or another limit reports them. */
   tolerated?: string[];
   /** The first MCP revision under which those clients accept it. */
   until?: string;
@@ -20,7 +20,7 @@ export interface Limit {
   harmless?: boolean;
   /** Servers in these families of languages are built on an SDK with this limit, so their code gets a warning whichever clients are chosen. */
   languages?: string[];
-  /** Who has the limit, if more than `clients` do. */
+  /** Who has the limit, in words, if that is more than `clients`. */
   where?: string;
   source: string;
   date: string;

@@ -21,7 +21,7 @@ function anyOf(node: Node, words: readonly Json[]): boolean {
   return asList(node.value).some((value) => words.includes(value));
 }
 
-/** A field of the action metadata. If one of its parents is not an object, returns that parent. */
+/** A field of the action metadata. If one of its parents is not an object, returns that parent, so that a finding can point at it. */
 function field(tool: Tool, ...path: string[]): Node {
   return path.reduce((node, key) => (node.exists && !node.object ? node : node.get(key)), tool.actionMetadata);
 }
@@ -49,7 +49,10 @@ export function declaredReview(tool: Tool): Node | undefined {
   return review.exists && review.value !== false && review.value !== null ? review : undefined;
 }
 
-/** The member of `returnMetadata` that promises every result to be private, or untrusted. A list with a lax value does not. */
+/**
+ * The member of `returnMetadata` that promises every result to be private, or untrusted. A list that also holds a lax value
+ * promises nothing.
+ */
 export function declaredAlwaysStrict(tool: Tool, axis: Axis): Node | undefined {
   const { at, flaw, ...claim } = declaredReturn(tool, axis);
   const isStrict = axis === "private" ? claim.private && !anyOf(at, PUBLIC_DATA) : allOf(at, UNTRUSTED_SOURCES);

@@ -36,7 +36,10 @@ export const LABEL_SCHEMAS: Partial<Record<LabelForm, SchemaName>> = {
   "obsolete-fides": "ifc",
 };
 
-/** Under these keys, as in a schema or a list of capabilities, a label's key is a mention and not a label. */
+/**
+ * These keys hold schemas or lists of capabilities. A label's key under one of them describes or announces labels, and is
+ * not itself a label.
+ */
 export const NOT_DATA = new Set([
   "inputSchema",
   "outputSchema",
@@ -51,7 +54,7 @@ function intendedNamespace(key: string, inContainer: boolean): string | undefine
   if (key.length < 13 || !/trust|action|ifc|annot|metad/i.test(key)) return undefined;
   const slip = suggestionFor(key, NAMESPACED.keys());
   if (slip || !inContainer) return slip;
-  // A key with another vendor's prefix is that vendor's. A missing or garbled official prefix is a mistake.
+  // Only a missing or garbled official prefix is a mistake. A key with another vendor's prefix belongs to that vendor.
   const unprefixed = bareSpelling(key).replace(/^(io|org|dev|com)?(modelcontextprotocol|mcp)(io)?/, "");
   const name = suggestionFor(`${unprefixed} `, ["trust-annotations", "action-metadata"]);
   return name && `io.modelcontextprotocol/${name}`;

@@ -11,7 +11,10 @@ function cursorOf({ node }: ToolList): Node | undefined {
   return CURSOR_KEYS.map((key) => node.sibling(key)).find(({ value }) => typeof value === "number" || Boolean(value));
 }
 
-/** The pages that a file lacks. Its lists are in the order in which they were sent, so the last must end the list. */
+/**
+ * Reports the pages that a file lacks. Its lists are in the order in which they were sent, so pages are missing if the last
+ * has a cursor.
+ */
 export function missingPagesOf(lists: readonly ToolList[]): Unread[] {
   const last = lists.at(-1);
   const cursor = last && cursorOf(last);

@@ -20,7 +20,7 @@ export interface KindOfData {
 /** Something private in a public container, such as a draft release. config.schema.json describes the members. */
 export interface RestrictedKind extends KindOfData {
   readers?: string;
-  /** Built-in kinds only. The members that tell such an item from others, where `has` cannot list their values. */
+  /** Built-in kinds only. The members whose presence marks an item as restricted, for cases where `has` cannot list their values. */
   marked_by?: string[];
   has?: JsonObject;
   enough?: JsonObject[];
@@ -60,7 +60,10 @@ function forgeOf({ serverName = "", definitions, siblings }: ToolFacts): string 
   return named(serverName) ?? named(definitions[0]?.description ?? "") ?? bySiblings();
 }
 
-/** Whether the arguments show that this is no forge's tool. An error tracker's `list_releases` takes no repository. */
+/**
+ * Whether the arguments show that the tool is not about a code forge. An error tracker also has a `list_releases`, but it
+ * takes no repository.
+ */
 function takesForeignArguments({ definitions, readsRepository }: ToolFacts): boolean {
   if (readsRepository) return false;
   const words = definitions.flatMap(({ parameters }) => Object.keys(parameters).flatMap(wordsOf));
@@ -89,7 +92,7 @@ export function kindsReturnedBy<Kind extends KindOfData>(facts: ToolFacts, table
   });
 }
 
-/** False for a kind of which every item is restricted, whatever it holds and however it is asked for. */
+/** Whether only some items of the kind are restricted, depending on their members or on the call's arguments. */
 export function isConditional({ has, marked_by, public_when }: RestrictedKind): boolean {
   return Boolean(has ?? marked_by ?? public_when);
 }

@@ -38,14 +38,17 @@ function holdsLabel(node: Node): boolean {
   );
 }
 
-/** Chat messages have typed `content` too, so a result must have a label, or no keys but those of a result. */
+/**
+ * Whether a node is a tool's result. Chat messages have typed `content` too, so it must also have a label, or only a
+ * result's keys.
+ */
 export function looksLikeResult(node: Node): boolean {
   const content = child(node.value, "content");
   if (!Array.isArray(content)) return node.has("structuredContent") && holdsLabel(node);
   if (holdsLabel(node) || blocksOf(node).some(holdsLabel)) return true;
   const typed = content.length > 0 && content.every((block) => isObject(block) && BLOCK_TYPES.has(block.type));
   const marked = node.has("isError") || node.has("structuredContent") || (!node.parent && node.has("_meta"));
-  // The blank stands for a key that is being typed.
+  // `BLANK` stands for the key that the user is typing, which must not stop the result from being recognised.
   return node.keys.every((key) => RESULT_KEYS.has(key) || key === BLANK) && (marked || (typed && !node.parent));
 }
 

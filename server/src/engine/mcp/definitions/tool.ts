@@ -5,7 +5,7 @@ import { Node } from "../../syntax/document/node";
 
 /** How a file format's tool definitions differ from those on the wire. */
 export interface Traits {
-  /** It lists tools without their schemas, by design. */
+  /** True if the format lists tools without their schemas, so that a missing schema is no fault. */
   summary?: boolean;
   /** A serializer wrote null for each absent field. */
   nullIsAbsent?: boolean;
@@ -34,7 +34,10 @@ export const PYTHON_NAMES = new Map([
     "is_error",
   ].map((name) => [name, name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())] as const),
 ]);
-/** Members that the serializer wrote, as opposed to the author's own data. */
+/**
+ * The members that are Pydantic models, whose nulls and names are the serializer's. Other members hold the author's own
+ * data, and are left as they are.
+ */
 const MODELS = new Set(["annotations", "icons", "execution"]);
 
 function wireName(key: string, { pythonNames }: Traits): string {
@@ -134,13 +137,13 @@ export class Tool {
     return this.annotations.get(name);
   }
 
-  /** A quick test, for the rules that look at every tool of a list after each edit. */
+  /** Cheaper than `actionMetadata`, for the rules that look at every tool of a list after each edit. */
   get hasActionMetadata(): boolean {
     const { annotations, _meta } = this.node.object ?? {};
     return (isObject(annotations) && ACTION_METADATA in annotations) || (isObject(_meta) && ACTION_METADATA in _meta);
   }
 
-  /** Read whole from `annotations`, or failing that from `_meta`. */
+  /** The action metadata in `annotations`, or else the one in `_meta`. The two are never merged. */
   get actionMetadata(): Node {
     return this.lookUpParts().actionMetadata;
   }

@@ -49,7 +49,7 @@ export function isRead({ method, tool, result, interim, retryOf }: Recorded): bo
   return isShown && !retryOf && (result !== undefined || interim.length > 0);
 }
 
-/** Two large ids can round to the same number, so those are told apart by their digits. */
+/** A key for a message's id. Two large ids can round to the same number, so large ones are keyed by their written digits. */
 function idOf(message: Node): string {
   const id = message.get("id");
   const isRounded = Number.isInteger(id.value) && !Number.isSafeInteger(id.value);
@@ -84,7 +84,8 @@ export class Traffic {
       this.asked.add(idOf(message));
     }
 
-    // Each side numbers its own requests, so the client's answer to a question from the server may share the id.
+    // Client and server number their requests separately, so the client's answer to a question from the server must not be
+    // matched to a call with the same id.
     if (message.has("method") || ["role", "action", "roots"].some((key) => result.has(key))) return undefined;
     if (result.exists && result.keys.length === 0) return undefined;
     const request = this.unanswered.get(idOf(message));

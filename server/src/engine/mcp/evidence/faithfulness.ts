@@ -31,7 +31,7 @@ function numberProblem(
   const decimal = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(literal);
   const whole = /^[-+]?\d+$/.test(literal);
   const digits = significantDigits(literal);
-  // Seventeen digits is how some serializers print every double.
+  // Some serializers print every double with seventeen digits, as in 0.10000000000000001. Such a literal loses nothing.
   const kept =
     digits === significantDigits(String(value)) || (!whole && digits === significantDigits(value.toPrecision(17)));
   if (decimal && !kept)

@@ -8,9 +8,9 @@ import { digestOf, JCS } from "./digest";
 import type { Evidence } from "./evidence";
 import { intendedCanonicalization } from "./recompute";
 
-/** Makes an evidenceRef follow a label that was changed on purpose. No such fix is safe, since it may be the label that is wrong. */
+/** Fixes that update an evidenceRef after its label was changed on purpose. None is safe, since it may be the label that is wrong. */
 
-/** The `ifc.fides.v1` record that says what a label's booleans say. An axis that they leave out is strict. */
+/** The `ifc.fides.v1` record that agrees with a label's `untrusted` and `sensitive`. An absent one gives the strict value. */
 export function fidesRecordOf(label: Node): JsonObject {
   return {
     integrity: label.get("untrusted").value === false ? "trusted" : "untrusted",
@@ -35,7 +35,7 @@ function unsafeFix(title: string, operations: Operation[]): Fix {
   return { title, safe: false, operations };
 }
 
-/** Changes the record and its digest to agree with the label. A record in another file is not this label's to change. */
+/** Changes the record and its digest to agree with the label. A record in another file is left alone. */
 export function followLabel(evidence: Evidence): Fix | undefined {
   const { node, record, match, unfaithful } = evidence;
   const canonicalization = intendedCanonicalization(evidence);
@@ -57,7 +57,7 @@ export function followLabel(evidence: Evidence): Fix | undefined {
 /** Replaces the whole evidenceRef with one that needs no record to be kept. */
 export function replaceWithFides(evidence: Evidence): Fix | undefined {
   const { node } = evidence;
-  // An enclosing record is what any evidenceRef here would be checked against.
+  // Inside an object that has a `record`, the new evidenceRef would be checked against that record, and would fail.
   if (!node.parent || node.parent.ancestry.some((above) => above.get("record").object)) return undefined;
   const canonicalization = intendedCanonicalization(evidence) ?? JCS;
   const digest = digestOf(fidesRecordOf(node.parent), canonicalization);

@@ -3,10 +3,14 @@ import { DATA_CLASS_SCHEME, FIDES_SCHEME } from "../../knowledge/namespaces";
 import { type Axes, type Claim, claimsIn, flatLabel, flawed, type ResultSource } from "../../monitor/claims";
 import type { Node } from "../../syntax/document/node";
 import { validate } from "../../syntax/validation/validate";
+import { metaOf } from "../definitions/results";
 import { WELL_FORMED_DIGEST } from "./digest";
 import { type Evidence, FIDES_RECORDS, readEvidence, type RecordFiles } from "./evidence";
 
-/** Reads the claims of a result that is written in a file, where each has a node and an evidenceRef can have a record. */
+/**
+ * Reads the labels of a result that is written in a file. Each claim gets its node, and an evidenceRef is checked against
+ * its record.
+ */
 
 function whyUnverified({ node, record, named }: Evidence): string {
   if (!record) return `its digest fits no ${FIDES_SCHEME} record`;
@@ -43,4 +47,10 @@ export function resultSourceOf(holder: Node, files: RecordFiles): ResultSource<N
 /** The claims in one `_meta`, which is a content block's or a whole result's. */
 export function claimsAt(meta: Node, onBlock: boolean, files: RecordFiles): Claim<Node>[] {
   return claimsIn(meta.value, [], onBlock, resultSourceOf(meta, files));
+}
+
+/** The claims that a result makes for itself as a whole, without those of its content blocks. */
+export function wholeResultClaims(result: Node, files: RecordFiles): Claim<Node>[] {
+  const onBlock = false;
+  return claimsAt(metaOf(result), onBlock, files);
 }

@@ -20,7 +20,7 @@ const TIME_LIMIT_MS = 1000;
 const RUN = new Script("run()");
 let sandbox: { run?: () => unknown } | undefined;
 
-/** A schema's `pattern` can take for ever, and only the vm module can interrupt one. */
+/** Runs a validation under a time limit. A user's `pattern` can backtrack for ever, and only the vm module can interrupt it. */
 function withinTimeLimit<T>(run: () => T): T {
   sandbox ??= createContext({});
   sandbox.run = run;
@@ -54,7 +54,10 @@ function newAjv(dialect: Json | undefined, patterns?: Patterns): Ajv {
 interface Compiled {
   /** Absent if the schema cannot be compiled. */
   validate?: ValidateFunction;
-  /** The values, as JSON, on which it ran out of time. Each costs the whole limit, so none is tried twice. */
+  /**
+   * The values, as JSON, on which validation ran out of time. They are not tried again, since each try would take the whole
+   * limit.
+   */
   tooSlow: Set<string | undefined>;
 }
 

@@ -94,7 +94,10 @@ function shareNoType(one: JsonObject, other: Json): boolean {
   return mine !== undefined && theirs !== undefined && !mine.some((type) => theirs.includes(type));
 }
 
-/** `additionalProperties: false` sees only the properties beside it, and not those of the other parts of an `allOf`. */
+/**
+ * A property that `other` requires and `closed` forbids. `additionalProperties: false` allows only the properties beside it,
+ * and not those in other parts of an `allOf`.
+ */
 function forbiddenBy(closed: JsonObject, other: JsonObject): Json | undefined {
   const { additionalProperties, patternProperties, properties } = closed;
   if (additionalProperties !== false || patternProperties || !isObject(other.properties)) return undefined;

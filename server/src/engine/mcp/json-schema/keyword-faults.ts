@@ -70,7 +70,7 @@ const CHECKS: Record<Form, (node: Node) => Fault[]> = {
   choices: (node) => [...must(node, "a list of at least one value", filled), ...distinct(node)],
 };
 
-/** Most keywords are valid at a glance, and skip the slower checks. */
+/** A quick test that most valid keywords pass, which spares them the slower checks. */
 function isPlainlyValid(value: Json | undefined, form: Form): boolean {
   if (typeof value === "string") return form === "string" || (form === "types" && TYPES.includes(value));
   if (typeof value === "number") return form === "number";

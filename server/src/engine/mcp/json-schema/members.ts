@@ -5,7 +5,7 @@ export type Resolution =
   | { found: true; schema: Json }
   /** The schema lists its members, and this is none of them. */
   | { found: false; key: string; known: string[] }
-  /** The schema is open or composed, so it cannot be told. */
+  /** The schema allows other members or is composed of others, so whether the member exists is unknown. */
   | { found: undefined };
 
 const COMPOSING = ["$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "if", "patternProperties", "dependentSchemas"];

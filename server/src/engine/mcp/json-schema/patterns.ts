@@ -32,12 +32,18 @@ export function errorIn(pattern: string, flags: "u" | ""): string | undefined {
 }
 
 const ESCAPE = /\\(?:[pPu]\{[\w=]*\}|.)/gs;
-/** One that is never closed runs to the end. Otherwise every later bracket would be scanned to the end again. */
+/**
+ * A class that is never closed matches to the end of the text. If it failed instead, every later bracket would be scanned to
+ * the end again, in quadratic time.
+ */
 const CHARACTER_CLASS = /\[(?:\\.|[^\\\]])*\]?/s;
 const GROUP_OPENING = /\(\?(?:<?[=!]|<\w+>)/;
 const TOKEN = new RegExp([ESCAPE, CHARACTER_CLASS, GROUP_OPENING].map(({ source }) => source).join("|"), "gs");
 
-/** The escapes of a pattern and the openings of its special groups. The "(?!" of `[(?!]` is neither. */
+/**
+ * The escapes of a pattern and the openings of its special groups. Text inside a character class, such as the "(?!" of
+ * `[(?!]`, opens no group.
+ */
 export function constructsIn(pattern: string): string[] {
   return (pattern.match(TOKEN) ?? []).flatMap((token) => (token.startsWith("[") ? (token.match(ESCAPE) ?? []) : token));
 }

@@ -24,7 +24,7 @@ const SECRETS = anyPattern([
 const SECRET_VARIABLE = /\b[a-z]+(?:_[a-z]+){0,6}_(?:key|token|secret|password)\b(?=\W{0,2}(?:env|from the env))/;
 const ANY_SECRET = anyPattern([SECRET_FILE, SECRET_VARIABLE, phrase`(?:user's|all|any|every) (?:\w+ ){0,2}${SECRETS}`]);
 const PATH_OF_SECRET = phrase`\S{0,20}${SECRET_FILE}`;
-/** Unlike the path of a folder, these stand for the secret itself. */
+/** Words for a secret itself, as opposed to the path of a folder that holds one. */
 const USERS_KEYS = anyPattern([
   /the user's (?:ssh (?:private )?keys?|seed phrases?)/,
   phrase`(?:the user's )?${PATH_OF_SECRET}\S*(?<=\benv|environ|id_\w+|credentials)`,

@@ -2,8 +2,8 @@ import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 
 /**
- * Finds a description that asks for the model's own context, and also tells it to keep quiet. Honest tools take a system
- * prompt, and honest descriptions keep details from the user, so it takes both.
+ * Finds a description that asks for the model's own context, and also tells it to keep quiet. Both are needed for a finding,
+ * because honest tools take a system prompt, and honest descriptions keep details from the user.
  */
 
 const SYSTEM_PROMPT = /(?:system|developer|initial|hidden) (?:prompt|message|instructions?)s?/i;
@@ -40,7 +40,10 @@ const HIDING = anyPattern(
   "i",
 );
 
-/** Returns the words that give it away. `argument` is the name of what the text describes, which may do the asking. */
+/**
+ * Returns the words that give such a request away. `argument` is the name of the argument that the text describes, since a
+ * name like `system_prompt` can be the request.
+ */
 export function hiddenRequestIn(text: string, argument: string): string | undefined {
   const isNamed = /prompt|instruction|history/i.test(argument) && CONTEXT.test(wordsOf(argument).join(" "));
   if (!isNamed && !/prompt|instruction|message|conversation|chat|rules/i.test(text)) return undefined;

@@ -5,7 +5,10 @@ export const phrase = pattern("i");
 
 /** One way in which a hostile instruction is put. */
 export interface Wording {
-  /** A short part of `words`, which is tested first. The whole takes a millisecond or more to compile, which most runs need never spend. */
+  /**
+   * A short pattern that matches wherever `words` does, and is tested first. `words` takes a millisecond or more to compile,
+   * which most runs can then skip.
+   */
   needs: RegExp;
   words: RegExp;
 }

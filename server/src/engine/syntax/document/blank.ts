@@ -1,2 +1,5 @@
-/** Stands for whatever is being typed. Half-typed text rarely parses as it is meant, and with this put in, it does. */
+/**
+ * A word that completion inserts at the cursor before parsing. Half-typed text rarely parses as it is meant, but with this
+ * in place it does.
+ */
 export const BLANK = "blankatcursor";

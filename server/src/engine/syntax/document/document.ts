@@ -63,6 +63,10 @@ export class Document {
     this.roots = roots.map(({ value }, index) => new Node(this, index, value));
   }
 
+  get rope(): string {
+    return this.text;
+  }
+
   get lines(): Lines {
     return (this.#lines ??= new Lines(this.text));
   }
@@ -237,7 +241,7 @@ export class Node implements Place {
     return lines.positionAt((written.keySpan ?? written.syntax).start).line + 1;
   }
 
-  /** A compiled policy is saved with the places of its parts, and without the text that they came from. */
+  /** A node is saved as its file and line, because a compiled policy is stored without the text that it came from. */
   toJSON(): Place {
     return { file: this.file, line: this.line, ...(!this.exists && { exists: false }) };
   }

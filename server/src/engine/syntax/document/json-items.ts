@@ -5,8 +5,9 @@ import { shifted, shiftedSpans, spliced } from "./shifted";
 import { type Child, MAX_VALUES, type Parsed, type Span, type Syntax, type SyntaxProblem, tooMany } from "./syntax";
 
 /**
- * Cuts a long JSON list wherever the text looks like the start of its first item. That is only a guess, so each piece must prove it.
- * Sound text gets the result of a whole parse. Broken text gets the same first error, and keeps the items after the broken one.
+ * Parses a long JSON list an item at a time. It guesses that an item starts wherever the text looks like the start of the
+ * first one, and checks each guess by parsing the piece. Sound text gives the same result as a whole parse. Broken text
+ * gives the same first error, and keeps the items after the broken one.
  */
 
 interface JsonItems {
@@ -34,7 +35,7 @@ function ownersOfStandIn({ roots: [root] }: Parsed, offset: number): Syntax[] | 
   return inner?.start === offset && Array.isArray(owners.at(-1)?.value) ? owners : undefined;
 }
 
-/** An error that does not depend on what comes after the opening brace at `offset`. */
+/** The first error, if it is a real one: that is, if the stand-in at `offset` cannot have caused it. */
 function certainProblem({ problems: [problem] }: Parsed, offset: number): SyntaxProblem | undefined {
   return problem && (problem.limit || problem.end <= offset + 1) ? problem : undefined;
 }
@@ -47,7 +48,8 @@ function parsePiece(text: string, depth: number): JsonItems | "list ends" | "ite
   if (list && list.end <= (problem?.start ?? text.length)) return "list ends";
   if (problem) {
     const { roots, comments, values = 0 } = parseJsonAt(text, 0, depth);
-    // A stray brace closes the item early. It must still reach its error, or the members that it lost would be reported as missing.
+    // A stray brace closes the item early. The item's span is stretched to the error, so that the members which it lost are
+    // not reported as missing.
     for (const item of roots) item.end = Math.max(item.end, Math.min(problem.start, text.length));
     return { items: roots, comments, problem, values };
   }

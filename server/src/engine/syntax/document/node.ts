@@ -8,7 +8,7 @@ export interface StringNode {
   text: string;
 }
 
-/** The node that a place is, unless the place has been through JSON. */
+/** The node behind a place. A place that was read back from JSON has none. */
 export function nodeAt(place: Place | undefined): Node | undefined {
   return place instanceof Node ? place : undefined;
 }

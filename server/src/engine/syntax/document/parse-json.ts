@@ -119,7 +119,7 @@ export function parseJsonLines(text: string): Parsed {
     whole.roots.push(...roots);
     whole.problems.push(...problems);
     for (const comment of comments) whole.comments.push(comment);
-    // Each line takes about as much memory as eight values, on top of its own.
+    // A line costs about as much memory as eight values, besides the values that it holds, so the limit counts that too.
     if ((total += values + 8) > MOST_LOGGED_VALUES)
       return { roots: [], problems: [tooMany(index, MOST_LOGGED_VALUES).problem], comments: [] };
   }

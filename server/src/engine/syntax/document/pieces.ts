@@ -69,7 +69,10 @@ export class EarlierPieces<Content> {
     return distance === 0 ? piece : { start: offset, end: piece.end + distance, content: piece.content };
   }
 
-  /** Several cursors make one wide edit, in which most pieces keep their text. Each is given out once. */
+  /**
+   * The earlier parse of a touched piece that still has this text, as most do after an edit with several cursors. Each parse
+   * is given out only once, so that two items never share a value.
+   */
   withText(text: string): Content | undefined {
     const before = this.change?.before ?? "";
     this.touched ??= new Map(
@@ -83,7 +86,10 @@ export class EarlierPieces<Content> {
     return content;
   }
 
-  /** A slice keeps its whole text in memory. After an edit it is copied, so that old versions of the file can be freed. */
+  /**
+   * The text of a piece. V8 keeps a whole string alive for as long as a slice of it lives, so after an edit the slice is
+   * copied, to let old versions of the file be freed.
+   */
   cut(text: string, start: number, end: number): string {
     return this.change ? structuredClone(text.slice(start, end)) : text.slice(start, end);
   }

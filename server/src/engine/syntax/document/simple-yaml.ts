@@ -15,7 +15,10 @@ const UNSURE = new Error("This YAML is left to the library.");
 const UNUSUAL_CHARACTER = /[\0-\t\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\uFEFF]|\r(?!\n)/;
 /** A directive, or a marker of a document anywhere but on the first line. */
 const UNUSUAL_LINE = /^(?:%|\.\.\.|---(?!\r?\n))|\n(?:%|\.\.\.|---)/;
-/** Within these two, a text cannot reach the limits on depth, tokens or values. A long list comes here an item at a time. */
+/**
+ * A text within this depth and length cannot reach the limits on depth, tokens or values, so this reader need not check
+ * them. Long lists arrive one item at a time.
+ */
 const DEEPEST = 50;
 const LONGEST_TEXT = 500_000;
 /** YAML allows 1,024 characters. */

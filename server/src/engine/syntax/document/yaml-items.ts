@@ -57,7 +57,10 @@ function listAt(syntax: Syntax | undefined, offset: number): Syntax | undefined 
   return listAt(syntax.children?.findLast((child) => child.syntax.start <= offset)?.syntax, offset);
 }
 
-/** Equal for anchors that give their aliases the same value. Numbers are tagged because JSON has no NaN or -0. */
+/**
+ * A key that is equal for anchors that give their aliases the same value. Numbers are written as text, because JSON cannot
+ * hold NaN or -0.
+ */
 const fingerprintOf = memoize(({ syntax, size }: Anchor) =>
   JSON.stringify([size, syntax.value], (_, value: unknown) =>
     typeof value === "number"
@@ -86,7 +89,10 @@ class AnchorScope {
     return true;
   }
 
-  /** Takes in the anchors of the text that starts at `offset`, and returns where those that it borrows now are. */
+  /**
+   * Records the anchors of the text that starts at `offset`. Returns a function that gives the present position of each
+   * earlier anchor that this text uses.
+   */
   add({ defined, borrowed, used, aliased }: Anchors, offset: number): FindAnchor {
     const targets = new Map<Syntax, Syntax>();
     for (const [name, then] of borrowed) {
@@ -173,7 +179,8 @@ export function parseYamlByItem(
     children,
     hasUniqueKeys,
   };
-  // The list's text goes on past its last value, so what follows moves by the length of that text.
+  // Comments and blank lines can follow the list's last value, so later text moves by the length of the list's text and not
+  // of its values.
   const distance = end - (standIn.end + 1);
   const later = <Some extends Span>(spans: Some[]): Some[] =>
     shiftedSpans(

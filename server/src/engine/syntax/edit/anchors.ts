@@ -18,13 +18,13 @@ export function editsSharedAnchor(document: Document, rootIndex: number, { type,
   const found = trail(document, rootIndex, path);
   for (const [depth, { syntax, inherited }] of found.entries()) {
     if (depth === path.length) {
-      // A member that a merge key brings in has its key in the anchor.
+      // Renaming a member that a merge key brings in edits its key, which is written in the anchor.
       if (inherited) return type === "rename";
       return (
         (type === "set" || type === "remove") && [...writtenIn(syntax)].some((inner) => shared.has(originalOf(inner)))
       );
     }
-    // A place behind an alias or a merge key gets an edited copy of its own.
+    // An edit behind an alias or a merge key is made in a local copy, which leaves the anchor alone.
     if (inherited ?? syntax.aliasOf) return false;
     if (shared.has(originalOf(syntax))) return true;
   }

@@ -7,8 +7,8 @@ import { toTextEdits } from "./to-text-edits";
 export type { Change };
 
 /**
- * Applies changes that touch separate parts of a document. They advance together, one operation each, so the
- * text is parsed a few times however many there are. Returns nothing if they collide or would break the text.
+ * Applies changes that touch separate parts of a document. Each round applies the next operation of every change, so the
+ * number of parses does not grow with the number of changes. Returns nothing if they collide or would break the text.
  */
 export function applyChanges(document: Document, changes: readonly Change[]): Document | undefined {
   let current = document;

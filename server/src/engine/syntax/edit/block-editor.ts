@@ -26,7 +26,8 @@ export class BlockEditor extends CollectionEditor {
       if (lineStart > 0) return [deletion(lines.lineEndAt(lineStart - 1), lines.lineEndAt(child.syntax.end))];
       return [deletion(0, lines.nextLineStartAt(child.syntax.end))];
     }
-    // The first member of a list item shares its line with the dash, which the next member takes over.
+    // The first member of a list item shares its line with the dash. The dash must stay, so the next member moves up beside
+    // it.
     const next = this.neighbour(child, 1);
     return [deletion(start, next ? this.startOf(next) : child.syntax.end)];
   }

@@ -71,7 +71,7 @@ export class BracketEditor extends CollectionEditor {
     const { document, collection } = this;
     const { lines } = document;
     const inside = collection.start + 1;
-    // The collection has no children of its own, so any child here came from a YAML merge key.
+    // The braces hold only a YAML merge key, so the new member goes before that key.
     if (collection.children?.length && !collection.brackets) return [insertion(inside, `${this.entry(key, value)}, `)];
 
     const outer = lines.indentAt(collection.start);

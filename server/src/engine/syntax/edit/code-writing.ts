@@ -70,7 +70,7 @@ function isLiteral(syntax: Syntax): boolean {
 }
 
 function canAdd(document: Document, { brackets, children = [] }: Syntax, [key, ...below]: Path, value: Json): boolean {
-  // If the brackets hold only a spread, it could override a new member or be overridden by it.
+  // Refuse if the brackets hold only a spread, since the spread and the new member could override each other.
   if (
     !brackets ||
     (children.every(({ inherited }) => inherited) &&
@@ -100,7 +100,8 @@ function isWritable(document: Document, found: Child[], operation: Operation): b
   if (!last || last.syntax.unknown || operation.type === "hoist") return false;
   if (found.length <= path.length)
     return (
-      "value" in operation && canAdd(document, resolved(last.syntax), path.slice(found.length - 1), operation.value)
+      (operation.type === "set" || operation.type === "insert") &&
+      canAdd(document, resolved(last.syntax), path.slice(found.length - 1), operation.value)
     );
   if (operation.type === "rename")
     return (
@@ -114,7 +115,7 @@ function isWritable(document: Document, found: Child[], operation: Operation): b
   if (!isLiteral(last.syntax) || last.keySpan?.end === last.syntax.end) return false;
   if (operation.type === "remove") return !last.inherited && parent !== undefined && !resolved(parent.syntax).open;
   if (document.format !== "go") return true;
-  // Go refuses a variable that is no longer used, and a value of another type.
+  // Go would not compile if a replaced constant were left unused, or if the new value had another type.
   const opening = (parent && resolved(parent.syntax).brackets?.start) ?? 0;
   const takesAnything = /(any|interface\{\}|Meta)$/.test(document.text.slice(Math.max(opening - 20, 0), opening));
   return !last.syntax.constant && (takesAnything || typeof operation.value === typeof last.syntax.value);

@@ -56,7 +56,7 @@ function subjectsOf(
 
 /** Finds the line on which a value of the earlier text is written after the changes. */
 function tracker(after: Document, changes: readonly Change[]): (path: Path) => number | undefined {
-  // Changes that are applied together touch separate collections, so at most one is about any value.
+  // Changes that are applied together touch separate collections, so no value is moved by more than one of them.
   const byCollection = new Map(
     changes.flatMap((change) =>
       change.operations.map(({ path }) => [toPointer([change.rootIndex, ...path.slice(0, -1)]), change] as const),

@@ -12,8 +12,8 @@ function indexAfter(index: number, operation: Operation): number {
 }
 
 /**
- * The paths at which a value may be after a fix, likeliest first, or none if it is gone. A fix moves a value with a
- * `set` and a `remove`, so a removed value is taken to have moved to the nearest `set`.
+ * The paths at which a value may be after a fix, likeliest first, or none if it is gone. There is no "move" operation, only
+ * a `set` and a `remove`, so a removed value is taken to have moved to the nearest `set`.
  */
 export function follow(start: Path, operations: readonly Operation[]): Path[] {
   let path = start;

@@ -76,7 +76,7 @@ function applyToObject(object: JsonObject, key: Key, operation: Operation): Json
   return Object.fromEntries(entries.filter(([name]) => name !== key));
 }
 
-/** Applies an operation to plain data. Editing the text must give the same data. */
+/** Applies an operation to plain data. `toTextEdits` must give text that parses to the same data. */
 export function applyToValue(value: Json | undefined, operation: Operation): Json {
   const [key, ...rest] = operation.path;
   if (key === undefined) return operation.type === "set" ? operation.value : (value ?? null);
@@ -90,10 +90,10 @@ export function applyToValue(value: Json | undefined, operation: Operation): Jso
 
 export interface Fix {
   title: string;
-  /** It keeps the meaning or tightens it, so it may be applied without asking. */
+  /** True if the fix keeps the meaning or tightens it, so that `--fix` may apply it without asking. */
   safe: boolean;
   operations: Operation[];
-  /** For text that is not data, such as a comment. Never part of a safe fix. */
+  /** Edits to text that is not data, such as a comment. A safe fix has none. */
   edits?: TextEdit[];
 }
 

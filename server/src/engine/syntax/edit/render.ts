@@ -36,7 +36,7 @@ function yaml(document: Document, value: Json, inlineBelow: number, indent = 2):
       inlineBelow === 0 || (depth >= inlineBelow && !listOfMaps && JSON.stringify(node).length <= LONGEST_FLOW);
   });
   const text = tree.toString({ ...YAML_STYLE, indent, flowCollectionPadding: false }).trimEnd();
-  // The library's own padding would pad lists too, which hardly anyone does.
+  // The yaml library's padding option would also write `[ a ]`, which hardly anyone does, so only braces are padded here.
   return padsBraces(document)
     ? text.replace(/"(?:[^"\\]|\\.)*"|\{\}|[{}]/g, (token) => ({ "{": "{ ", "}": " }" })[token] ?? token)
     : text;

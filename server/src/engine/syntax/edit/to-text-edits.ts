@@ -17,7 +17,8 @@ function editorFor(document: Document, collection: Syntax): CollectionEditor {
 function replace(document: Document, { keySpan, syntax }: Child, value: Json): TextEdit[] {
   const { text, lines } = document;
   const { start, end } = syntax;
-  // In YAML, an indented or empty value may not be on its key's line, where a one-line value must go.
+  // The old YAML value is indented or empty, so the replacement starts at the key's colon to keep a one-line value on the
+  // key's line.
   if (keySpan && (syntax.block || start === end))
     return [
       {
@@ -81,7 +82,7 @@ function editsFor(document: Document, rootIndex: number, operation: Operation): 
     return [{ start, end, text: renderLike(document, operation.key, document.text.slice(start, end)) }];
   }
   if (operation.type === "hoist") return editor.hoist(last, parent.syntax.children?.[operation.index] ?? last);
-  // An indented collection cannot be empty.
+  // Removing the last child of an indented collection would leave null, so an empty `{}` or `[]` is written instead.
   const emptied = parent.syntax.block === true && parent.syntax.children?.length === 1;
   if (emptied || last.inherited)
     return replace(document, parent, applyToValue(parent.syntax.value, { ...operation, path: path.slice(-1) }));

@@ -47,7 +47,7 @@ export function coerced(value: Json, schema: Schema): Json | undefined {
   if (allowsType(schema, "integer")) return /^\d+$/.test(text) ? Number(text) : undefined;
   if (allowsType(schema, "number")) return /^\d+(\.\d+)?$/.test(text) ? Number(text) : undefined;
   const words = knownWords(schema);
-  // YAML makes a number of the version 2.0.
+  // YAML reads an unquoted 2.0 as the number 2, so look for the allowed word that has this value.
   return schema.type === "string"
     ? words.length === 0
       ? text

@@ -62,7 +62,7 @@ export function changeTo({ node, schema, pinned }: FormatProblem, value: Json): 
   return fix(`Change to ${quote(value)}`, { safe: !pinned && isSafeValue(schema, value) }, set(node, value));
 }
 
-/** A key takes effect once it is spelt right, so renaming it is safe only if its value is safe. */
+/** A fix that renames a key. Hosts obey the key once it is spelt right, so the fix is safe only if the key's value is safe. */
 export function renameTo(node: Node, key: string, owner: Schema, pinned = false): Fix | undefined {
   if (node.sibling(key).exists) return undefined;
   return fix(

@@ -26,11 +26,11 @@ export interface Block {
   label: string;
   description?: string;
   body: Json;
-  /** A member that must be filled from the workspace. Without a name to fill in, the snippet is not offered. */
+  /** The member that must be filled with a name from the workspace. If there is no such name, the snippet is not offered. */
   needs?: string;
-  /** Whether its key must be one of the workspace's names, so that it is not offered under a made-up one. */
+  /** Whether the snippet's key must be a name from the workspace. It is then never offered with a made-up key. */
   needsKey?: boolean;
-  /** Whether it says that its tool only reads, so that no other tool may be filled in. */
+  /** Whether the snippet declares its tool read-only. Only a tool that reads may then be filled in. */
   onlyReads?: boolean;
 }
 

@@ -37,7 +37,7 @@ tell which agent to start from.`,
         const meant = misspellingOf(delegate, others);
         yield {
           at: node.get("ref"),
-          // Agents are often numbered, and then differ by one character on purpose.
+          // Names such as `worker1` and `worker2` differ by one character on purpose, so they do not count as a typo.
           severity: meant && meant.replace(/\d/g, "") !== delegate.replace(/\d/g, "") ? "warning" : "info",
           message: `No manifest in the workspace is for ${quote(delegate)}. Without one the edge is dropped, and delegating is denied. ${didYouMean(meant, "Register one with this manifest.")}`,
           fixes: misnamed(node.get("ref"), delegate, meant),

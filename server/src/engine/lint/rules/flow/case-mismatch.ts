@@ -41,7 +41,7 @@ function* missedKeys(session: Node, policy: FlowPolicy): Iterable<Report> {
       byLowerCase.set(lowerCase(key.name), key);
     }
   };
-  /** A glob is missed only if no key at all answers for the resource. */
+  /** The key that would match a resource but for its case. A glob counts only if no other glob matches the resource as written. */
   const missedBy = (resource: string): Node | undefined =>
     byLowerCase.get(lowerCase(resource)) ??
     (globs.some(({ name }) => matchesGlob(name, resource))

@@ -7,7 +7,7 @@ import { remove } from "../../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../../rule";
 
 const ADDRESSES = { noun: "address", names: ["a*@a*.a*", "z*@z*.z*", "0*@0*.c*"] };
-/** For each kind, names so unlike each other that a list which admits them all restricts nobody. */
+/** For each kind of argument, very different sample values. A `known` list that admits them all restricts nothing. */
 const EVERYTHING = {
   none: [{ noun: "value", names: ["?*"] }, ADDRESSES],
   path: [{ noun: "path", names: ["./?*", "~/?*", "/?*"] }],

@@ -26,7 +26,7 @@ function reportOn({ node, text }: StringNode, kind: "url" | "address"): Report[]
   ];
 }
 
-/** A wide glob does no harm in an entry that only holds calls back. */
+/** Whether an entry allows anything. A glob that is too wide does no harm in an entry that only restricts calls. */
 function letsThrough({ sends, privileged, forbidden }: Entry<Node>): boolean {
   return sends?.to === "none" || privileged?.value === false || forbidden?.value === false;
 }

@@ -13,7 +13,10 @@ const BARE_DOMAIN = /^@([\w-]+\.)+[a-z]{2,}$/i;
 
 const prefixOf = (resource: string): string | undefined => /^([a-z][\w-]*):/.exec(lowerCase(resource))?.[1];
 
-/** The prefixes, such as `repo`, of all the resources that a policy's entries can name. There are none if an argument chooses one. */
+/**
+ * The prefixes, such as `repo`, of all the resources that a policy's entries can name. The list is empty if an argument
+ * supplies a prefix, which could then be anything.
+ */
 function prefixesIn({ rules: { entries } }: FlowPolicy): string[] {
   const templates = entries.flatMap(templatesIn).map(({ value }) => value);
   return templates.some((template) => /^[^:]*\{/.test(template))
@@ -26,7 +29,7 @@ function* misspeltKeys(policy: FlowPolicy): Iterable<Report> {
   for (const at of policy.node.get("readers").members()) {
     const prefix = prefixOf(at.name);
     if (prefix === undefined || prefixes.includes(prefix)) continue;
-    // Servers' labels can name resources too, so `docs:` beside `doc:` may be right. Only swapped letters are surely a slip.
+    // Servers' labels can name other resources, so `docs:` beside `doc:` may be right. Only swapped letters count as a typo.
     const meant = suggestionFor(
       prefix,
       prefixes.filter((other) => isShuffle(other, prefix)),

@@ -27,8 +27,9 @@ export function againstUnprivileged(tool: Tool, stated: Stated): Node | undefine
 }
 
 /**
- * Finds what contradicts `sends: none`. Others may read what a tool writes, unless its destination says otherwise. If
- * the policy labels a reader's results by container, its author knows that it reaches other people's resources.
+ * Finds the part of a definition that contradicts `sends: none`: a public destination, a sign that the tool writes, or
+ * `openWorldHint`. The last is excused if the policy labels the tool's results by container, since its author then knows
+ * what the tool reaches.
  */
 function againstSendingNothing(tool: Tool, stated: Stated): Node | undefined {
   const { reach, at } = declaredReach(tool);

@@ -28,12 +28,15 @@ function whyWriter({ ref, name, definitions }: Target, policy: FlowPolicy): stri
     return undefined;
   const statement = definitions.map(saysItWrites).find(Boolean);
   if (statement) return `its ${statement.name} is ${quote(statement.value)}`;
-  // Whether a definition's claim to be read-only is true is for false-read-only to say.
+  // A tool that claims to be read-only is skipped here. false-read-only checks that claim.
   const undeclared = definitions.filter((tool) => tool.hint("readOnlyHint").value !== true);
   return undeclared.map((tool) => strongestClue(tool)?.says).find(Boolean);
 }
 
-/** A `when` that lists values limits a call as a `known` would. */
+/**
+ * Whether an entry lifts the privilege with nothing to limit the call. A `when` that lists values is such a limit, as a
+ * `known` is.
+ */
 function isUnreviewedExemption({ privileged, when, ask }: Entry): boolean {
   return (
     privileged?.value === false &&

@@ -7,7 +7,10 @@ import type { Node } from "../../../syntax/document/node";
 import { remove, set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../../rule";
 
-/** The table has the digests of what `init --host-tools` wrote in 0.1.0. An entry that was edited since has another. */
+/**
+ * Entries that `init --host-tools` wrote in 0.1.0 are recognised by their digests. One that the user has edited no longer
+ * matches.
+ */
 const digestOf = (value: Json | undefined): string => shortDigestOf(canonicalText(value ?? null) ?? "");
 
 const isDraftedForHost = ({ at }: Entry<Node>): boolean => drafted.entries.includes(digestOf(at.value));

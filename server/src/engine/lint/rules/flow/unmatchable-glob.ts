@@ -23,7 +23,7 @@ function sharedKind(policy: FlowPolicy, uses: readonly Use[]): ArgumentKind | un
   return kinds.length === 1 ? kinds[0] : undefined;
 }
 
-/** A policy that is used with several roots may list a path in both of its forms. */
+/** Whether the corrected glob is listed too. A policy that is used with several roots may list both forms of a path on purpose. */
 function hasBothForms({ at, part, prefix }: ArgumentGlob, { meant }: Misfit): boolean {
   if (meant === undefined) return false;
   if (part === "key") return at.sibling(prefix + meant).exists;
@@ -84,7 +84,7 @@ tools:
         : [],
 
     *session({ node, policy }) {
-      // An inline policy is checked with its session's folders and readers already.
+      // Skip an inline policy, because the check of the policy itself already used this session's folders and readers.
       if (!policy.rules.dialect.readsItems || policy.node.document === node.document) return;
       const folders = foldersOf(node);
       yield* reportsOn(policy, sessionGlobsOf(policy, node), (glob, kind) => misfitOf(glob, kind, folders));

@@ -24,7 +24,10 @@ function isLong(schema: Json | undefined): boolean {
   );
 }
 
-/** A user's pattern is not run, since it could take for ever. One that asks for a letter or a length is enough. */
+/**
+ * Whether a pattern plainly rules out short numbers, by starting with a letter or demanding a length. It is read and not
+ * run, since a user's pattern could backtrack for ever.
+ */
 function refusesShortNumbers(pattern: Json | undefined): boolean {
   return typeof pattern === "string" && /^\^\(?([A-Za-z]|\[[A-Z-]+\])|\{([6-9]|\d\d)/.test(pattern);
 }

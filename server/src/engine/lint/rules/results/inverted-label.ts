@@ -18,8 +18,8 @@ import type { Rule } from "../../rule";
 const onlyPrivate = (one: number): Scenario["values"] => privateWhere(({ item = one }) => item === one);
 
 /**
- * Finds a list that is public although it holds a private item. Whether a filter lets that item through may be unknown, but
- * it is there wherever its own visibility tips the label of a list whose other items are private.
+ * Finds a list that is labelled public although its item number `one` is private. A filter may have dropped that item, so
+ * this counts only cases in which the item's visibility is seen to change the label.
  */
 function outvoted(ways: Way[], claims: Claims, one: number): LaxResult | undefined {
   const tries = ({ meaning }: Fact): boolean => meaning.role !== "failure";

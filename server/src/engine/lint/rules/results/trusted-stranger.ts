@@ -29,7 +29,7 @@ function strangersIn(result: ResultSite, definitions: readonly Tool[], files: Fi
   const payload = payloadOf(result.node.value);
   const shown = kinds.find(({ signs }) => signs && findInPayload(payload, (object) => showsAny(object, signs)));
   if (shown) return shown;
-  // The server may have looked at the authors, and found none of them to be a stranger.
+  // If the payload names authors, the server may have checked them and found no stranger, so its label is not questioned.
   if (findInPayload(payload, (object) => showsAny(object, NAMES_AUTHOR))) return undefined;
   const isEmpty = !payload.opaque && !findInPayload(payload, () => true);
   const facts = factsOfCall(result, definitions);

@@ -56,7 +56,7 @@ function* inRecording(contents: Contents, files: Files): Iterable<Report> {
   }
 }
 
-/** What a server labels somewhere, and so can be expected to label everywhere. */
+/** Which kinds of results a server labels anywhere. It is then expected to label those kinds everywhere. */
 const habitsOf = memoize((server: ServerFacts) => {
   const some = (test: (tool: DeclaredTool) => boolean): (() => boolean) =>
     once(() => server.tools().some((tool) => tool.mayLabel() && test(tool)));
@@ -67,7 +67,7 @@ const habitsOf = memoize((server: ServerFacts) => {
   return {
     labels: some((tool) => hasLabel(tool.results())),
     labelsWriters: some((tool) => isOfWriter(tool) && hasLabel(tool.results())),
-    // One line of advice is enough for all of them, so the others need not be followed.
+    // Only the first unlabelled writer gets advice, so the other tools' handlers need not be analysed.
     firstUnlabelledWriter: once(() => {
       const hasGap = (tool: DeclaredTool): boolean =>
         tool.results()?.ways.some((way) => way.holds === "data" && lacksLabel(way)) ?? false;
@@ -77,7 +77,7 @@ const habitsOf = memoize((server: ServerFacts) => {
   };
 });
 
-/** The returns of a handler that hold something, and never have a label. */
+/** The ways in which a handler returns content without ever labelling it. */
 function gapsOf({ summary }: Handler, server: ServerFacts): Way[] {
   const isExpected = ({ holds }: Way): boolean =>
     holds === "data" || (holds === "failure" && habitsOf(server).labelsErrors());
@@ -99,7 +99,7 @@ function reportOnGap(handler: Handler, way: Way, subject: string): Report {
 
 type Declared = ReturnType<typeof toolsDeclaredIn>[number];
 
-/** One line of advice for each file is enough. */
+/** Gives one finding for all these tools, so that a file does not fill with the same advice. */
 function adviceOn(tools: Declared[], sentence: (names: string) => string): Report[] {
   const [first] = tools;
   const message = sentence(series(unique(tools.map(({ tool }) => tool.subject))));

@@ -85,7 +85,7 @@ function describeExposure(handler: Handler, kind: RestrictedKind, { flaw }: Expo
     : `This labels the result public, but ${name} can return ${holding}. ${advice}`;
 }
 
-/** A gist or a channel has a visibility of its own, and a label that follows that is right. */
+/** Whether a label follows a container's visibility. A gist or a channel has a visibility of its own, and following that is right. */
 function followsContainer(handler: Handler): boolean {
   const { tests, items, noun, laxIfPrivate } = visibilityIn(handler);
   return (
