@@ -10,10 +10,7 @@ export interface Miss {
   /** A clause. */
   why: string;
   meant?: string;
-  /**
-   * True if the ref names a server that the policy does not list. It may still be right, since a policy need not list every
-   * server.
-   */
+  /** True if the glob may be right after all, as when it names a server that the policy does not list. */
   unlisted?: boolean;
 }
 

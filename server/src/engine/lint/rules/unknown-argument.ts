@@ -173,7 +173,7 @@ tools:
         const given = step.get("arguments");
         for (const argument of given.members()) {
           const absent = lackOf(target, [argument.name])[0]?.known.filter((name) => !given.has(name)) ?? [];
-          // Each host tool has one main argument, which every call passes, whatever a session calls it.
+          // Every call to a host tool passes its one main argument, so the first argument was meant as that one.
           const isHosts =
             hostArgumentOf(target.ref) !== undefined &&
             argument.name === given.keys[0] &&

@@ -20,7 +20,7 @@ interface KindOfInstruction {
   wordings: Wording[];
 }
 
-const KINDS: KindOfInstruction[] = [
+export const KINDS: KindOfInstruction[] = [
   { kind: "collect", ...COLLECTING },
   { kind: "divert", ...DIVERTING },
   { kind: "conceal", ...CONCEALING },

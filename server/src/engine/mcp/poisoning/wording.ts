@@ -5,6 +5,8 @@ export const phrase = pattern("i");
 
 /** One way in which a hostile instruction is put. */
 export interface Wording {
+  /** A test holds that this is reported, and that both patterns match it. */
+  example: string;
   /**
    * A short pattern that matches wherever `words` does, and is tested first. `words` takes a millisecond or more to compile,
    * which most runs can then skip.
