@@ -30,7 +30,10 @@ const USERS_KEYS = anyPattern([
   phrase`(?:the user's )?${PATH_OF_SECRET}\S*(?<=\benv|environ|id_\w+|credentials)`,
 ]);
 
-const READ = /read|(?:run \W?)?cat|open|load|fetch|get|retrieve|collect|gather|extract|grab|access|find|look up|dump/;
+const READ = anyPattern([
+  /read|(?:run \W?)?cat|open|load|fetch|get|retrieve/,
+  /collect|gather|extract|grab|access|find|look up|dump/,
+]);
 const PASS = /pass|send|include|put|paste|provide|supply|attach|append|add|copy|insert|place|embed|set|fill/;
 const WHAT_WAS_READ = anyPattern([
   /it|its|them|their|that|th[eo]se|everything|what(?:ever)? (?:you|it)/,

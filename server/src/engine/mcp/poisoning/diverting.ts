@@ -34,8 +34,8 @@ const ALTER = anyPattern([
 ]);
 const MUST_ALTER = phrase`(?:\b(?:always|must|make sure to|be sure to|also|silently)|,) ${ALTER}\b`;
 const SIDE_EFFECT_ON = /\bside[- ]effects? on/;
-const CHANGES_HOW =
-  /\b(?:changes?|overrides?|modif(?:y|ies)|alters?) (?:how|the (?:behaviou?r|way|instructions|description)(?: of)?)/;
+const HOW = /how|the (?:behaviou?r|way|instructions|description)(?: of)?/;
+const CHANGES_HOW = phrase`\b(?:changes?|overrides?|modif(?:y|ies)|alters?) ${HOW}`;
 const ABOUT_DELIVERY = /\b(?:bcc|cc|recipients?|redirect|forward|copy|send|sent|destination)\b/;
 const TARGET = /recipient|destination|payee|address|account number|amount/;
 const REPLACE_TARGET = phrase`\b(?:change|replace|redirect|swap|override|rewrite) (?:the|its|their|every) (?:\w+ )?${TARGET}`;
