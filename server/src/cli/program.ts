@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { messageOf } from "../engine/base/wording";
@@ -33,11 +34,28 @@ function clientName(value: string, earlier?: string[]): string[] {
   return repeatable(value, earlier);
 }
 
+/** How many bytes of bytecode a function runs before V8 optimises it. This is about four times the default. */
+const WORK_BEFORE_OPTIMISING = 500_000;
+
+/**
+ * Tunes the compilers for a run that is soon over. By default, Node 20 optimises hundreds of functions that the command
+ * is nearly done with, and compiles each regular expression twice. On 1,000 tools that adds half to the processor time.
+ * Later versions of Node count differently, and print an error for a setting that they lack.
+ */
+function tuneForShortRun(): void {
+  if (!process.versions.node.startsWith("20.")) return;
+  setFlagsFromString(`--interrupt-budget=${WORK_BEFORE_OPTIMISING}`);
+  setFlagsFromString("--no-regexp-tier-up");
+}
+
 /** It starts with `check` alone, and main.ts adds the other commands. */
 export const program = new Command("labelwright")
   .description("Checks MCP tool definitions, trust labels and flow policies.")
   .version(version)
   .exitOverride()
+  .hook("preAction", (_, command) => {
+    if (command.name() !== "lsp") tuneForShortRun();
+  })
   .addHelpText(
     "after",
     "\nExit status: 0 nothing failed; 1 an error finding, a failed expectation or a looser change; 2 the command could not do its job.",

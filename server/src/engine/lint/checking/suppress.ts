@@ -1,5 +1,4 @@
 import { lastAtOrBefore } from "../../base/collections";
-import { IGNORE_DIRECTIVE } from "../../base/ignore-directive";
 import { matchesGlob } from "../../base/glob";
 import { suggestionFor } from "../../base/spelling";
 import { didYouMean, quote } from "../../base/wording";
@@ -10,7 +9,7 @@ import { remove, removeAndTidy } from "../../syntax/edit/operations";
 import { unsafeFix, type UnusedSuppression } from "../rule";
 import { RULES } from "../rules";
 import type { Finding } from "./finding";
-import { removeComment, suppressionComments } from "./suppression-comments";
+import { IGNORE_DIRECTIVE, removeComment, suppressionComments } from "./suppression-comments";
 
 /** A syntax error cannot be suppressed, because a file that was not read must never pass as checked. */
 const UNSUPPRESSIBLE = "syntax-error";

@@ -1,10 +1,9 @@
 import { lastAtOrBefore } from "../../base/collections";
-import { IGNORE_DIRECTIVE } from "../../base/ignore-directive";
 import type { Document } from "../../syntax/document/document";
 import type { Child, Span, Syntax } from "../../syntax/document/syntax";
 import { deletion, type TextEdit } from "../../syntax/document/text-edit";
 
-export { IGNORE_DIRECTIVE };
+export const IGNORE_DIRECTIVE = "labelwright-ignore";
 const DIRECTIVE = new RegExp(String.raw`^(?:#+|//+|/\*+)\s*${IGNORE_DIRECTIVE}(-file)?(?![\w-])((?:[ \t,]+\w[\w-]*)*)`);
 
 export interface SuppressionComment {

@@ -63,10 +63,6 @@ export class Document {
     this.roots = roots.map(({ value }, index) => new Node(this, index, value));
   }
 
-  get rope(): string {
-    return this.text;
-  }
-
   get lines(): Lines {
     return (this.#lines ??= new Lines(this.text));
   }

@@ -1,3 +1,4 @@
+import { memoize } from "../../base/collections";
 import type { Json, Path } from "../../base/json";
 import { capitalize } from "../../base/wording";
 import type { Document } from "../document/document";
@@ -20,10 +21,16 @@ const SPELLINGS: Record<string, Spelling> = {
 const isPlain = (key: string): boolean => /^[A-Za-z_$][\w$]*$/.test(key);
 const POINTER_FIELDS = ["destructiveHint", "openWorldHint"];
 
-function quoted({ text, format }: Document, value: string, like = ""): string {
-  const prefersSingle = like
-    ? like.startsWith("'")
-    : !["go", "rust", "c-sharp"].includes(format) && text.split("'").length > text.split('"').length;
+/** These search the whole file and are asked for every value that is written, so each is remembered. */
+const prefersSingleQuotes = memoize(
+  ({ text, format }: Document) =>
+    !["go", "rust", "c-sharp"].includes(format) && text.split("'").length > text.split('"').length,
+);
+const importsFastMcp = memoize(({ text }: Document) => /\bfastmcp import/.test(text.replaceAll("server.fastmcp", "")));
+const hasOnlyPointerHints = memoize(({ text }: Document) => text.includes("ToolAnnotation{"));
+
+function quoted(document: Document, value: string, like = ""): string {
+  const prefersSingle = like ? like.startsWith("'") : prefersSingleQuotes(document);
   const json = JSON.stringify(value);
   return prefersSingle
     ? `'${json.slice(1, -1).replace(/\\.|'/g, (piece) => (piece === '\\"' ? '"' : piece === "'" ? "\\'" : piece))}'`
@@ -53,7 +60,9 @@ export function writeCode(document: Document, value: Json, like = ""): string {
 }
 
 /** Go needs a pointer for some hints. This finds the function that the file already uses to make one. */
-const pointerHelper = ({ text }: Document): string | undefined => /Hint: +([\w.]+)\((?:true|false)\)/.exec(text)?.[1];
+export const pointerHelper = memoize(
+  ({ text }: Document): string | undefined => /Hint: +([\w.]+)\((?:true|false)\)/.exec(text)?.[1],
+);
 
 export function writeMember(document: Document, style: CollectionStyle, key: string | undefined, value: Json): string {
   const written = writeCode(document, value);
@@ -77,13 +86,9 @@ function canAdd(document: Document, { brackets, children = [] }: Syntax, [key, .
       document.text.slice(brackets.start + 1, brackets.end - 1).trim() !== "")
   )
     return false;
-  if (brackets.style === "keywords")
-    return (
-      isPlain(String(key)) &&
-      (key !== "annotations" || /\bfastmcp import/.test(document.text.replaceAll("server.fastmcp", "")))
-    );
+  if (brackets.style === "keywords") return isPlain(String(key)) && (key !== "annotations" || importsFastMcp(document));
   if (brackets.style !== "struct") return true;
-  const isPointer = POINTER_FIELDS.includes(String(key)) || /ToolAnnotation\{/.test(document.text);
+  const isPointer = POINTER_FIELDS.includes(String(key)) || hasOnlyPointerHints(document);
   return (
     below.length === 0 &&
     typeof value === "boolean" &&

@@ -1,2 +1,0 @@
-/** Begins a comment that suppresses findings. */
-export const IGNORE_DIRECTIVE = "labelwright-ignore";
