@@ -1,26 +1,23 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
 import { unique, uniqueBy } from "../engine/base/collections";
-import { isInputAtFault, mayHideTools, type Unread } from "../engine/base/unread";
+import { distinctUnread, mayHideTools } from "../engine/base/unread";
 import { count, messageOf, series } from "../engine/base/wording";
-import { kindByName } from "../engine/formats/files/file-name";
-import { isUnreadable, type Unreadable } from "../engine/formats/files/files";
+import { isUnreadable } from "../engine/formats/files/files";
 import { CONFIG_NAMES } from "../engine/formats/files/marker";
-import { isBrokenConfig, settingsFor } from "../engine/formats/files/settings";
-import type { Checked } from "../engine/lint/checking/check";
+import { isBrokenConfig } from "../engine/formats/files/settings";
 import { isInRecording } from "../engine/lint/checking/recordings";
-import { missingPagesOf } from "../engine/mcp/definitions/pages";
-import { languageOf } from "../engine/source/languages";
-import { otherLanguageOf } from "../engine/source/unparsed";
-import { unreadBehind } from "../review/policies";
 import { upwardsFrom } from "../workspace/paths";
-import { mayBeManifest, mayBePassedOver, passedOver, unreadSource } from "../workspace/unread-files";
+import { mayBePassedOver } from "../workspace/unread-files";
 import type { Workspace } from "../workspace/workspace";
 import { writeEdit } from "../workspace/writer";
+import type { CheckedFile } from "./checking/checked-file";
+import { sharesOf } from "./checking/shares";
+import { checkShares } from "./checking/threads";
 import { CHECK_FORMATS } from "./formats";
-import { checkedNothing, findingsOf, foundNothing, type Outcome, type Skipped, totalsOf } from "./formats/outcome";
-import { gather, type Input, type Inputs } from "./inputs";
-import { complain, Exit, print, shown, showProgress } from "./output/terminal";
+import { checkedNothing, findingsOf, foundNothing, type Outcome, totalsOf } from "./formats/outcome";
+import { gather, type Inputs } from "./inputs";
+import { complain, Exit, print, shown } from "./output/terminal";
 
 export interface CheckOptions {
   format: keyof typeof CHECK_FORMATS;
@@ -32,7 +29,9 @@ export interface CheckOptions {
 }
 
 /** Returns the files that changed. If one cannot be written, the others are still fixed. */
-function applyFixes(workspace: Workspace, checked: readonly Checked[], onFailure: () => void): string[] {
+function applyFixes(workspace: Workspace, files: readonly CheckedFile[], onFailure: () => void): string[] {
+  // All are read before any is written, since a write makes the whole package's source code be read again.
+  const checked = files.flatMap(({ path }) => workspace.recognise(path) ?? []);
   return checked.flatMap(({ document, contents, findings }) => {
     if (findings.some((finding) => finding.fixes.length > 0 && isInRecording(contents, finding)))
       complain(`${shown(document.path)} records what really happened, which --fix leaves alone; mend the server`);
@@ -49,58 +48,22 @@ function applyFixes(workspace: Workspace, checked: readonly Checked[], onFailure
   });
 }
 
-function skippedOf(
-  { document: { path }, contents, unreadable }: Checked & { unreadable?: Unreadable },
-  { named }: Input,
-): Skipped[] {
-  if (unreadable) return [{ kind: "file", path, problem: unreadable.problem, fatal: true }];
-  // A client that was recorded at work need not have asked for every page.
-  const isAtWork = contents.traffic.requests.some(({ tool }) => tool !== undefined);
-  const pages = isAtWork ? [] : missingPagesOf(contents.toolLists);
-  return pages.map((page) => ({ ...page, fatal: named || kindByName(path) !== undefined }));
-}
-
-function skippedFor(path: string, why: Unreadable, { named, folder }: Input): Skipped {
-  if (named || why.ours || (!languageOf(path) && mayBeManifest(path)))
-    return { kind: "file", path, problem: why.problem, fatal: true };
-  if (!languageOf(path)) return { kind: "detail", path, problem: why.problem, fatal: false };
-  const unread = unreadSource(folder, path, why);
-  return { ...unread, fatal: unread.kind === "file" };
-}
-
-async function checkAll({ workspace, files }: Inputs): Promise<Pick<Outcome, "checked" | "skipped">> {
-  const checked: Checked[] = [];
-  const skipped: Skipped[] = [];
-  const foreign: Unread[] = [];
-  // No file changes during a run, so one view serves them all, and looks for each configuration once.
-  const view = workspace.files();
-  for (const [index, [path, input]] of [...files].entries()) {
-    showProgress(() => `Checking file ${index + 1} of ${files.size}: ${shown(path)}`);
-    const isForeign = input.named ? otherLanguageOf(path) && existsSync(path) : mayBePassedOver(basename(path));
-    if (isForeign) {
-      const unread = passedOver(input.folder, path);
-      if (unread && !settingsFor(path, view).ignored) foreign.push(unread);
-      continue;
-    }
-    const result = await workspace.withGrammars(() => workspace.check(path, view));
-    if (!result) {
-      const problem = workspace.doubtAbout(path, input);
-      if (problem) skipped.push({ kind: "detail", path, problem, fatal: false });
-    } else if ("problem" in result) skipped.push(skippedFor(path, result, input));
-    else {
-      checked.push(result);
-      skipped.push(...skippedOf(result, input));
-    }
-  }
-  // Beside tools that were checked, such a server may well be the one that they were captured from.
+async function checkAll(
+  { workspace, files, packageFolders }: Inputs,
+  cores: number,
+): Promise<Pick<Outcome, "checked" | "skipped">> {
+  const byPath = await checkShares(sharesOf([...files.values()], packageFolders, cores), workspace);
+  const verdicts = [...files.keys()].flatMap((path) => byPath.get(path) ?? []);
+  const checked = verdicts.flatMap((verdict) => verdict.checked ?? []);
+  const passedOver = verdicts.flatMap((verdict) => verdict.passedOver ?? []);
+  const behindPolicies = distinctUnread(verdicts.flatMap((verdict) => verdict.unreadBehind ?? []));
+  // A server in another language fails the run only if nothing else was checked, since a manifest beside it may be its own.
   const isAlone = checkedNothing({ checked });
-  skipped.push(...foreign.map((unread) => ({ ...unread, fatal: isAlone })));
-  const behindPolicies = unreadBehind(
-    workspace,
-    checked.flatMap(({ contents }) => contents.policies),
-  );
-  for (const unread of behindPolicies)
-    if (isInputAtFault(unread) && !files.has(unread.path)) skipped.push({ ...unread, fatal: false });
+  const skipped = [
+    ...verdicts.flatMap((verdict) => verdict.skipped ?? []),
+    ...passedOver.map((unread) => ({ ...unread, fatal: isAlone })),
+    ...behindPolicies.filter(({ path }) => !files.has(path)).map((unread) => ({ ...unread, fatal: false })),
+  ];
   return { checked, skipped };
 }
 
@@ -126,21 +89,22 @@ function brokenConfigs({ workspace, files }: Inputs): string[] {
 
 export async function runCheck(paths: string[], options: CheckOptions): Promise<Exit> {
   const inputs = gather(paths, { also: mayBePassedOver });
-  inputs.workspace.options = { clients: options.client };
-  // `check` knows how many files there are, and shows that instead.
-  inputs.workspace.store.sources.onRead = undefined;
+  const { workspace } = inputs;
+  workspace.options = { clients: options.client };
+  // `check` knows how many files there are, and shows that instead of their names.
+  workspace.store.sources.onRead = undefined;
   let unable = inputs.incomplete;
   const broken = brokenConfigs(inputs);
-  for (const config of broken) inputs.files.set(config, { named: true, folder: dirname(config) });
-  const first = await checkAll(inputs);
-  const fixed = options.fix
-    ? applyFixes(
-        inputs.workspace,
-        first.checked.filter(({ document }) => !broken.includes(nearestConfig(inputs.workspace, document.path) ?? "")),
-        () => (unable = true),
-      )
-    : [];
-  const { checked, skipped } = fixed.length > 0 ? await checkAll(inputs) : first;
+  for (const path of broken) inputs.files.set(path, { path, named: true, folder: dirname(path) });
+  // Fixing needs the documents themselves, which cannot pass between threads.
+  const cores = options.fix ? 1 : availableParallelism();
+  const first = await checkAll(inputs, cores);
+  const fixable = (options.fix ? first.checked : []).filter(
+    ({ path, findings }) =>
+      findings.some(({ fixes }) => fixes.length > 0) && !broken.includes(nearestConfig(workspace, path) ?? ""),
+  );
+  const fixed = applyFixes(workspace, fixable, () => (unable = true));
+  const { checked, skipped } = fixed.length > 0 ? await checkAll(inputs, cores) : first;
   unable ||= skipped.some(({ fatal }) => fatal);
   const outcome: Outcome = { checked, skipped, fixed, unable, listInfos: options.infos ?? false };
 

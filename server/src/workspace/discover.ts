@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Unreadable } from "../engine/formats/files/files";
 import { languageOf } from "../engine/source/languages";
+import { isPackageFile } from "../engine/source/program/modules";
 import { isFolder, readUtf8, unreadable } from "./disk";
 import { isWithin, toSlashes, upwardsFrom } from "./paths";
 
@@ -77,6 +78,8 @@ export interface WalkOptions {
   everything?: boolean;
   /** Tells which other files to list too, by their names. */
   also?: (name: string) => boolean;
+  /** Told of each folder that holds a file such as package.json. */
+  onPackage?: (folder: string) => void;
   onUnreadable?: (folder: string, why: Unreadable) => void;
 }
 
@@ -91,6 +94,7 @@ function* walk(folder: string, above: readonly IgnoreFile[], options: WalkOption
   } catch (error) {
     return options.onUnreadable?.(folder, unreadable(error));
   }
+  if (options.onPackage && entries.some(({ name }) => isPackageFile(name))) options.onPackage(folder);
   const ignores =
     !options.everything && entries.some(({ name }) => name === ".gitignore")
       ? [...above, ...ignoreFileIn(folder)]

@@ -1,13 +1,6 @@
 import { visible } from "../../engine/base/wording";
-import {
-  caveatAfterTally,
-  findingsOf,
-  foundNothing,
-  NOTHING_CHECKED,
-  type Outcome,
-  type Placed,
-  scopeOf,
-} from "./outcome";
+import type { Placed } from "../checking/checked-file";
+import { caveatAfterTally, findingsOf, foundNothing, NOTHING_CHECKED, type Outcome, scopeOf } from "./outcome";
 import { repositoryPath } from "./repository-path";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
@@ -16,14 +9,14 @@ const escapeMessage = (text: string): string => visible(text.replace(/[%\r\n]/g,
 const fileProperty = (path: string): string =>
   `file=${escapeMessage(repositoryPath(path)).replace(/[:,]/g, encodeURIComponent)}`;
 
-function annotation({ severity, document, line, column, endLine, endColumn, rule, message }: Placed): string {
+function annotation({ severity, path, line, column, endLine, endColumn, rule, message }: Placed): string {
   const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
-  return `::${COMMANDS[severity]} ${fileProperty(document.path)},line=${line},endLine=${endLine}${columns},title=${rule}::${escapeMessage(message)}`;
+  return `::${COMMANDS[severity]} ${fileProperty(path)},line=${line},endLine=${endLine}${columns},title=${rule}::${escapeMessage(message)}`;
 }
 
 /** Workflow commands, which GitHub Actions shows as annotations, and then one plain line for the log. */
 export function asGitHub(outcome: Outcome): string {
-  const reported = new Set(outcome.checked.map(({ document }) => document.path));
+  const reported = new Set(outcome.checked.map(({ path }) => path));
   return [
     ...findingsOf(outcome)
       .filter(({ severity }) => severity !== "info" || outcome.listInfos)

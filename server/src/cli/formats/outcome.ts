@@ -1,21 +1,13 @@
-import { caveatOf, type Coverage, mayHideTools, type Unread } from "../../engine/base/unread";
+import { caveatOf, type Coverage, mayHideTools } from "../../engine/base/unread";
 import { count, visible } from "../../engine/base/wording";
-import type { Checked } from "../../engine/lint/checking/check";
-import type { Finding } from "../../engine/lint/checking/finding";
 import type { Severity } from "../../engine/lint/rule";
-import { leftOutOf } from "../../engine/source/manifest";
-import type { Document } from "../../engine/syntax/document/document";
+import type { Skipped } from "../checking/check-file";
+import type { CheckedFile, Placed } from "../checking/checked-file";
 import { shown } from "../output/terminal";
-
-/** A file that was not checked, or not to its end. */
-export interface Skipped extends Unread {
-  /** True if the user named it or it is clearly a Labelwright file. The run then fails. */
-  fatal: boolean;
-}
 
 /** Everything that one run of `check` has to report. */
 export interface Outcome {
-  checked: Checked[];
+  checked: CheckedFile[];
   skipped: Skipped[];
   /** True if part of the check could not be done, which gives exit 2. */
   unable: boolean;
@@ -26,15 +18,8 @@ export interface Outcome {
 
 export const NOTHING_CHECKED = "Found no MCP tool definitions, trust labels, policies or sessions to check.";
 
-/** Whether a source file has nothing to check, because it computes its tools' names at run time. */
-function showsNoTool({ kind, contents: { toolLists, labels, results } }: Checked): boolean {
-  const isUnnamed = toolLists.every(({ tools }) => tools.every(({ name }) => name === undefined));
-  return kind === "source" && isUnnamed && labels.length + results.length === 0;
-}
-
-/** A run that found only configuration files counts as having checked nothing. */
 export function checkedNothing({ checked }: Pick<Outcome, "checked">): boolean {
-  return checked.every((file) => file.kind === "config" || (showsNoTool(file) && file.findings.length === 0));
+  return !checked.some((file) => file.hadSomethingToCheck);
 }
 
 export function totalsOf({ checked }: Outcome): { files: number; tools: number } {
@@ -43,7 +28,7 @@ export function totalsOf({ checked }: Outcome): { files: number; tools: number }
 
 export function coverageOf({ checked, skipped }: Outcome): Coverage {
   const files = skipped.map(({ kind, path, problem }) => ({ kind, path, problem }));
-  return { unread: [...files, ...checked.flatMap(({ document }) => leftOutOf(document))] };
+  return { unread: [...files, ...checked.flatMap(({ leftOut }) => leftOut)] };
 }
 
 /** True if there was nothing to check, as opposed to nothing that could be read. */
@@ -63,42 +48,7 @@ export function scopeOf(outcome: Outcome): string {
   return `Checked ${count(files, "file")} with ${count(tools, "tool")}`;
 }
 
-/** A finding with its place, counted from 1. Columns are in UTF-16 units, as in editors. */
-export interface Placed extends Finding {
-  document: Document;
-  file: string;
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
-
 export function findingsOf({ checked }: Outcome, severity?: Severity): Placed[] {
-  return checked.flatMap(({ document, findings }) => {
-    const file = shown(document.path);
-    return findings
-      .filter((finding) => finding.severity === (severity ?? finding.severity))
-      .map((finding) => {
-        const start = document.lines.positionAt(finding.span.start);
-        const end = document.lines.positionAt(finding.span.end);
-        const { rule, message, span, rootIndex, pointer, fixes, tool, related } = finding;
-        return {
-          rule,
-          severity: finding.severity,
-          message,
-          span,
-          rootIndex,
-          pointer,
-          fixes,
-          tool,
-          related,
-          document,
-          file,
-          line: start.line + 1,
-          column: start.character + 1,
-          endLine: end.line + 1,
-          endColumn: end.character + 1,
-        };
-      });
-  });
+  const findings = checked.flatMap((file) => file.findings);
+  return severity ? findings.filter((finding) => finding.severity === severity) : findings;
 }

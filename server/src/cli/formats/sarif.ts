@@ -45,23 +45,23 @@ export function asSarif(outcome: Outcome): string {
     defaultConfiguration: { level: LEVELS[rule.severity] },
   }));
   const results = findingsOf(outcome).map(
-    ({ rule, severity, message, document, line, column, endLine, endColumn, related }) => ({
+    ({ rule, severity, message, path, line, column, endLine, endColumn, related }) => ({
       ruleId: rule,
       ruleIndex: RULES.findIndex(({ id }) => id === rule),
       level: LEVELS[severity],
       message: plain(message),
-      relatedLocations: related?.map(({ path, start, message: step }, id) => ({
+      relatedLocations: related?.map(({ path: stepPath, start, message: step }, id) => ({
         id,
         message: plain(step),
         physicalLocation: {
-          artifactLocation: artifact(path),
+          artifactLocation: artifact(stepPath),
           region: { startLine: start.line + 1, startColumn: start.character + 1 },
         },
       })),
       locations: [
         {
           physicalLocation: {
-            artifactLocation: artifact(document.path),
+            artifactLocation: artifact(path),
             region: { startLine: line, startColumn: column, endLine, endColumn },
           },
         },

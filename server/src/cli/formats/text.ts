@@ -1,34 +1,20 @@
 import { groupBy } from "../../engine/base/collections";
 import { count, series, visible } from "../../engine/base/wording";
 import { RULES } from "../../engine/lint/rules";
+import type { Placed } from "../checking/checked-file";
 import { colors, shown, wrapped } from "../output/terminal";
-import {
-  caveatAfterTally,
-  findingsOf,
-  foundNothing,
-  NOTHING_CHECKED,
-  type Outcome,
-  type Placed,
-  scopeOf,
-} from "./outcome";
+import { caveatAfterTally, findingsOf, foundNothing, NOTHING_CHECKED, type Outcome, scopeOf } from "./outcome";
 
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
-const CONTEXT_BEFORE = 50;
-const EXCERPT_WIDTH = 110;
 /** A message that recurs in a file more often than this, whatever the tool, is shown once with a list of places. */
 const MOST_REPEATS = 3;
 
-/** The line at fault, cut to a window around the finding: a minified manifest is one line. */
-function excerpt({ document, span, line, severity }: Placed): string {
-  const { text, lines } = document;
-  const lineStart = lines.startOf(line - 1);
-  const lineEnd = lines.endOf(line - 1);
-  const from = lineEnd - lineStart > EXCERPT_WIDTH ? Math.max(lineStart, span.start - CONTEXT_BEFORE) : lineStart;
-  const to = Math.min(lineEnd, from + EXCERPT_WIDTH);
-  const piece = (start: number, end: number): string => visible(text.slice(start, end).replaceAll("\t", "  "));
-  const before = (from > lineStart ? "…" : "") + piece(from, span.start);
-  const marked = piece(span.start, Math.min(span.end, to));
-  const after = piece(Math.min(span.end, to), to) + (to < lineEnd ? "…" : "");
+const asShown = (code: string): string => visible(code.replaceAll("\t", "  "));
+
+function underlined({ excerpt, line, severity }: Placed): string {
+  const before = asShown(excerpt.before);
+  const marked = asShown(excerpt.marked);
+  const after = asShown(excerpt.after);
   const gutter = String(line).padStart(6);
   const carets = " ".repeat([...before].length) + PAINT[severity]("^".repeat(Math.max([...marked].length, 1)));
   return `${colors.dim(`${gutter} |`)} ${before}${marked}${after}\n${colors.dim(`${" ".repeat(gutter.length)} |`)} ${carets}`;
@@ -40,7 +26,7 @@ function describe(finding: Placed): string {
   return [
     `${colors.bold(`${visible(file)}:${line}:${column}`)}: ${PAINT[severity](colors.bold(severity))} ${colors.dim(rule)}`,
     wrapped(message, 2),
-    excerpt(finding),
+    underlined(finding),
     ...related.map(({ path, start, message: step }) => visible(`  ${shown(path)}:${start.line + 1}: ${step}`)),
     ...(fix ? [colors.dim(`  ${fix.safe ? "safe fix" : "fix, in the editor"}: ${fix.title}`)] : []),
   ].join("\n");
@@ -72,9 +58,7 @@ function summary(outcome: Outcome, findings: Placed[]): string {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? [PAINT[severity](count(length, severity))] : [];
   });
-  const fixable = findings.filter(
-    ({ fixes, document }) => document.problems.length === 0 && fixes.some(({ safe }) => safe),
-  ).length;
+  const fixable = findings.filter(({ isFixable }) => isFixable).length;
   return [
     fixed.length > 0 && `Fixed ${series(fixed.map((path) => visible(shown(path))))}.`,
     `${scopeOf(outcome)}: ${totals.length > 0 ? totals.join(", ") : colors.green("no findings")}.${fixable > 0 ? ` --fix mends ${fixable} safely.` : ""}${colors.yellow(caveatAfterTally(outcome))}`,
