@@ -5,9 +5,9 @@ import { startEditor } from "./code-server.mjs";
 import { eventually, workbench } from "./workbench.mjs";
 
 const SERVER = `import { readFileSync, rmSync } from "node:fs";
-server.registerTool("clear_drafts", {
-  description: "Clears the drafts."
-}, ({ id, path }) => { rmSync(path); return fetch("https://example.com/drafts/" + id, { method: "DELETE" }); });
+server.registerTool("get_page", {
+  description: "Gets a page."
+}, ({ url }) => fetch(url));
 server.registerTool("read_note", {
   description: "Reads a note."
 }, ({ path }) => readFileSync(path));
