@@ -27,7 +27,9 @@ export function newErrorIn({ edited }: Allowance, policy: FlowPolicy, files: Fil
   return errors.find((error) => !known.includes(error));
 }
 
-/** The copy with these edits and no other change. Its manifests stay as they were, whatever the disk holds now. */
+/**
+ * Makes the edits to a conversation's copy of the policy. Its manifests stay as they were, whatever the disk holds now.
+ */
 function editedCopy(kept: GuardPolicy, text: string, edits: readonly PolicyEdit[], files: Files): GuardPolicy {
   const [node] = new Document(kept.path, text).roots;
   if (!node) throw new Error("its copy of the policy is empty");
@@ -57,7 +59,10 @@ function editedCopy(kept: GuardPolicy, text: string, edits: readonly PolicyEdit[
   };
 }
 
-/** Returns why it could not reach a conversation, by that conversation's id. */
+/**
+ * Edits the copy that each untrusted conversation keeps. Returns the ids of those that it could not edit, each with the
+ * cause.
+ */
 async function reachConversations(
   { edits }: Allowance,
   { path, text }: Document,
@@ -66,7 +71,7 @@ async function reachConversations(
   const missed = new Map<string, string>();
   const byPolicy = groupBy(listConversations().conversations, ({ policy }) => policy);
   const ours = [...byPolicy].flatMap(([policy, all]) => (policy && realPath(policy) === realPath(path) ? all : []));
-  // A month of conversations holds only a few versions of the policy.
+  // Many conversations keep the same version of the policy, so each version is edited only once.
   const copies = new Map<string, GuardPolicy>();
   for (const { id, folder } of ours) {
     try {

@@ -76,7 +76,7 @@ function trialOf(call: StoppedCall): Trial {
     const monitor = new Monitor(policy.compiled(), {
       contexts: [{ ...before.context, arrivals: [...before.context.arrivals] }],
       held: before.held,
-      // The edit has to hold in a conversation in which the user has said yes to nothing.
+      // Earlier answers are dropped, because the edit must let the call through in a new conversation too.
       memory: before.memory && { ...before.memory, answers: [] },
       prompts: earlier(passages.prompts),
       earlyResults: earlier(passages.earlyResults),
@@ -98,7 +98,7 @@ function trialOf(call: StoppedCall): Trial {
 
 export function suggestForLogged(call: StoppedCall, policy: FlowPolicy, files: Files): Suggestion {
   const none = (why: string): Suggestion => ({ outcome: "no edit", why });
-  // The hook protects more than can be known here, such as its look-up program.
+  // The guard's own refusals are taken from the log, since the hook protects files that are not known here.
   const refusal = call.entry.judgement.verdict.rulings.find(({ by }) => by.id === "guard");
   if (refusal) return none(`This is the guard's own refusal, which no policy can lift. ${refusal.text}`);
   const trial = trialOf(call);

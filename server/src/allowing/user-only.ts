@@ -2,7 +2,10 @@ import { HOST_PREFIX } from "../engine/monitor/tool-ref";
 import type { ConversationSummary } from "../guard/history";
 import { logIn } from "../guard/steps";
 
-/** An agent can type any command, and can give it a terminal. These signs tell it from the user. */
+/**
+ * Keeps an agent from loosening its own policy. It can run any command, even in a terminal, so further signs are
+ * checked.
+ */
 
 /** What the hosts set for the commands that their agents run. */
 const AGENT_VARIABLES = [
@@ -18,7 +21,7 @@ const AGENT_VARIABLES = [
 /** Some hosts never report a command that failed, so one without a result counts as running only for this long. */
 const RUNNING_FOR_MS = 60_000;
 
-/** The guard hears of a command before it starts, however the agent has spelt it and whatever it has unset. */
+/** Whether a guarded agent is running a shell command now. The agent cannot hide that, since the hook logs it first. */
 function isRunningCommand({ folder, time }: ConversationSummary, since: number): boolean {
   return (
     time > since &&
@@ -29,7 +32,7 @@ function isRunningCommand({ folder, time }: ConversationSummary, since: number):
         step.call.ref === `${HOST_PREFIX}shell` &&
         step.call.runs &&
         !step.result &&
-        // The user has just been asked about such a call, and may have declined it to come here.
+        // A call that the host asked about may have been declined, by the very user who is now here to edit the policy.
         step.call.remark !== "left to the host",
     )
   );

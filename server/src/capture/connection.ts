@@ -82,7 +82,8 @@ async function callTool(
   try {
     await until(deadline(timeout, late, interrupted), Promise.race([wire.failure, answer]));
   } catch (error) {
-    // The MCP client rejects an error, and a result that it dislikes. Both are answers, for the caller to judge.
+    // The MCP client throws for an error answer, and for a result that fails its schema. The caller judges both, so
+    // only silence is a fault.
     if (!wire.isAnswered) throw new Error(causeOf(error, user.advice), { cause: error });
   }
 }
@@ -141,7 +142,8 @@ async function listInSomeRevision(endpoint: Endpoint, connecting: Connecting): P
   try {
     return await list({ versionNegotiation: { mode: "legacy" } });
   } catch (refusal) {
-    // A 2026-07-28 server refuses the older handshake. The newer one is tried second, since it ends some old servers.
+    // A server of 2026-07-28 refuses the older handshake. The newer one is tried only then, since some old servers exit
+    // on it.
     if (!(refusal instanceof HandshakeRefused)) throw refusal;
     return list({ versionNegotiation: { mode: "auto" } }).catch((error: unknown) => {
       throw error instanceof SdkError && !(error instanceof SdkHttpError) ? refusal : error;

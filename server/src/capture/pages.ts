@@ -30,7 +30,8 @@ export async function readPages(client: Client, wire: Wire, options: RequestOpti
   let firstTools: unknown;
   let found = 0;
   while (pages.length < MOST_PAGES) {
-    // Some servers mean an empty cursor as a real one. Others mean the end, and reject it or start over if it is sent.
+    // Most servers mean an empty cursor as the end, and fail or start over if it is sent back. A few mean it as a real
+    // cursor.
     const mayBeEnd = cursor === "" || cursor === 0;
     let page;
     try {

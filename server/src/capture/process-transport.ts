@@ -71,11 +71,13 @@ export class ProcessTransport implements Transport {
       if (process.platform === "win32") spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
       else process.kill(-pid, signal);
     } catch {
-      // The whole group has ended.
+      // Killing fails only if the whole group of processes has ended already.
     }
   }
 
-  /** Node's readline has no limit on a line's length, and in some versions ends a line within a JSON string, at U+2028. */
+  /**
+   * Node's readline has no limit on a line's length, and in some versions ends a line within a JSON string, at U+2028.
+   */
   private readLines(stream: Readable | null, onLine: (line: string) => void): void {
     let rest = "";
     stream?.setEncoding("utf8").on("data", (text: string) => {

@@ -3,7 +3,10 @@ import { applyTextEdits, type TextEdit } from "../engine/syntax/document/text-ed
 import { redact } from "./redact";
 import type { Secret } from "./secrets";
 
-/** The members whose values the protocol or a label's format fixes. A setting that happens to equal one is no secret there. */
+/**
+ * The members whose values the protocol or a label's format fixes. Such a value is kept even if a setting happens to
+ * equal it.
+ */
 const FIXED_WORDS = new Set([
   "jsonrpc",
   "method",
@@ -25,14 +28,14 @@ function isProtocolWord(path: JSONPath): boolean {
 }
 
 /**
- * Replaces secrets in one recorded message, which stays valid JSON. A credential goes wherever it stands. Any other
- * configured value stays in keys and in the protocol's own words, so that the recording can still be read.
+ * Replaces secrets in one recorded message, which stays valid JSON. A credential is replaced wherever it stands. Any
+ * other configured value is kept in keys and in the protocol's own words, so that the recording can still be read.
  */
 export function redactMessage(message: string, secrets: readonly Secret[]): string {
   const credentials = secrets.filter(({ isCredential }) => isCredential);
   const edits: TextEdit[] = [];
   const replace = (text: string, start: number, length: number, hidden: readonly Secret[]): void => {
-    // No encoding is shorter than the value, and most strings are shorter than most secrets.
+    // Secrets that are longer than the text are skipped for speed, since no encoding makes a value shorter.
     const fitting = hidden.filter(({ value }) => value.length <= text.length);
     const redacted = fitting.length > 0 ? redact(text, fitting) : text;
     if (redacted !== text) edits.push({ start, end: start + length, text: JSON.stringify(redacted) });

@@ -7,7 +7,7 @@ import type { Secret } from "./secrets";
 const REDACTED = "[redacted]";
 /** A string under one of these keys names or constrains something, so to change it would change the tool. */
 const MEANINGFUL_KEY = /^(name|required|type|enum|const|pattern|format|\$(ref|id|schema|anchor|dynamic\w+))$/;
-/** The same holds for every string below one of these, except a title. */
+/** Changing any string within one of these blocks, except a title, would also change the tool. */
 const MEANINGFUL_BLOCK = /^(dependentRequired|io\.modelcontextprotocol\/.*)$/;
 
 export function redact(text: string, secrets: readonly Secret[]): string {
@@ -27,9 +27,11 @@ export interface Redaction {
   names: string[];
 }
 
-/** Replaces secrets in a list's prose. It never changes a name, a key or a number, and throws if one holds a credential. */
+/**
+ * Replaces secrets in a list's prose. It never changes a name, a key or a number, and throws if one holds a credential.
+ */
 export function redactManifest(manifest: string, secrets: readonly Secret[]): Redaction {
-  // No encoding is shorter than the value, and most strings are shorter than most secrets.
+  // Secrets that are longer than the text are skipped for speed, since no encoding makes a value shorter.
   const heldBy = (text: string): Secret[] =>
     secrets.filter(({ value, pattern }) => text.length >= value.length && text.search(pattern) >= 0);
   const settings = new Set<Secret>();

@@ -77,7 +77,7 @@ export class Wire {
     }
     this.hasSpoken = true;
     this.spokeOnlyText = false;
-    // In JSON, a line break can only be white space.
+    // A line break in JSON is only white space, so removing it changes nothing in the message.
     this.traffic.push(text.trim().replace(/[\r\n]+/g, " "));
     this.isAnswered ||= messages.some((message) => !("method" in message) && String(message.id) === this.awaitedId);
     const answer = messages.find((message) => "result" in message && String(message.id) === this.awaitedId);

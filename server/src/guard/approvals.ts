@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 
-/** Asking through a host that cannot ask: the denial holds a code, and the user's next prompt gives it back. */
+/** Some hosts cannot ask the user. There the guard denies the call with a code, which the user types to approve it. */
 
 /** A call that the user may let through once. */
 export interface Offer {
@@ -23,7 +23,10 @@ export function offerFor(call: string, reasons: string[], now: number): Offer {
   return { code, call, reasons, expires: now + LIFETIME_MS };
 }
 
-/** The codes in a prompt such as "approve A, B and C". One that says anything more may be a refusal, and has none. */
+/**
+ * The codes in a prompt such as "approve A, B and C". A prompt that says anything more may be a refusal, so it gives
+ * none.
+ */
 function codesIn(prompt: string): string[] {
   const [first, ...words] = prompt
     .trim()
@@ -33,7 +36,7 @@ function codesIn(prompt: string): string[] {
   return first === "APPROVE" && codes.every((word) => CODE.test(word)) ? codes : [];
 }
 
-/** A prompt approves the offers that it names, and ends the others. */
+/** The user's next prompt approves the offers whose codes it names, and withdraws all others. */
 export function afterPrompt(offers: Offer[], prompt: string): Offer[] {
   const codes = codesIn(prompt);
   return offers

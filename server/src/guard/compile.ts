@@ -18,9 +18,12 @@ export interface GuardPolicy {
   path: string;
   compiled: CompiledPolicy;
   snapshot?: Snapshot;
-  /** Of the file's text. Unlike the snapshot, it changes when a comment moves the lines. */
+  /** The hash of the file's text. Unlike the snapshot, it changes when a new comment moves the lines. */
   textHash: string;
-  /** With it, an edit that the user agrees to can be made to a kept copy too. An earlier release kept none. */
+  /**
+   * The file's text, so that an edit that the user agrees to can be made to a conversation's copy too. Copies in
+   * released state lack it.
+   */
   text?: string;
   servers: KnownServer[];
   /** The policy, its manifests, and the folders that it names for them. */
@@ -62,7 +65,10 @@ function checkedPolicy(workspace: Workspace, path: string): FlowPolicy {
   return policy;
 }
 
-/** Compiles a `policy/v2`, or throws why it cannot be enforced. `read` is every path whose change could change the answer. */
+/**
+ * Compiles a `policy/v2`, or throws why it cannot be enforced. `read` is every path whose change could change the
+ * answer.
+ */
 export async function compile(path: string): Promise<{ policy: GuardPolicy; read: string[] }> {
   const workspace = new Workspace([dirname(path)]);
   await workspace.loadGrammarsFor([path]);

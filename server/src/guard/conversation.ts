@@ -12,11 +12,11 @@ import type { Places } from "./real-paths";
 
 /** What a journal holds, and what it adds up to. */
 
-/** Tells the events of one call from those of others. */
+/** Two hashes that match a call's event to the event of its result. */
 export interface CallKey {
-  /** Of the host's name for the tool and its id for the call, or else the call's input. */
+  /** Hashes the host's name for the tool with its id for the call, or with the input if it gives no id. */
   identity: string;
-  /** Of the host's name for the tool and all of the input. */
+  /** Hashes the host's name for the tool with all of the input. */
   content: string;
 }
 
@@ -26,12 +26,12 @@ export interface CallEntry {
   ref: string;
   args: Json;
   judgement: Judgement;
-  /** The label that it has until its result comes. */
+  /** The label that the call counts as having until its result comes. */
   result: ResultLabel;
   /** Whether the host was left free to run it. */
   runs: boolean;
   policy: Pick<GuardPolicy, "path" | "snapshot" | "textHash">;
-  /** How it came to run, or not, where the decision does not say. */
+  /** Why the call ran although the decision was not "allow". */
   remark?: "observed" | "unannounced" | "left to the host" | "approved";
   offer?: Offer;
   usedCode?: string;
@@ -39,7 +39,10 @@ export interface CallEntry {
   answers?: string[];
   /** What the host called a tool that the policy does not know, from which an alias can be offered. */
   hostName?: Pick<ToolUse, "name" | "exact">;
-  /** Its decision may rest on readers that were looked up, which are never kept. */
+  /**
+   * The decision may rest on readers that were looked up. Those are never stored, so it cannot be made again from the
+   * log.
+   */
   hasLookups?: boolean;
 }
 
@@ -72,7 +75,7 @@ export interface Circumstances {
 
 export type TimedEntry = Entry & Circumstances;
 
-/** Its circumstances are those of its last entry. */
+/** What a journal's entries add up to. Its `Circumstances` are those of the last entry. */
 export interface Conversation extends Places, Circumstances, Progress {
   id: string;
   host: HostName;
@@ -160,7 +163,8 @@ export function advance(conversation: Conversation | undefined, entry: TimedEntr
     const changes = changesBy(entry, conversation);
     if (!changes) return undefined;
     const next = { ...conversation, ...changes, ...circumstances };
-    // A gap is written with no policy at hand, so the next call is what keeps one.
+    // No policy is loaded when a gap is written, so the copy of the policy is kept only from the next call or result
+    // on.
     return entry.type === "call" || entry.type === "result" ? { ...next, keepsPolicy: isUntrusted(next) } : next;
   }
   if (entry.type !== "began") return undefined;

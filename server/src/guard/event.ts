@@ -34,9 +34,11 @@ export type HookEvent = {
     }
 );
 
-/** Any other start continues a conversation that was held earlier. */
+/** The sources of a start that begins a new conversation. Any other resumes one, whose context may hold anything. */
 const FRESH_STARTS: (Json | undefined)[] = ["startup", "new", "clear"];
-/** Claude Code names a prompt's source. Any other is a timer, a task or another agent. */
+/**
+ * Claude Code's names for the sources of a prompt that the user typed. Others come from a timer, a task or an agent.
+ */
 const USER_SOURCES: Json[] = ["user", "sdk"];
 
 function textAt(event: Json | undefined, ...spellings: string[]): string | undefined {
@@ -55,7 +57,9 @@ function agentOf(tool: string, event: JsonObject): Host {
   return named ?? ("tool_use_id" in event || /^mcp_[^-]*$/.test(tool) ? HOSTS.vscode : copilot);
 }
 
-/** VS Code and Copilot CLI also run the hooks in Claude Code's settings. Only their events have a time. */
+/**
+ * Which host sent an event. VS Code and Copilot CLI also run the hooks in Claude Code's settings, but add a timestamp.
+ */
 function senderOf(event: JsonObject, installedFor: Host): Host {
   const tool = textAt(event, "tool_name");
   if (installedFor === HOSTS.claude) {
@@ -66,7 +70,9 @@ function senderOf(event: JsonObject, installedFor: Host): Host {
   return tool === undefined ? HOSTS.vscode : agentOf(tool, event);
 }
 
-/** A host that would not really ask is treated as one that cannot. */
+/**
+ * In some permission modes a host runs a call that it was told to ask about. It then counts as a host that cannot ask.
+ */
 function inModeOf(event: JsonObject, host: Host): Host {
   const mode = textAt(event, "permission_mode");
   return mode === undefined || (host.asksInModes?.includes(mode) ?? true) ? host : { ...host, canAsk: false };
@@ -81,7 +87,7 @@ function useIn(event: JsonObject, host: Host): ToolUse {
   return {
     name: required(event, "tool_name"),
     input,
-    // The events before and after a call share nothing else.
+    // This host gives calls no id, so only the input can match the events before and after a call.
     id: sentAt === undefined ? id : JSON.stringify(input),
     exact: server && tool ? { server, tool } : undefined,
     cwd: textAt(event, "cwd"),
@@ -107,7 +113,7 @@ function parse(text: string): JsonObject {
     const event: unknown = JSON.parse(text);
     if (isObject(event)) return event;
   } catch {
-    // The parser's message quotes the text, which may be a result.
+    // The parser's message is dropped, because it quotes the input, which may hold a private result.
   }
   throw new Error(text.trim() === "" ? "standard input is empty" : "standard input is not one JSON object");
 }

@@ -31,7 +31,10 @@ import { realPath } from "./real-paths";
 import { hashOf } from "./state-folder";
 import { keepPassages, passagesIn } from "./vouching";
 
-/** What takes long to get, and is got without holding up other hooks. */
+/**
+ * The slow things that an event may need. They are fetched outside the journal's lock, so that other hooks need not
+ * wait.
+ */
 export interface Supplies {
   policy?: GuardPolicy;
   lookups: Lookups;
@@ -105,7 +108,9 @@ export class Guard {
     keepPassages(this.journal.folder, kind, masks.hideIn(passages));
   }
 
-  /** An untrusted context could steer an edit of the policy, so the conversation goes on under the one that it had. */
+  /**
+   * Untrusted text could talk the agent into loosening the policy, so an untrusted conversation goes on under a copy.
+   */
   private keepPolicyIf(isUntrusted: boolean): void {
     if (isUntrusted && !this.conversation.keepsPolicy) keepPolicy(this.journal.folder, this.policy());
   }
@@ -127,7 +132,8 @@ export class Guard {
       this.write({ type: "delegation", identity: key.identity, isOpen: true });
     if (typeof call === "string") return undefined;
 
-    // A call that arrives twice is decided afresh, since the context may have risen, but it is not held against itself.
+    // Two installations can each get the same event. The second decides afresh, but leaves the first one's label out of
+    // the context.
     const latest = this.earlierArrival(use, key);
     const twin = latest?.content === key.content && latest.response === undefined ? latest : undefined;
     const entry = this.withOutcome(this.judge(call, key, twin?.step), use);
@@ -155,7 +161,8 @@ export class Guard {
     this.needReaders();
 
     if (unannounced) this.writeCall({ ...unannounced, runs: true, remark: "unannounced", answers: undefined });
-    // The reasons for a result's label can quote the call.
+    // The reasons for a result's label can quote the call's arguments, so any credential in those must be known to be
+    // masked.
     this.masks().learn(call.args);
     this.keepPolicyIf(observed.result.label.integrity === "untrusted" || isUntrusted(this.conversation));
     this.write({
@@ -185,7 +192,7 @@ export class Guard {
   private stateWithout(step: number | undefined, passages: Passages): State {
     const { context, held, memory } = this.conversation;
     const contexts: [Context] = [{ ...context, arrivals: [...context.arrivals] }];
-    // The passages are read from the disk when they are first used, and a spread would use them all.
+    // `passages` reads its files only when a member is first used. Spreading it into a new object would read them all.
     return Object.assign(passages, { contexts, held: held.filter((call) => call.step !== step), memory });
   }
 
@@ -203,7 +210,8 @@ export class Guard {
   }
 
   private judge(call: GuardedCall, key: CallKey, twinStep?: number): CallEntry {
-    // A credential that the call holds is put back into the passages, which then vouch as they were written.
+    // Stored prompts hold stand-ins for credentials. Those in this call are put back, so that a prompt can vouch for
+    // them.
     this.masks().learn(call.args);
     const passages = passagesIn(this.journal.folder, (text) => this.masks().restore(text));
     const monitor = this.monitorOn(this.stateWithout(twinStep, passages));
@@ -235,10 +243,11 @@ export class Guard {
     if (this.options.observe) return { ...entry, runs: true, remark: "observed", answers: undefined };
     if (decision === "deny") return entry;
     if (this.event.host.canAsk) return { ...entry, runs: true, remark: "left to the host" };
-    // The policy's arguments are bound too, since the same input names another file from another folder.
+    // The code is bound to the resolved arguments too, since the same input names another file when run from another
+    // folder.
     const { hash } = bind(entry.ref, { name, input, ...(entry.args !== input && { args: entry.args }) });
     if (hash === undefined) return entry;
-    // A code approves what its question named, and the same line may do more by the time that it is given.
+    // The code is bound to what its question named, since the same line may do more by the time that the user types it.
     const reasons = [
       ...failures.map(({ reason }) => reason),
       ...(actions ?? []).flatMap(({ decision: own, does }) => (own === "allow" ? [] : hashOf(does))),

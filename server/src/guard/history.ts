@@ -66,7 +66,7 @@ export function listConversations(): {
   return list;
 }
 
-/** In a session, a tool that no policy knows gives the same label as a gap. */
+/** A gap is written as a call to a tool that no policy knows, whose result is untrusted and private too. */
 const refOf = (gap: Gap): string => `host://${gap.replace(" ", "-")}`;
 
 function asSessionStep(step: Step): JsonObject {
@@ -154,7 +154,7 @@ export function runOf(summary: ConversationSummary): { session: Session; trace: 
   return { session, trace: { calls, requests: new Map() } };
 }
 
-/** What a session's `approve` cannot say. */
+/** Notes for the cases that a step's `approve` cannot express. */
 const NOTES: Partial<Record<NonNullable<CallEntry["remark"]>, string>> = {
   "left to the host": "The host asked the user, and nothing shows that the call ran.",
   observed: "The guard only observed, so nobody was asked.",
@@ -184,7 +184,8 @@ export function sessionOf(summary: ConversationSummary, folder: string): { text:
       expect: expectationFor(judgement.verdict),
     };
   });
-  // Under --observe a denied call ran, and what it brought is why later ones were decided as they were.
+  // Under --observe a denied call still ran, and its result shaped later decisions. Only a recorded session replays
+  // that.
   const calls = taken.flatMap((step) => (step.type === "call" ? step : []));
   const isRecording =
     calls.every(({ call, result }) => isKnownToHaveRun(call, result)) &&

@@ -2,12 +2,15 @@ import { read, writeFileSync } from "node:fs";
 import type { HookEvent } from "./event";
 import { onFault, respond, type Response } from "./respond";
 
-/** The entry of `guard hook`. It is a bundle of its own, with no parser in it, because a host starts it twice for each call. */
+/**
+ * The entry of `guard hook`. It is a bundle of its own, with no parser in it, because a host starts it twice for each
+ * call.
+ */
 
-/** Well within the shortest limit that a host has by default, after which it would run the call. */
+/** A host runs the call if its hook times out, so the hook denies well before any host's default limit. */
 const TIME_LIMIT_SECONDS = 20;
 
-/** `process.stdin` would take a fifth of the hook's time to set up. A synchronous read could outlast the time limit. */
+/** Reads without `process.stdin`, which is slow to set up. A synchronous read would keep the time limit from firing. */
 function standardInput(): Promise<string> {
   const buffer = Buffer.allocUnsafe(2 ** 16);
   const chunks = [] as Buffer[];
@@ -35,7 +38,7 @@ function finish({ status, stdout, stderr }: Response): never {
     if (stdout) writeFileSync(1, stdout);
     if (stderr) writeFileSync(2, stderr);
   } catch {
-    // An answer that did not arrive whole must not pass for silence.
+    // If a denial could not be written whole, the host would take the silence for consent. Status 2 denies instead.
     if (stdout) process.exit(2);
   }
   process.exit(status);
@@ -46,7 +49,8 @@ export function runHook(args: string[]): void {
   const giveUp = (cause: unknown): never => finish(onFault(cause, args, event));
   process.on("uncaughtException", giveUp);
   setTimeout(() => {
-    // Node cannot exit while a read is waiting. The installed command takes this death for a denial.
+    // Node cannot exit while it waits for standard input, so it kills itself. The installed command turns that into a
+    // denial.
     if (!event) process.on("exit", () => process.kill(process.pid, "SIGKILL"));
     giveUp(`it reached no decision in ${TIME_LIMIT_SECONDS} seconds; try again`);
   }, TIME_LIMIT_SECONDS * 1000);

@@ -43,19 +43,23 @@ function parseLine(text: string, path: string): Line {
     const line = JSON.parse(text) as Line;
     if (typeof line.offset === "number") return line;
   } catch {
-    // It is reported below.
+    // A line that does not parse is damage too, and is thrown as that below.
   }
   throw new DamagedState(path);
 }
 
-/** The lines that count from an offset on, the offset at which the whole lines end, and whether half of one follows. */
+/**
+ * Reads the valid lines from `start` on. `end` is where the last whole line ends, and `isTorn` says that half a line
+ * follows.
+ */
 function linesFrom(path: string, start: number): { lines: Line[]; end: number; isTorn: boolean } {
   const bytes = bytesFrom(path, start);
   const lines: Line[] = [];
   let offset = 0;
   for (let end = bytes.indexOf("\n"); end >= 0; offset = end + 1, end = bytes.indexOf("\n", offset)) {
     const line = parseLine(bytes.toString("utf8", offset, end), path);
-    // A race can only push a line further on. If it stands earlier than it says, something before it is gone.
+    // A race between hooks can only push a line further on. One that stands before its offset shows that text was
+    // deleted.
     if (line.offset > start + offset) throw new DamagedState(path);
     if (line.offset === start + offset) lines.push(line);
   }
@@ -71,7 +75,7 @@ export function entriesIn(folder: string): TimedEntry[] {
 }
 
 export class Journal {
-  /** Absent until it has begun. */
+  /** Absent until the first entry is written. */
   conversation?: Conversation;
   /** Whether it ends in the middle of a line. */
   readonly isTorn: boolean;
@@ -88,7 +92,9 @@ export class Journal {
     for (const line of lines) this.conversation = this.after(line);
   }
 
-  /** `noteLoss` is called first, so that being killed here loses nothing either. */
+  /**
+   * Cuts off half a line. `noteLoss` is called first, so that the loss is on record even if this hook is killed too.
+   */
   dropTornLine(noteLoss: () => void): void {
     if (Math.abs(Date.now() - statSync(this.path).mtimeMs) < LONGEST_WRITE_MS) throw new Overtaken();
     noteLoss();
@@ -121,7 +127,10 @@ export class Journal {
   }
 }
 
-/** Gives `work` the journal in a folder, again and again until no other hook gets in its way. The hook's time limit ends the wait. */
+/**
+ * Gives `work` the journal in a folder, again and again until no other hook gets in its way. The hook's time limit ends
+ * the wait.
+ */
 export async function withJournal<Result>(folder: string, work: (journal: Journal) => Result): Promise<Result> {
   mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
   const lock = join(folder, "lock");

@@ -34,7 +34,10 @@ function withoutPassage(vouched: VouchedItem): VouchedItem {
   return { ...vouched, support: { ...support, passage: { step: support.passage.step, text: item.text ?? "" } } };
 }
 
-/** A value of a host's own tool that the guard cannot read is handed to the policy as an object, which no user wrote. */
+/**
+ * The guard wraps a value that it cannot read in an object. "It is an object" would puzzle the user, so this rewords
+ * it.
+ */
 function withPlainDoubts(decided: Decided): Decided {
   if (decided.callee.serverName !== "") return decided;
   const plain = (argument: ReadArgument): ReadArgument =>
@@ -47,7 +50,7 @@ function withPlainDoubts(decided: Decided): Decided {
 export function judgementOf(given: Decided, gaps: readonly GapAtStep[], { entries }: CompiledPolicy): Judgement {
   const decided = withPlainDoubts(given);
   const { callee, before, effect, verdict, risk, instead, actions } = decided;
-  // The value that nothing vouches for may well have come out of a result.
+  // The usual explanation quotes the value that nothing vouches for, which may have come from a private result.
   const discreet = {
     ...decided,
     effect: { ...effect, whyUnvouched: effect.whyUnvouched && "Its arguments are not vouched for" },

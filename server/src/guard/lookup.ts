@@ -13,7 +13,10 @@ const MOST_AT_ONCE = 8;
 const MOST_OUTPUT = 2 ** 24;
 const REPOSITORY = /^repo:(?<name>[\w-][\w.-]*\/(?!\.\.?(?:#|$))[\w.-]+)(?<push>#push)?$/;
 
-/** The places in which the look-up program is sought, up to the one that has it. One planted in any of them would be run. */
+/**
+ * The paths at which the look-up program is sought, up to the one that has it. A file planted at any of them would be
+ * run.
+ */
 export function placesOf(lookup: string): string[] {
   const program = lookup === GITHUB ? "gh" : lookup;
   if (isAbsolute(program)) return [program];
@@ -42,7 +45,8 @@ function outputOf(program: string, args: string[], deadline: number): Promise<st
 }
 
 async function askProgram(program: string, resource: string, deadline: number): Promise<Answer> {
-  // The agent chooses part of a resource, which must not pass for an option.
+  // The agent chooses part of a resource's name, and the program would take a name that starts with a dash for an
+  // option.
   if (resource.startsWith("-")) return undefined;
   return asAnswer(JSON.parse((await outputOf(program, [resource], deadline))?.trim() ?? "null"));
 }

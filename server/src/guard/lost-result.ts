@@ -4,9 +4,12 @@ import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import { conversationFolder, hashOf, OWNER_ONLY } from "./state-folder";
 
-/** A hook that cannot note a result leaves word for the next one. The file is empty, so even a full disk has room for it. */
+/**
+ * A hook that cannot record a result leaves a mark for the next hook. The mark is an empty file, so it fits on a full
+ * disk.
+ */
 
-/** The state's own folder may be read-only. The cache comes before the temporary folder, which a restart may clear. */
+/** The places for the mark, in order. The state may be read-only, and a restart may clear the temporary folder. */
 function marksOf(conversation: string): string[] {
   const folder = conversationFolder(conversation);
   const name = `labelwright-lost-result-${hashOf(folder)}`;

@@ -12,7 +12,10 @@ interface Batch {
 }
 
 const FILE = "masks.jsonl";
-/** A forgotten credential is still hidden wherever it is recognisable, and only ceases to vouch. */
+/**
+ * Older fingerprints are dropped. Such a credential is still hidden where its look gives it away, but no longer
+ * vouches.
+ */
 const MOST_KEPT = 1024;
 /** The members of a judgement or of a label's reasons that can quote a call. The others hold the guard's own words. */
 const QUOTING = new Set([
@@ -35,7 +38,9 @@ function givenIn(entry: Entry): unknown {
   return entry.type === "result" ? entry.recorded : undefined;
 }
 
-/** The sources of a label stay as they are, since later decisions look up their readers by name. */
+/**
+ * Hides the credentials in an entry. A label's sources stay as they are, since later decisions look them up by name.
+ */
 export function masked<Given extends Entry>(entry: Given, masks: Masks): Given {
   const given = givenIn(entry);
   masks.learn(given);
@@ -63,7 +68,10 @@ export class KeptMasks extends Masks {
     return new KeptMasks(folder, { salt, fingerprints });
   }
 
-  /** Call it before anything with a new stand-in is written. */
+  /**
+   * Stores the new fingerprints. Call it before writing their stand-ins, or a killed hook would leave those
+   * unexplained.
+   */
   save(): void {
     const fingerprints = this.added.slice(this.saved);
     if (fingerprints.length > 0) appendItems(join(this.folder, FILE), [{ salt: this.batch.salt, fingerprints }]);

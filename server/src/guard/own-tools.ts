@@ -6,14 +6,14 @@ import type { ToolUse } from "./event";
 import type { Host, MappedTool, OwnTool } from "./hosts/host";
 import { ofText, unclear, wholeAndSplit } from "./hosts/values";
 
-/** A tool that happens to have one of these names must not pass for the action. */
+/** The names of actions. A host's tool that happens to have one must not get the policy's entries for that action. */
 const ACTIONS = ["read", "write", "shell", "fetch", "search", "send", "run", "install", "destroy", "reveal"];
 
 const isGiven = (value: Json): boolean => typeof value !== "string" || value.trim() !== "";
 
 function valuesOf(tool: MappedTool, input: Json, folder: string): Json[] {
   const given = tool.from.flatMap((path) => valuesAt(input, path.split("/").filter(Boolean))).filter(isGiven);
-  // Words in a list are not a shell line, and each would be matched as a command of its own.
+  // A command that is given as a list of words is unclear, or else each word would be judged as a command of its own.
   if (tool.is === "shell" && given.length > 1) return [unclear(given)];
   const values = unique(given.flatMap((value) => tool.readAs?.(value, folder) ?? [value])).filter(isGiven);
   if (values.length > 0) return values;
@@ -21,7 +21,9 @@ function valuesOf(tool: MappedTool, input: Json, folder: string): Json[] {
   return [tool.otherwise !== undefined && isObject(input) ? tool.otherwise : unclear("not found in the call")];
 }
 
-/** Most hosts' file tools take `~` for a folder's name, and then `~/../a` is a file in the project. */
+/**
+ * Most hosts' file tools take `~` for an ordinary folder, so `~/../a` may also be the project's `a`. Both are judged.
+ */
 const withTildeAsName = ofText((path) => (/^~.*\.\./s.test(path) ? [path, `./${path}`] : [path]));
 
 /** A list of one is written as its member. */

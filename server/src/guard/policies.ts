@@ -34,7 +34,7 @@ export async function compiledPolicy(path: string, compiler: Compiler): Promise<
   const compile = compiler();
   const readAt = Date.now();
   const { policy, read } = await compile(path);
-  // Another Labelwright may compile it differently, so this bundle counts as something that was read.
+  // Another build of Labelwright may compile the policy differently, so a change to this bundle spoils the cache too.
   const stamps = stampsOf([...read, __filename], readAt);
   if (stamps) {
     mkdirSync(dirname(file), { recursive: true, mode: OWNER_ONLY.folder });

@@ -37,7 +37,7 @@ function protectedPaths({ policyFiles, lookup, programs = [] }: Dependencies, { 
 
 /** Labelwright and its Node, as a hook runs them. */
 export function hookPrograms(root: string): string[] {
-  // A project can lie inside Labelwright's package, as the examples do in a checkout.
+  // The whole package is protected, unless the project lies inside it, as the examples do. Then only its bundles are.
   const whole = dirname(__dirname);
   // NODE_COMPILE_CACHE moves the hook's compiled code out of the guard's state.
   const compiledCode = (Module as { getCompileCacheDir?: () => string | undefined }).getCompileCacheDir?.();
@@ -49,7 +49,7 @@ export function hookPrograms(root: string): string[] {
   ];
 }
 
-/** Lets a monitor see this machine's files, and keep calls from those that it depends on. */
+/** Lets a monitor see this machine's files, and tells it which of them no call may change. */
 export function attach(monitor: Monitor, { root, home }: Places, dependencies: Dependencies): void {
   const places = { root, home };
   monitor.folders = places;

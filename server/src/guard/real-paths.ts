@@ -16,7 +16,8 @@ function linkAt(path: string): string | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {
-    // What the guard cannot look at, a tool that runs as the same user cannot follow.
+    // A link that the guard cannot read is no danger, since the agent's tools run as the same user and cannot follow
+    // it.
     return undefined;
   }
 }
@@ -37,7 +38,10 @@ function follow(path: string, known: Map<string, string | undefined>): string {
   return current;
 }
 
-/** Where an absolute path leads. Unlike `realpath`, it also answers for a file or a link's target that is yet to be written. */
+/**
+ * Where an absolute path leads. Unlike `realpath`, it also answers for a file or a link's target that is yet to be
+ * written.
+ */
 export function realPath(path: string): string {
   return follow(path, new Map());
 }
@@ -48,7 +52,7 @@ export function pathFollower(): (path: string) => string {
   return (path) => follow(path, known);
 }
 
-/** A link that merely leads to the root or home does not make a second spelling. */
+/** Rewrites a path that reaches the project or home folder through a link, so that it starts at the real folder. */
 function underRealPlace(path: string, { root, home }: Places): string {
   const above = [...upwardsFrom(path)].reverse().map((folder) => ({ folder, real: realPath(folder) }));
   for (const place of [root, home].sort((a, b) => b.length - a.length)) {

@@ -24,7 +24,7 @@ export interface Response {
   stderr: string;
 }
 
-/** Saying "allow" would skip the host's own permission prompts. */
+/** How a call is allowed. Answering "allow" would also skip the host's own permission prompts. */
 const SILENCE: Response = { status: 0, stdout: "", stderr: "" };
 
 const saying = (answer: object): Response => ({ ...SILENCE, stdout: `${JSON.stringify(answer)}\n` });
@@ -98,7 +98,7 @@ export function onFault(error: unknown, args: string[], event?: HookEvent): Resp
   if (args.includes("--observe")) return { ...SILENCE, stderr: `${message}\n` };
   if (event?.moment === "before")
     return saying(event.host.answer("deny", `${message} The call is denied. Tell the user.`));
-  // After a call, status 2 makes Gemini CLI withhold a result that nothing else would account for.
+  // If a result could not be recorded at all, status 2 makes Gemini CLI keep it from the model.
   return isSafe ? saying({ systemMessage: message }) : { status: 2, stdout: "", stderr: `${message}\n` };
 }
 
@@ -133,14 +133,15 @@ export async function respond(
     const text = await input;
     const options = fromArguments(args);
     event = readEvent(text, HOSTS[options.host]);
-    // It is a step of its own, so that a fault in it is still answered as this event's host expects.
+    // `event` is set before it is traced, so that a fault in tracing is answered in this host's own format.
     event &&= traced(event);
     if (!event) return SILENCE;
     onEvent?.(event);
     const entry = await handle(event, options, compiler);
     if (event.moment === "start") {
       clearOldState();
-      // The user hears of a broken policy at once, and parallel calls need not each compile it.
+      // Compiling at the start tells the user of a broken policy at once, and saves parallel calls from each compiling
+      // it.
       if (!cachedPolicy(options.policy)) await compiledPolicy(options.policy, compiler);
     }
     return entry ? answerTo(event, entry) : SILENCE;

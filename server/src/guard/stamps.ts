@@ -16,7 +16,7 @@ export function areCurrent(stamps: Stamps): boolean {
   return Object.entries(stamps).every(([path, stamp]) => stampOf(path) === stamp);
 }
 
-/** Returns nothing if a path may have changed since `readAt`, because its stamp would then vouch for text that was never read. */
+/** Returns nothing if a file may have changed since `readAt`. Its stamp would then pass off the old text as current. */
 export function stampsOf(paths: string[], readAt: number): Stamps | undefined {
   const stamps = Object.fromEntries(paths.map((path) => [path, stampOf(path)]));
   const changed = (path: string): number => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;

@@ -58,7 +58,7 @@ export function clearOldState(): void {
   const limit = Date.now() - KEPT_FOR_DAYS * 24 * 60 * 60 * 1000;
   for (const { path, changed } of KINDS.flatMap(kept))
     if (changed < limit) rmSync(path, { recursive: true, force: true });
-  // Each version of Node adds compiled code of its own, and the current one makes its code again.
+  // Each version of Node adds its own compiled code, so the folder is emptied now and then. Node fills it again.
   const code = statSync(compiledCodeFolder(), { throwIfNoEntry: false });
   if (code && code.mtimeMs < limit) rmSync(compiledCodeFolder(), { recursive: true, force: true });
 }

@@ -40,11 +40,15 @@ function stepsOf(entries: readonly TimedEntry[]): Step[] {
   return steps;
 }
 
-/** All is masked once more: a later step may have shown a value to be a credential, and an earlier release masked nothing. */
+/**
+ * Reads a journal and masks it again: a later step may show a value to be a credential, and released state holds values
+ * unmasked.
+ */
 export function logIn(folder: string): Log {
   const stored = entriesIn(folder);
   if (stored[0]?.type !== "began") throw new DamagedState(journalIn(folder));
-  // The first entry holds a time and a process's number, which are never shown.
+  // A conversation without a salt gets one from its first entry, whose time and process id a reader of the log never
+  // sees.
   const { salt = hashOf(JSON.stringify(stored[0])), fingerprints } = fingerprintsIn(folder);
   const masks = new Masks(salt, fingerprints);
   const maskEach = (entries: TimedEntry[]): TimedEntry[] => entries.map((entry) => masked(entry, masks));

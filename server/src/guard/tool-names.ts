@@ -26,7 +26,7 @@ function startsOf(server: KnownServer, servers: KnownServer[], naming: Naming): 
   return unique([spelt, ...toldApart, ...aliases]).map((name) => naming.prefix + name + naming.separator);
 }
 
-/** The tools that the policy knows come before those that merely start with a known server's name. */
+/** The refs that a host's name may stand for. Tools that the policy knows win over unknown ones of a known server. */
 function fitting(name: string, servers: KnownServer[], naming: Naming): string[] {
   const candidates = servers.flatMap((server) => startsOf(server, servers, naming).map((start) => ({ server, start })));
   const known = candidates.flatMap(({ server, start }) =>
@@ -58,7 +58,8 @@ export function refsOf(name: string, servers: KnownServer[], naming: Naming): st
   }
   const first = naming.unknownServer?.exec(rest)?.[0] ?? rest.split(naming.separator, 1)[0] ?? "";
   const server = asServerName(first);
-  // A name that fits none of the policy's servers must not land on one by the way in which it is split.
+  // The guessed server may happen to have a known server's name. It must not get that server's entries, so it is
+  // renamed.
   const isTaken = servers.some((known) => known.name === server);
   return [toRef(isTaken ? `unlisted-${server}` : server, rest.slice(first.length + naming.separator.length) || name)];
 }

@@ -7,7 +7,7 @@ const NOTE = "# These files hold the paths of one machine, for the Labelwright g
 const ITSELF = "/.gitignore";
 
 function git(root: string, ...args: string[]): { status: number | null; stdout: string } {
-  // A checkout's own settings could otherwise name a program for git to run.
+  // A checkout's `core.fsmonitor` can name any program, which git would run, so it is switched off.
   return spawnSync("git", ["-c", "core.fsmonitor=false", ...args], { cwd: root, encoding: "utf8", timeout: 10_000 });
 }
 
@@ -25,10 +25,13 @@ export function committedText(root: string, file: string): string | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-/** It lies beside the file, and so holds even if the folder becomes a checkout later. */
+/**
+ * The `.gitignore` beside a file. Unlike `.git/info/exclude`, it also works if the folder becomes a checkout only
+ * later.
+ */
 export const ignoreFileOf = (file: string): string => `${dirname(file)}/.gitignore`;
 
-/** A list that is made for the guard ignores itself too, so that nothing shows as a change. */
+/** Adds a file to a `.gitignore`. A new one lists itself too, so that `git status` shows no change. */
 export function ignoring(text: string | undefined, file: string): string {
   const line = `/${basename(file)}`;
   if (text === undefined) return [NOTE, line, ITSELF, ""].join("\n");

@@ -31,7 +31,10 @@ const LOGIN_SHELL_WRAPPER = "/bin/sh -c ";
 
 const inPowerShell = (word: string): string => (/^[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`);
 
-/** The POSIX form uses only built-ins, and only syntax that fish has too. `complaint` needs no quoting but its own. */
+/**
+ * Runs the hook, and exits with 2 if that fails. The POSIX form keeps to built-ins and to syntax that fish has too.
+ * `complaint` is not escaped, so it must hold no quotation mark or `$`.
+ */
 function runOrDeny(options: GuardOptions, launcher: Launcher, complaint: string): Command {
   const start = launcher.kind === "file" ? [launcher.node, launcher.program] : ["labelwright"];
   const words = [...start, "guard", "hook", ...toArguments(options)];
@@ -40,7 +43,7 @@ function runOrDeny(options: GuardOptions, launcher: Launcher, complaint: string)
     return { posix: `${run.posix}; exit 0`, powershell: `try { ${run.powershell} } catch {}; exit 0` };
   const passed = { posix: `${run.posix} && exit 0`, powershell: `${run.powershell}; if ($?) { exit 0 }` };
   if (launcher.kind === "file") {
-    // An empty program would exit with 0.
+    // Node exits with 0 on an empty file, so a truncated Labelwright would allow every call.
     passed.posix = `test -s ${quote(launcher.program)} && ${passed.posix}`;
     const length = `(Get-Item -LiteralPath ${inPowerShell(launcher.program)} -ErrorAction Stop).Length`;
     passed.powershell = `if (${length}) { ${passed.powershell} }`;
@@ -97,7 +100,8 @@ export function relayedFileOf(host: HostName): string {
 export function relayCommand(host: HostName): Command {
   const { settingsFile } = HOSTS[host];
   const file = relayedFileOf(host);
-  // The settings are tested for too, so that a hook which has lost its way denies.
+  // A missing personal command means that this person is not guarded. Missing settings mean the wrong folder, which
+  // denies.
   return inProject(host, settingsFile, {
     posix: `test -e ${settingsFile} || exit 2; test -e ${file} || exit 0; . ./${file}; exit 2`,
     powershell:
@@ -147,7 +151,7 @@ export function readCommand(
   const at = line.indexOf(callOf(host));
   if (at < 0) throw new Error("it does not run the guard");
   const [node = "", program = ""] = split(line.slice(0, at)).slice(-2);
-  // What follows the options only settles the exit status.
+  // The shell code after the hook's options only sets the exit status, and is cut off.
   const [, , ...args] = split(line.slice(at).replace(/( && |; (if \(\$\?\) \{ )?)exit 0\b.*/s, ""));
   return {
     options: fromArguments(args, root),

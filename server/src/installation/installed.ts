@@ -24,7 +24,7 @@ export function settingsFilesOf(host: HostName, root: string): string[] {
   return unique([HOSTS[host].settingsFile, teamFileOf(host)]).map((file) => join(root, file));
 }
 
-/** A file that does not so much as name the guard may be broken in any way, and still has none. */
+/** A file that never says "labelwright" holds no guard, so it need not be parsed, and its faults are not reported. */
 export function mayHoldGuard(text: string | undefined): text is string {
   return text !== undefined && /labelwright/i.test(text);
 }
@@ -47,7 +47,7 @@ function installationIn(path: string, host: HostName, root: string): Installatio
   }
 }
 
-/** Throws if a file cannot be read. A relay that has nothing to run is no installation. */
+/** Throws if a file cannot be read. A relay whose personal command is missing does not count as an installation. */
 export function installationsIn(host: HostName, root: string): Installation[] {
   return settingsFilesOf(host, root).flatMap((path) => installationIn(path, host, root) ?? []);
 }

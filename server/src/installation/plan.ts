@@ -31,7 +31,7 @@ import { DEFAULT_POLICY } from "./model";
 const PROJECT_PROGRAM = "node_modules/labelwright/dist/labelwright.js";
 
 export interface InstallOptions extends Omit<GuardOptions, "policy"> {
-  /** Without it, the one that is installed stays, and otherwise the default one is used. */
+  /** The policy to enforce. If it is absent, the installed one stays, or else the default one is used. */
   policy?: string;
   /** The default policy is used even if another one is installed. */
   prefersDefault?: boolean;
@@ -54,7 +54,7 @@ function adding(path: string, hook: JsonObject, host: HostName): Plan[number] {
   return changing("settings", path, (text) => withHook(path, text, hook, host));
 }
 
-/** A file that held nothing else goes too. */
+/** Takes the guard's hooks out of a settings file, and deletes the file if nothing else is left in it. */
 function removing(role: Role, path: string, host: HostName): Plan[number] {
   return changing(role, path, (text) => {
     if (!mayHoldGuard(text)) return text;
@@ -73,7 +73,7 @@ function removingElsewhere(kept: string, host: HostName, root: string): Plan {
 const removingRelayed = (host: HostName, root: string): Plan[number] =>
   changing("personal command", join(root, relayedFileOf(host)), () => undefined);
 
-/** Keeps `personal` out of git, and no other file of the guard's. */
+/** Makes git ignore `personal`, and stop ignoring the guard's other files. */
 function ignoringOnly(personal: string | undefined, host: HostName, root: string): Plan[number] {
   const files = [HOSTS[host].settingsFile, relayedFileOf(host)];
   return changing("ignore list", join(root, ignoreFileOf(relayedFileOf(host))), (text) => {
@@ -82,7 +82,9 @@ function ignoringOnly(personal: string | undefined, host: HostName, root: string
   });
 }
 
-/** A host's file for one person stays out of git for as long as it holds anything. */
+/**
+ * Takes the guard's lines out of `.gitignore`. The host's personal settings stay ignored if anything is left in them.
+ */
 function tidyingIgnoreList(plan: Plan, host: HostName, root: string): Plan[number] {
   const { settingsFile } = HOSTS[host];
   const remains = plan.some(({ path, after }) => path === join(root, settingsFile) && after !== undefined);
@@ -120,13 +122,16 @@ export function planPersonal(options: GuardOptions, launcher: Launcher): Plan {
   return [
     ignoringOnly(relayedFileOf(host), host, root),
     changing("personal command", join(root, relayedFileOf(host)), () => `${line}\n`),
-    // The relay is the same whatever one person's options are.
+    // A relay is committed, so it must not vary with one person's options. `observe` leaves out the members that would.
     adding(path, hookOf({ ...options, observe: true }, relayCommand(host), "anywhere"), host),
     ...removingElsewhere(path, host, root),
   ];
 }
 
-/** The choice is made once. A hook that tried both would run whatever the agent had put into `node_modules`. */
+/**
+ * Chooses the launcher at installation. A hook that looked in `node_modules` each time would run what the agent put
+ * there.
+ */
 function sharedLauncherIn(root: string): Launcher {
   const top = checkoutOf(root) ?? root;
   const program = [...upwardsFrom(root)]
@@ -155,7 +160,7 @@ function planShared(options: GuardOptions): Plan {
   return [...plan, tidyingIgnoreList(plan, host, root)];
 }
 
-/** Installing again is also how a damaged installation is mended. */
+/** Ignores settings that cannot be read, since installing again must be able to mend them. */
 function readableInstallations(host: HostName, root: string): Installation[] {
   try {
     return installationsIn(host, root);
@@ -178,7 +183,7 @@ export async function planInstall(
       `the team's hook in ${team.document.path} is there already. To change it, add --shared; to see whether it works for you, run \`labelwright guard status\``,
     );
 
-  // Another folder's or machine's policy is not this one's.
+  // The installed policy is kept only if the hook was installed for this very folder, and not copied from another.
   const own = prefersDefault ? undefined : earlier.find(({ options }) => options.root === root)?.options.policy;
   if (given.policy === undefined && own !== undefined && !existsSync(own) && own !== join(root, DEFAULT_POLICY))
     throw new Error(`the installed policy ${own} is gone; name one with --policy`);

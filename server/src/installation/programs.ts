@@ -4,7 +4,9 @@ import { GITHUB, placesOf } from "../guard/lookup";
 import { isFolder } from "../workspace/disk";
 import type { Launcher } from "./hook-command";
 
-/** Whether the programs that a hook needs are there. Nothing is run, since a checkout's settings can name any program. */
+/**
+ * Whether the programs that a hook needs are there. Nothing is run, since a checkout's settings can name any program.
+ */
 
 function canBeRun(path: string): boolean {
   try {

@@ -42,7 +42,7 @@ export function hooksIn(document: Document, host: HostName): Node[] {
     .flatMap((event) => hooksOfEvent(event, host));
 }
 
-/** The hook, or the largest thing around it that holds nothing else. */
+/** What to remove with a hook: the largest list or object around it that holds nothing else. */
 function withItsWrapping(node: Node): Node {
   const { parent } = node;
   const isAlone = parent?.isList ? parent.items().length === 1 : parent?.keys.length === 1 || node.key === "hooks";
@@ -79,7 +79,8 @@ export function withHook(path: string, text: string | undefined, hook: JsonObjec
   const root = rootOf(document);
   if (root.has("hooks") && !root.get("hooks").object)
     throw new Error(`${path} has something other than an object at /hooks`);
-  // The second round takes out a hook that a matcher narrows, now that another stands beside it.
+  // Each event is edited twice. The first edit adds a hook for all tools, and the second removes one that a matcher
+  // limits.
   for (const event of [...events, ...events])
     document = edited(document, placing(hook, rootOf(document).get("hooks").get(event), host));
   return document.source;

@@ -52,7 +52,8 @@ function missingEvents({ document: { path }, hooks, options: { host } }: Install
   const whole = hooks.filter(
     (hook) => !narrowingGroupOf(hook) && !WEAKENING_MEMBERS.some((key) => hook.get(key).value),
   );
-  // Without the event for a failure, a call that failed still counts, as one that had no result.
+  // One event for each moment is enough. Without the event for a failure, a failed call counts as one whose result is
+  // lost.
   const needed = uniqueBy(Object.entries(HOSTS[host].events), ([, moment]) => moment).map(([event]) => event);
   const missing = needed.filter((event) => !whole.some((hook) => hook.path[1] === event));
   if (missing.length === 0) return [];
@@ -128,7 +129,7 @@ async function examine(installation: Installation, root: string): Promise<Findin
   const { document, options, isShared } = installation;
   const unrun = hostObstacles(installation, root);
   const undecided = await hookObstacles(installation, root);
-  // The policy's paths, and the guard's protection of this folder's settings, would all miss.
+  // A hook that was installed for another folder would match none of this one's paths, and not protect its settings.
   const misplaced =
     realPath(options.root) === root ? [] : [{ text: `The hook was installed for ${options.root}. ${INSTALL_AGAIN}` }];
   const stateOf = (): GuardState => {

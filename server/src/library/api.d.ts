@@ -57,7 +57,9 @@ export interface State {
 export type Readers = "public" | string[] | undefined;
 
 export interface MonitorOptions {
-  /** Who can read a resource that the policy's `readers` does not cover. Any other answer, or a failure, means unknown. */
+  /**
+   * Who can read a resource that the policy's `readers` does not cover. Any other answer, or a failure, means unknown.
+   */
   lookup?: (resource: string) => Readers | Promise<Readers>;
   /** The folder under which a relative path lies. The default is the working directory. */
   root?: string;

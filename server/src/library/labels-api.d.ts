@@ -49,7 +49,10 @@ export interface EvidenceOptions {
   ref?: string;
 }
 
-/** The `evidenceRef` of a record, which is hashed as `JSON.stringify` would store it. Throws if it has no canonical form. */
+/**
+ * The `evidenceRef` of a record, which is hashed as `JSON.stringify` would store it. Throws if it has no canonical
+ * form.
+ */
 export function evidenceRef(record: object, options: EvidenceOptions): EvidenceRef;
 
 /** What `failClosed` returns for a handler that throws. */

@@ -11,7 +11,7 @@ import type * as Api from "./labels-api";
 
 const UNKNOWN: Api.Label = { sensitive: true, untrusted: true };
 
-/** A server has only the value that it is about to send: no file to point into, and no record. */
+/** The labels that this library reads are in no file, and come with no evidence records. */
 const ON_THE_WIRE: ResultSource<undefined> = { placeOf: () => undefined, recordAxes: () => undefined };
 
 /** The JSON-RPC errors with which a handler asks the client for a visit to a URL, or for a capability. */
@@ -21,7 +21,10 @@ function claimsInMeta(meta: Json | undefined): Axes[] {
   return claimsOf({ _meta: meta ?? null }, ON_THE_WIRE);
 }
 
-/** A label with both axes. Its `evidenceRef` is read as a host would read it, and stays only if it agrees. */
+/**
+ * Checks a label. One that lacks an axis becomes private and untrusted, and an `evidenceRef` stays only if it agrees
+ * with the axes.
+ */
 function known(label: Api.MaybeLabel): Api.Label {
   if (typeof label?.sensitive !== "boolean" || typeof label.untrusted !== "boolean") return UNKNOWN;
   const { evidenceRef } = label;

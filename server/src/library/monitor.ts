@@ -23,7 +23,7 @@ import { restored, type SavedState, STATE_FORMAT } from "./state";
 export { PolicyError } from "../workspace/load-policy";
 
 const POLICY_FORMAT = "labelwright.compiled/1";
-/** How many decisions are kept, for the calls that may yet be observed. */
+/** The questions of this many decisions are kept, in case their calls are observed later. */
 const MOST_DECIDED = 256;
 
 type LoadedPolicy = Api.Policy & Stored<CompiledPolicy> & { files?: string[] };
@@ -42,10 +42,12 @@ export const loadPolicy: typeof Api.loadPolicy = (path) =>
     settle(asJson({ ...about, ...toStored(policy.compiled()) }) as unknown as LoadedPolicy);
   });
 
-/** What other libraries call a call's arguments. */
+/**
+ * Other libraries' names for a call's arguments. A call that uses one is refused, or it would be judged as having none.
+ */
 const MISNAMED_ARGUMENTS = ["args", "input", "params", "parameters", "tool_input"];
 
-/** A call that the rules would pass over is refused, so that a slip in how it is written cannot let it through. */
+/** Throws for a malformed call. No entry of the policy would match it, so it could otherwise be allowed by mistake. */
 function checkedCall({ call: ref, arguments: given, ...others }: Api.Call): NamedCall {
   if (typeof ref !== "string" || !(parseRef(ref) ?? ref.startsWith(HOST_PREFIX)))
     throw new TypeError(`A call is named mcp://SERVER/TOOL or host://NAME, and this one is ${quote(ref)}.`);
@@ -75,7 +77,10 @@ export class Monitor implements Api.Monitor {
   readonly #monitor: EngineMonitor;
   readonly #state: SavedState;
   readonly #lookup: Api.MonitorOptions["lookup"];
-  /** What the user was asked about each call. The context may have risen by the time that the call is observed. */
+  /**
+   * What the user was asked about each call. It cannot be worked out again in `observe`, when the context may have
+   * changed.
+   */
   readonly #questions = new Map<string, string[]>();
   /** Calls take turns, so that no decision overtakes a result whose readers are still being looked up. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -150,7 +155,7 @@ export class Monitor implements Api.Monitor {
     return this.#questions.get(identityOf(call)) ?? this.#monitor.decide(call).answers;
   }
 
-  /** A call ran even if it cannot be read. What it brought is then not known, and counts as untrusted and private. */
+  /** Runs `work`. If that throws, the call has still run, so its unknown result counts as untrusted and private. */
   async #counting(step: number, work: () => Promise<void>): Promise<void> {
     try {
       await work();

@@ -62,7 +62,7 @@ const READS_ONE_FROM_PIPE = anyOf(
   /(?:secrets? (?:set|put|create))\b/,
 );
 
-/** `$TOKEN`, `{{ secrets.key }}`, a path and a value that is hidden already only stand for a credential. */
+/** Values that only refer to a credential: `$TOKEN`, `{{ secrets.key }}`, a path, or a value that is hidden already. */
 const STANDS_FOR_ONE = /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|[{[<(]|%\w+%$|\.{0,2}\/[\w.-]+\/|~\/|\*+$|REDACTED_)/;
 const CONSTANT = /true|false|null|nil|none|undefined/;
 const TYPE_NAME = /string|str|number|int|bool(?:ean)?|any/;
@@ -73,20 +73,26 @@ const WORD = /^\W*[a-z_-]*\W*$/i;
 
 const isGiven = (value: string): boolean => !STANDS_FOR_ONE.test(value) && !KEYWORD.test(value);
 
-/** Words that are run together, as in `parseHtml5DocumentFragment`, change their kind of character far less often. */
+/**
+ * Whether a word looks random: it switches between capitals, small letters and digits far more than
+ * `parseHtml5Document` does.
+ */
 function isScrambled(word: string): boolean {
   const runs = word.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
   return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word) && runs.length * 3.2 > word.length;
 }
 
-/** The part of a clue that comes before the value. */
+/** The text that a clue matched before the value. */
 interface Lead {
   lead: string;
   isQuoted: boolean;
 }
 
 interface Clue {
-  /** A text must hold one of these, in lower case. Compiling every pattern would take a tenth of a hook's time. */
+  /**
+   * The pattern is tried only on a text that holds one of these, in lower case. Compiling all of them would slow each
+   * hook.
+   */
   needs: readonly string[] | "a long word";
   /** The credential is the last of its groups that matched. */
   pattern: string;
@@ -201,7 +207,10 @@ function isUnlikeProse(value: string, { lead, isQuoted }: Lead): boolean {
   return /\d|[!@#$%^*+]./.test(value) || (/^pass/i.test(lead) && (isQuoted || /.[A-Z]|!$/.test(value)));
 }
 
-/** Enough for a value that something else already marks as a possible key. A UUID is one. */
+/**
+ * Whether a value could be a key, such as a UUID. The test is loose, so use it only where something else suggests a
+ * key.
+ */
 export function isKeyLike(value: string): boolean {
   return /^[\w+%=-][\w+/%=-]{11,}$/.test(value) && /[a-z]/i.test(value) && (value.match(/\d+/g) ?? []).length > 2;
 }
@@ -224,7 +233,7 @@ function spansOf(clue: Clue, text: string): Span[] {
 
 /** The arguments whose values name something. They often look random, and a policy has to read them. */
 const NAMING_KEY = /^(?:path|cwd|id)$|[_-]ids?$|[a-z]Ids?$|_path$|Path$/;
-/** These end as a credential's name does, and only say where a list goes on. */
+/** Names such as `pageToken` end like a credential's, but their values only say where a list goes on. */
 const PAGING_KEY = /(?:page|next|continuation|sync|progress).?token$/i;
 
 /** Where a text holds credentials. `name` is the key, variable or option whose value the text is. */

@@ -4,7 +4,9 @@ export function matchesOf(pattern: RegExp, text: string): Span[] {
   return Array.from(text.matchAll(pattern), ({ index, 0: found }) => ({ start: index, end: index + found.length }));
 }
 
-/** Replaces spans of a text. Those that overlap go as one, so that no secret is left half hidden behind another. */
+/**
+ * Replaces spans of a text with stand-ins. Overlapping spans are merged first, so that no secret is left half visible.
+ */
 export function hide(text: string, spans: readonly Span[], standInFor: (hidden: string) => string): string {
   const merged: Span[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {

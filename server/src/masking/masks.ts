@@ -13,7 +13,9 @@ import { hide, matchesOf } from "./hide";
 export interface Fingerprint {
   tag: string;
   length: number;
-  /** A few bits of its first characters, so that hardly any other place in a text has to be hashed. */
+  /**
+   * A short hash of the value's first characters. Only the places in a text that have the same hint are hashed in full.
+   */
   hint: number;
   /** It may be an ordinary word, such as "postgres", so it is hidden only in a step that gives it as a credential. */
   isCommon?: boolean;
@@ -23,7 +25,10 @@ const STAND_IN = /REDACTED_([\da-f]{12})/gi;
 const HINTED_LENGTH = 4;
 const HINTS = 2 ** 12;
 const COMMON = /^(?:.{1,5}|\d{1,7})$/s;
-/** A file of a thousand keys must not hold up the hook. Further ones are still hidden where they are found. */
+/**
+ * Only this many credentials are learned, so that a file of keys cannot stall the hook. Others are hidden where they
+ * are found.
+ */
 const MOST_LEARNED = 128;
 const MOST_IN_ANY_ENCODING = 8;
 const LONGEST_IN_ANY_ENCODING = 128;
@@ -41,7 +46,7 @@ function mapTexts<Data>(data: Data, change: (text: string, key: string) => strin
     if (Array.isArray(value)) return value.map((item) => visit(item, key));
     if (typeof value !== "object" || value === null) return value;
     const members = value as Record<string, unknown>;
-    // A place in a policy is a node of its syntax tree.
+    // A syntax node, such as a place in a policy, writes its own JSON and holds nothing of the call's.
     if (typeof members.toJSON === "function") return value;
     // Lists of variables and headers are often written as {name, value}.
     const nameOf = (name: string): string =>
@@ -53,7 +58,7 @@ function mapTexts<Data>(data: Data, change: (text: string, key: string) => strin
   return visit(data, "") as Data;
 }
 
-/** The pattern takes a hook longer to compile than all else here, and few texts could hold an encoding. */
+/** Finds a value in any encoding. Its pattern is slow to compile, so that waits for a text that looks encoded. */
 function finderOfEncodings(value: string): (text: string) => Span[] {
   const pattern = once(() => inAnyEncoding(value));
   const shortestBase64 = Math.floor((value.length * 4) / 3) - 2;
@@ -63,13 +68,13 @@ function finderOfEncodings(value: string): (text: string) => Span[] {
 }
 
 export class Masks {
-  /** The fingerprints that were not among those given. */
+  /** The fingerprints that have been learned since this was constructed. */
   readonly added: Fingerprint[] = [];
   private readonly byTag = new Map<string, Fingerprint>();
   private readonly lengthsByHint = new Map<number, Set<number>>();
   /** The values that have been seen in clear, by their tags. */
   private readonly values = new Map<string, string>();
-  /** Those that the data which was last learned marks as credentials, in lower case. */
+  /** The credentials that the last `learn` found marked as such, in lower case. */
   private readonly given = new Set<string>();
   private readonly encoded: ((text: string) => Span[])[] = [];
   private readonly found = new Map<string, { key: string; spans: Span[] }>();
@@ -108,7 +113,7 @@ export class Masks {
     return mapTexts(data, (text, key) => this.hidden(text, this.foundIn(text, key)));
   }
 
-  /** A copy of data that was worked out from what has been learned, with stand-ins in the members that `quote` it. */
+  /** Hides learned credentials in data that was derived from a call, but only in the members that `quotes` picks. */
   hideQuoted<Data>(data: Data, quotes: (key: string) => boolean): Data {
     if (this.byTag.size === 0) return data;
     const unlearned = (text: string): Span[] => (this.values.size < MOST_LEARNED ? [] : credentialsIn(text));
@@ -117,7 +122,7 @@ export class Masks {
     );
   }
 
-  /** A text with the values that have been learned back in place. Nothing can match what is left of the others. */
+  /** Puts learned values back in place of their stand-ins. Any other stand-in becomes a text that no call can match. */
   restore(text: string): string {
     return text.replace(STAND_IN, (_, tag: string) => this.values.get(tag) ?? this.tagOf(`unknown ${tag}`));
   }
@@ -139,7 +144,7 @@ export class Masks {
     return spans.length === 0 ? text : hide(text, spans, (value) => `REDACTED_${this.tagOf(value)}`);
   }
 
-  /** A message cuts a long value short with an ellipsis, which would leave the start of a credential. */
+  /** Finds the start of a credential that a message has cut short with an ellipsis, so that it is hidden too. */
   private cutShort(text: string): Span[] {
     return matchesOf(/\u2026/g, text).flatMap(({ start: end }) =>
       [...this.values.values()].flatMap((value) => {

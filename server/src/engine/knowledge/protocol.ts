@@ -1,4 +1,4 @@
-/** MCP revisions are dates, so they compare as text. */
+/** MCP revisions, named for what each brought. They are dates, so they can be compared as text. */
 export const NAMES_AND_DIALECTS = "2025-11-25";
 export const STATELESS = "2026-07-28";
 

@@ -23,7 +23,7 @@ export function decisiveOf(actions: readonly DecidedAction[]): DecidedAction | u
   );
 }
 
-/** A verdict with the failures of some actions added. Of those with one reason, the strictest stands for all. */
+/** Adds the failures of some actions to a verdict. If several fail for one reason, only the strictest is kept. */
 function withFailuresOf(verdict: Verdict, actions: readonly DecidedAction[]): Verdict {
   const added = actions.flatMap((each) => each.decided.verdict.failures.map((failure) => ({ ...failure, of: each })));
   if (added.length === 0) return verdict;
@@ -40,7 +40,10 @@ function withFailuresOf(verdict: Verdict, actions: readonly DecidedAction[]): Ve
   };
 }
 
-/** An action as far as it is forbidden. Nothing, if it is not. */
+/**
+ * Keeps only an action's FORBIDDEN failures, or drops the action if it has none. Without `byPolicy`, only the guard's
+ * own refusals count.
+ */
 export function asForbidden({ action, decided }: DecidedAction, { byPolicy }: { byPolicy: boolean }): DecidedAction[] {
   const failures = decided.verdict.failures.filter(
     ({ reason, ruling }) => reason === "FORBIDDEN" && (byPolicy || ruling),
@@ -78,7 +81,7 @@ function oneOfEachPattern(actions: readonly DecidedAction[]): DecidedAction[] {
   return uniqueBy(actions, ({ action: { ref, through, does } }) => `${ref} ${through ?? does}`);
 }
 
-/** A call's decision, with all that is stopped among its actions. */
+/** Adds the actions that are stopped to the decision on the call as a whole. */
 export function withActions(whole: Decided, actions: readonly DecidedAction[]): Decided {
   const stopped = actions
     .filter(({ decided }) => decided.verdict.decision !== "allow")
@@ -89,7 +92,7 @@ export function withActions(whole: Decided, actions: readonly DecidedAction[]): 
   return {
     ...whole,
     verdict,
-    // A yes is remembered for all that asks, so a question leaves nothing out.
+    // The user's yes will cover every action that asks, so a question must name them all.
     risk:
       verdict.decision === "deny"
         ? series(risksOf(oneOfEachPattern(stopped)), "and", 2)

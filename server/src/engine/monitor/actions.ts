@@ -24,11 +24,16 @@ export interface ActionCall {
   /** Completes "This call …". */
   does: string;
   instead?: string;
-  /** For a read or a write: the file, with its case. */
+  /** The file that is read or written. Unlike the policy's name for it, this path is not lower-cased. */
   file?: { path: string; isTree?: boolean; isDownload?: boolean };
-  /** The word may be no path at all, so the action counts only if the policy objects to it, or it leaves the project. */
+  /**
+   * The word may be no path at all, so the action counts only if the policy objects to it, or it leaves the project.
+   */
   isGuess?: boolean;
-  /** A search reaches this file without aiming at it. That is not decided, but the result holds it. */
+  /**
+   * A search passes through this file without aiming at it. The policy is not asked, but the result counts as holding
+   * the file.
+   */
   isReached?: boolean;
   /** The pattern or folder, as it was named, that this file is one of. */
   through?: string;
@@ -40,7 +45,7 @@ export interface Situation extends Setting {
   passages: Passages;
 }
 
-/** What the conversation, and the line so far, have left. */
+/** The context and memory after the earlier calls, and after the earlier actions of this line. */
 export interface Past {
   context: Context;
   memory: Memory;
@@ -132,7 +137,7 @@ function destinationOf(
     const site = /^(?:\w+:\/\/)?([^/?#]*)/.exec(place.url)?.[1] ?? "";
     return { args: { url: place.url, site }, name: isClear(item) ? item.name : quote(place.url) };
   }
-  // Words are no address, so each condition on the address is unclear, and counts both ways.
+  // The words do not parse as an address, so every condition on the address is unclear, and its entry applies.
   if (place.is === "place") return { args: { url: place.words, site: place.words }, name: place.words };
   const folder = tidy(place.folder);
   const where = { path: folder, ...(isDownloaded(memory, folder) && { downloaded: true }) };
@@ -147,13 +152,14 @@ function destinationOf(
   if (repository === undefined)
     return { args: { forge: "own", ...where }, name: `the repository of ${elsewhere ?? "this project"}` };
   const own = disk?.ownRepositories() ?? [];
-  // Agents name their own repository all the time. Without a remote to tell by, only its issues and runs pass for that.
+  // Agents often name their own repository. If the project has no remote to compare with, only a request for issues,
+  // pull requests or runs is taken to be about it.
   return own.includes(repository.toLowerCase()) || (own.length === 0 && place.isDiscussion)
     ? { args: { forge: "own", path: folders.root }, name: `the repository ${repository}` }
     : { args: { forge: "other", repository }, name: `the repository ${repository}` };
 }
 
-/** The latest source that nobody may read. */
+/** The argument `after_secret`, which names the latest source in the context that nobody may read. */
 function secretIn({ label }: Context, policy: CompiledPolicy): JsonObject | undefined {
   const readers = Readers.of(policy);
   const secret = label.sources.findLast((source) => listedReaders(readers.lookUp(source))?.length === 0);

@@ -11,15 +11,18 @@ import { listedReaders, type Lookup } from "./readers";
 import { targetArgumentsOf } from "./tool-ref";
 
 /**
- * A yes is kept as digests, one for each thing that it covers: a reason to ask, or the readers of a private source.
- * So it covers no other reason, and no source that others can read.
+ * What the user is asked about one call. Their yes is stored as digests: one for each reason to ask, and one for the
+ * readers of each private source. So it cannot cover another reason later, or a source with other readers.
  */
 export interface Question {
   ofReason(reason: string): string;
   ofSource(lookup: Lookup): string;
 }
 
-/** The arguments that make up the target of a yes, under the `ask` fields that a call takes. Nothing, if none is remembered. */
+/**
+ * The arguments that a later call must repeat for the user's yes to cover it. Returns nothing if one of these `ask`
+ * fields does not let a yes be remembered.
+ */
 export function rememberedBy(ref: string, asks: readonly Entry["ask"][]): string[] | undefined {
   if (!asks.every((ask) => ask?.value === "once" || (ask?.value === "never" && ask.remember))) return undefined;
   return unique(asks.flatMap((ask) => ask?.remember?.map(({ pointer }) => pointer) ?? targetArgumentsOf(ref)));
@@ -31,7 +34,7 @@ function targetOf(call: ResolvedCall): Json[] | undefined {
   const target: Json[] = [];
   for (const pointer of pointers) {
     const { items, kind } = call.arguments.read(pointer);
-    // An address can carry data anywhere in it, even in its case, so only the very same one is covered.
+    // A URL can carry data in any part, even in its capitals, so a yes covers only the value exactly as it was written.
     const written = kind === "path" ? undefined : valueAt(call.args, parsePointer(pointer));
     if (written === undefined && namesOf(items).length < items.length) return undefined;
     target.push([pointer, written === undefined ? namesOf(items) : asList(written)]);
@@ -39,7 +42,7 @@ function targetOf(call: ResolvedCall): Json[] | undefined {
   return target;
 }
 
-/** Nothing, if the policy does not let a yes to this call be remembered. */
+/** Returns nothing if the policy does not let a yes to this call be remembered. */
 export function questionOf(call: ResolvedCall, context: Context, { audiences }: Effect): Question | undefined {
   const target = targetOf(call);
   if (!target) return undefined;
@@ -49,7 +52,7 @@ export function questionOf(call: ResolvedCall, context: Context, { audiences }: 
     ofReason: (reason) => digest(reason),
     ofSource(lookup) {
       const { resource } = lookup;
-      // Nothing tells one anonymous source from another but the tool that returned it.
+      // An anonymous source gets a new name at each step, so a yes knows it by the tool that returned it.
       const name = isAnonymous(resource) ? { tool: arrivalOf(context, resource)?.name ?? call.callee.name } : resource;
       const readers = listedReaders(lookup);
       return digest(audience, readers?.length ? readers.toSorted() : name);

@@ -20,7 +20,10 @@ export interface NamedArgument<At = Place> {
 export interface ReadArgument extends Argument {
   pointer: string;
   kind?: ArgumentKind;
-  /** Why it is unclear, if it is, as a clause. Clear items make it so if a condition matches only some of them. */
+  /**
+   * Why the argument is unclear, as a clause. That is also so if its items are clear, and a condition matches only
+   * some.
+   */
   doubt?: string;
 }
 
@@ -40,7 +43,7 @@ export function kindsOf(
   return new Map([...declared.toReversed(), ...(ref.startsWith(HOST_PREFIX) ? HOST_KINDS : [])]);
 }
 
-/** `to` for `/to`. Any deeper pointer stays as it is. */
+/** Turns the pointer `/to` into the name `to`. A deeper pointer stays as it is. */
 export function nameOfArgument(pointer: string): string {
   return /^\/[^/~]+$/.test(pointer) ? pointer.slice(1) : pointer;
 }
@@ -56,7 +59,7 @@ export class Arguments {
     private readonly folders: Folders,
   ) {}
 
-  /** Those that have been read so far, and that the call has. */
+  /** The arguments that the policy has looked at so far, without those that the call lacks. */
   get seen(): ReadArgument[] {
     return [...this.known.values()].filter(({ present }) => present);
   }

@@ -13,7 +13,7 @@ import { fill } from "./template";
 export interface Audience {
   kind: Reach | "known";
   members: readonly string[];
-  /** The resource whose readers they are. */
+  /** Set if the audience is the readers of this resource. */
   resource?: string;
   why: Because;
 }
@@ -26,7 +26,7 @@ export const REACH_WORDS: Record<Reach, string> = {
 
 const WIDTHS: Audience["kind"][] = ["none", "known", "unknown", "public"];
 
-/** The recipients that are named, and whether something else stands among them, as the end of a sentence. */
+/** The recipients that a call names. `odd` describes any value among them that names nobody, and ends a sentence. */
 function findRecipients({ recipients }: Sends, args: Arguments): [members: string[], odd?: string] {
   if (args.dialect.readsItems) {
     const items = recipients.flatMap(({ pointer }) => args.read(pointer).items);

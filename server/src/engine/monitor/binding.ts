@@ -12,7 +12,7 @@ export interface Binding {
   hash?: string;
   /** Pointers to the arguments that cannot change without spoiling the token. */
   covered: string[];
-  /** Pointers to those that can. */
+  /** Pointers to the arguments that can change while the token stays valid. */
   uncovered: string[];
   /** The pointers that find nothing, and so are left out of the hash. */
   unresolved: string[];
@@ -21,7 +21,7 @@ export interface Binding {
 const MOST_BYTES = 2 ** 20;
 const MOST_DEPTH = 64;
 
-/** agentic-auth takes `01` for an index, which RFC 6901 does not. */
+/** Follows a pointer as agentic-auth does, which takes `01` for an index although RFC 6901 does not. */
 function resolve(args: Json, pointer: string): Json | undefined {
   return parsePointer(pointer).reduce<Json | undefined>(
     (value, key) => child(value, Array.isArray(value) && /^\d+$/.test(key) ? Number(key) : key),
@@ -60,7 +60,7 @@ export function bind(target: string, args: Json, pointers?: Entry["binding_param
   };
 }
 
-/** Several `binding_params` as one. Where one of them is absent, every argument is bound. */
+/** Joins several `binding_params`. If one is absent, every argument is bound. */
 export function united(lists: Entry["binding_params"][]): Entry["binding_params"] {
   if (!lists.every((list) => list !== undefined)) return undefined;
   return (

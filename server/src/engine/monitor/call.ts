@@ -17,13 +17,16 @@ export interface Call {
   args?: Json;
   /** A `CallToolResult`, if there is one. */
   result?: Json;
-  /** Where the result is written, for a client that knows. */
+  /** Set by a client that read the result from a file, so that explanations can point into it. */
   resultSource?: ResultSource;
   /** The calling agent, if it is not the one that the user talks to. */
   agent?: string;
-  /** Why the flow rules do not decide it: it is no tool call, or it continues one that they have decided. */
+  /**
+   * Set if the flow rules do not decide the call: a `read` is no tool call, and a `retry` continues one that was
+   * decided.
+   */
   exempt?: "read" | "retry";
-  /** It is an action already, with all its facts among its arguments. Only an analysis or a session says so. */
+  /** The call is a single action, and is not taken apart again. Only an analysis or a session sets this. */
   isAction?: boolean;
 }
 
@@ -71,7 +74,7 @@ export function isUnderFlowRules({ policy, callee }: ResolvedCall): boolean {
   return policy.decides && callee.delegate === undefined;
 }
 
-/** Why the tool's own definition does not count, if it does not. */
+/** Why the tool's own definition is not believed. Returns nothing if it is. */
 export function whyUndeclared({ believed, serverName, declarations }: Callee, field: EntryField): Because | undefined {
   if (believed && declarations.length > 0) return undefined;
   const cause = believed || serverName === "" ? "no manifest defines it" : `does not believe ${serverName}`;

@@ -8,7 +8,10 @@ import { FIDES_SCHEME, PATH_LABELS, TRUST_ANNOTATIONS } from "../knowledge/names
 
 export type Axis = "private" | "untrusted";
 
-/** What one label says. On each axis, true is the strict claim, false the lax one, and absent none. */
+/**
+ * What one label says. On each axis, true claims private or untrusted, false claims the opposite, and absent claims
+ * nothing.
+ */
 export interface Axes {
   private?: boolean;
   untrusted?: boolean;
@@ -18,7 +21,7 @@ export interface Axes {
 
 export interface Claim<At = Place | undefined> extends Axes {
   at: At;
-  /** Who speaks, as the subject of a sentence. */
+  /** The label's name as the subject of a sentence, such as "The result's trust annotation". */
   speaker: string;
   onBlock: boolean;
   ref?: string;
@@ -94,7 +97,7 @@ function onlyStrict(axes: Axes): Axes {
 function pathMap(map: Value, name: string): Axes {
   if (!isObject(map)) return malformed(map, name);
   const axes = strictest(Object.entries(map).map(([path, label]) => pathLabel(label, path)));
-  // Without `$`, the map says nothing about the paths that it leaves out.
+  // Only the key `$` labels the whole result. Without it, unlisted parts may be anything, so the map can only tighten.
   return map.$ === undefined ? onlyStrict(axes) : axes;
 }
 
@@ -163,7 +166,10 @@ export function claimsIn<At>(meta: Value, path: Path, onBlock: boolean, source: 
   });
 }
 
-/** The parts of a result that can have labels of their own: content blocks, a resource's contents and a prompt's messages. */
+/**
+ * The parts of a result that can have labels of their own: content blocks, a resource's contents and a prompt's
+ * messages.
+ */
 function partsOf(result: Value): Path[] {
   const itemsAt = (...path: Key[]): Path[] => {
     const list = valueAt(result, path);

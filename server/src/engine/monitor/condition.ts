@@ -76,14 +76,16 @@ const NAMES: Record<ArgumentKind, { within: string[]; alphabet: string }> = {
   command: { within: ["*"], alphabet: "?" },
 };
 
-/** Each further glob may cost this many steps, so that a long list of plain ones is never undecided. */
+/** The search gets this many more steps for each glob, so that a long list of plain globs never exhausts it. */
 const STEPS_PER_GLOB = 5000;
-/** Each glob with a star in its middle doubles the exact search. */
+/**
+ * Each glob with a star in its middle doubles the time of the exact search. Past this many, an approximate one is used.
+ */
 const MOST_TANGLED = 4;
 
 type Classes = Overlap[] | "undecided";
 
-/** Each version of a policy that `diff` or `guard suggest` maps has the same long lists of the preset's. */
+/** `diff` and `guard suggest` map many versions of a policy, and would split the preset's long lists again for each. */
 const knownClasses = new Map<string, Classes>();
 const MOST_KNOWN = 256;
 

@@ -27,7 +27,9 @@ export const FLOW_REASONS = [
 export type FlowReason = (typeof FLOW_REASONS)[number];
 /** The reasons that only ever ask. */
 export const ASKING_REASONS: readonly string[] = ["TAINTED_NEEDS_APPROVAL", "REVIEW_REQUIRED", "NEEDS_APPROVAL"];
-/** Review is asked for before every call, and a leak is remembered by its sources. */
+/**
+ * The reasons that a yes can cover. REVIEW_REQUIRED asks every time, and a leak is remembered by its sources instead.
+ */
 const REMEMBERED_REASONS: readonly string[] = ["TAINTED_NEEDS_APPROVAL", "NEEDS_APPROVAL"];
 
 export interface Failure {
@@ -36,7 +38,7 @@ export interface Failure {
   decision: Decision;
   /** The line that makes the check fail, or sets its decision. */
   at?: Place;
-  /** Absent if the flow rules are what fails it. */
+  /** The other system's ruling behind this failure. Absent if the flow rules cause it. */
   ruling?: Ruling;
   /** The action that fails, if the call is judged by its actions. */
   of?: DecidedAction;
@@ -46,14 +48,16 @@ export interface Verdict {
   decision: Decision;
   /** One for each reason. */
   failures: Failure[];
-  /** What the other formats and the token say. */
+  /** What Assay policies, agent manifests, the transaction token and the guard itself say of the call. */
   rulings: Ruling[];
   /** What the flow rules say. Absent where they do not apply. */
   flow?: Failure[];
   recoverable: boolean;
-  /** The readers of each source that the context holds or the call carries. Empty if the arguments reach nobody else. */
+  /**
+   * The readers of each source that the context holds or the call carries. Empty if the arguments reach nobody else.
+   */
   lookups: Lookup[];
-  /** Those of them that are neither declassified nor covered by an earlier yes. */
+  /** The `lookups` that were checked against the audience: those neither declassified nor covered by an earlier yes. */
   checked: Lookup[];
   /** The line that let a trusted context skip checks that it would have faced. */
   declassifiedBy?: Place;
@@ -73,13 +77,13 @@ export interface Decided {
   arguments: ReadArgument[];
   effect: Effect;
   verdict: Verdict;
-  /** Present if the call is judged by its actions. The members above are then those of the one that decides it. */
+  /** Present if the call is judged by its actions. The members above then describe the strictest action. */
   actions?: ActionVerdict[];
   /** What the call does that stops it, in one line such as "sends .env to evil.example". */
   risk?: string;
   /** A safer way than a call that is stopped, if one is known. */
   instead?: string;
-  /** What a yes to this call would be remembered as. */
+  /** The digests that are stored if the user says yes to this call. */
   answers?: string[];
   /** The call's arguments, with each spelling of a path that leads through a link. */
   args?: Json;
@@ -157,7 +161,9 @@ export function outcomeOf(failures: Failure[]): Pick<Verdict, "decision" | "fail
   return { decision, failures, recoverable: decision === "ask" || lacksOnlyConsent };
 }
 
-/** The denials of other systems are listed before those of the flow rules, except for final ones. */
+/**
+ * Adds other systems' rulings to a verdict. Their denials are listed before the flow rules' failures, unless `isFinal`.
+ */
 export function withRulings(verdict: Verdict, more: Ruling[]): Verdict {
   if (more.length === 0) return verdict;
   const rulings = [...verdict.rulings, ...more];
@@ -173,7 +179,7 @@ export function withRulings(verdict: Verdict, more: Ruling[]): Verdict {
   return { ...verdict, ...outcomeOf(uniqueBy(failures, ({ reason }) => reason)), rulings };
 }
 
-/** The user's earlier answers, and what this call would be among them. */
+/** The digests of the user's earlier answers, and the question whose digests are looked for among them. */
 export interface Recollection {
   answers: readonly string[];
   question: () => Question | undefined;
@@ -204,7 +210,7 @@ export function flowVerdict(
   const declassifiedBy = checked.length < lookups.length ? call.policy.declassify.at : undefined;
   const verdict = { ...outcomeOf(failures), flow: failures, rulings: [], lookups, checked, declassifiedBy };
 
-  // A denial is never remembered away.
+  // An earlier yes can spare a question, but it never lifts a denial.
   const asked = verdict.decision === "ask" && answers.length > 0 ? question() : undefined;
   if (!asked) return verdict;
   const uncovered = checked.filter((lookup) => !answers.includes(asked.ofSource(lookup)));

@@ -15,14 +15,19 @@ import { valuesAt } from "./items/pointer";
 import type { CompiledPolicy } from "./policy";
 import { HOST_PREFIX } from "./tool-ref";
 
-/** What a call does: a shell line's actions, and the same for the host's other tools and for paths in any tool's arguments. */
+/**
+ * Works out the deeds of a call: what it reads, writes, fetches or runs. They come from a shell line, from the
+ * arguments of the host's other tools, or from the paths that any tool is given.
+ */
 
 export type Deed =
   | Action
-  /** A value that the policy is to read as it stands. */
+  /**
+   * An unclear path or address. It is handed to the policy unchanged, so that every condition on it counts as unclear.
+   */
   | { kind: "as given"; action: "read" | "write" | "fetch"; value: Json }
   | { kind: "search"; query: Json }
-  /** A command that is understood, and that the policy has an entry for by its text. */
+  /** A command that is understood, but that an entry of the policy may single out with `when: {command: …}`. */
   | { kind: "listed"; command: string };
 
 export interface Setting {
@@ -30,7 +35,7 @@ export interface Setting {
   disk?: Disk;
 }
 
-/** Each file that a line reads joins the context, which makes the next one dearer to judge. */
+/** Each file that a line reads joins the context, so the time to judge a line grows with the square of its deeds. */
 const MOST_DEEDS = 2000;
 
 const programsOf = memoize(({ programs }: CompiledPolicy) => new Programs(programs));
@@ -54,7 +59,7 @@ function listedIn({ commands }: LoweredLine, policy: CompiledPolicy): Deed[] {
   });
 }
 
-/** The folder in which a call runs. Nothing, if it gives one that cannot be read. */
+/** The folder in which a call runs. Returns nothing if its `cwd` cannot be read. */
 export function folderOf(args: Json | undefined, { root, home }: Folders): string | undefined {
   const cwd = child(args, "cwd") ?? root;
   return typeof cwd === "string" ? absolute(withSlashes(cwd), withSlashes(root), withSlashes(home)) : undefined;
@@ -76,7 +81,7 @@ function ofLine(args: Json | undefined, { folders, disk }: Setting, policy: Comp
   return [...line.actions.slice(0, MOST_DEEDS), ...excess, ...listedIn(line, policy)];
 }
 
-/** The files that a tool's argument names. Nothing, if it is unclear for another reason than a wildcard. */
+/** The files that a tool's argument names. Returns nothing if the path is unclear for any reason but a wildcard. */
 function filesIn(value: Json, folder: string | undefined, folders: Folders): FileSet[] | undefined {
   if (typeof value !== "string" || isUnclear(pathItem(value.replace(/[*?]/g, "x"), folders))) return undefined;
   const variants = value.includes("{") ? bracesOf(value) : [value];
@@ -95,7 +100,7 @@ function filesIn(value: Json, folder: string | undefined, folders: Folders): Fil
   return variants && files.every((each) => each !== undefined) ? [...files, ...asClass] : undefined;
 }
 
-/** A call with no value would slip past every condition, so a missing one is unclear. */
+/** An argument's values. A missing one becomes an unclear value, or else the call would slip past every condition. */
 function valuesOf(args: Json | undefined, name: string): Json[] {
   const values = asList(child(args, name)).filter(
     (value) => value !== null && (typeof value !== "string" || value.trim() !== ""),
@@ -157,7 +162,7 @@ const BY_TOOL = new Map<string, (args: Json | undefined, setting: Setting, polic
   [`${HOST_PREFIX}search`, (args) => [{ kind: "search", query: child(args, "query") ?? null }]],
 ]);
 
-/** Nothing, for a tool whose calls are not lowered. */
+/** Returns nothing for a tool whose calls are not taken apart, such as an MCP tool. */
 export function deedsOf({ ref, args }: Call, policy: CompiledPolicy, setting: Setting): Deed[] | undefined {
   return BY_TOOL.get(ref)?.(args, setting, policy);
 }
@@ -169,7 +174,7 @@ export function deedsInArguments(call: ResolvedCall, { folders }: Setting): Deed
     const values = valuesAt(call.args, parsePointer(pointer)).filter(
       (value) => typeof value !== "string" || value.trim() !== "",
     );
-    // A key in another case makes the argument unclear, although it gives no value.
+    // If the call spells the key in another case, no value is found here, although the server may still read one.
     const isHidden = call.arguments.read(pointer).items.length > values.length;
     return [...values, ...(isHidden ? [{ unclear: pointer }] : [])].flatMap(
       (value): Deed[] =>

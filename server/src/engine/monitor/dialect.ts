@@ -1,12 +1,18 @@
 import { lowerCase } from "./items/lower-case";
 
-/** What differs between the versions of the policy format. Compilation picks one, and other code asks only for the trait that it needs. */
+/**
+ * What differs between the versions of the policy format. Compilation picks one, and other code asks only for the trait
+ * that it needs.
+ */
 export interface Dialect {
   /** The marker that selects it, for messages. */
   name: string;
   /** Values, resources and readers are lower-cased before they are compared. */
   ignoresCase: boolean;
-  /** An argument is a list of items with a kind, a pointer can stand for its name, and `*` in a pointer is each member of a list. Otherwise an argument is one value. */
+  /**
+   * An argument is a list of items with a kind, a pointer can stand for its name, and `*` in a pointer is each member
+   * of a list. Otherwise an argument is one value.
+   */
   readsItems: boolean;
   /** A `*` in a list of readers stands for any text. */
   hasReaderWildcards: boolean;

@@ -43,7 +43,7 @@ export function findOnDisk(files: FileSet, disk: Disk, isWanted: (path: string) 
       if (isSkipped(entry, part, files)) continue;
       const path = `${folder}/${entry.name}`;
       if (part !== ANY_FOLDERS) {
-        // A file that the pattern matches is itself the whole of its tree.
+        // A file has no contents to walk into, so it skips the final `**` that stands for a folder's contents.
         const isWholeTree = files.isTree && at === parts.length - 2 && !entry.isFolder;
         if (matchesName(part, entry.name, files.pattern))
           pending.push({ path, at: isWholeTree ? parts.length : at + 1 });

@@ -7,10 +7,10 @@ export interface FolderEntry {
 
 /** What a monitor can see of the machine on which the calls run. A simulation has none. Paths are absolute. */
 export interface Disk {
-  /** A path made tidy, and then each other place that it leads to through a link. */
+  /** The path without `.` and `..`, followed by each other path that it reaches through a symbolic link. */
   spellingsOf(path: string): string[];
   exists(path: string): boolean;
-  /** Nothing, for a file or for what cannot be read. */
+  /** Returns an empty list for a file, or for a folder that cannot be read. */
   list(folder: string): FolderEntry[];
   /** Whether a `.gitignore` of the project covers it. A folder's path ends in a slash. */
   isIgnored(path: string): boolean;

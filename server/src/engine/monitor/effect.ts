@@ -15,11 +15,11 @@ import { isMet, type Passages, vouch, type VouchedItem, whyUnmet } from "./vouch
 /** What a call does, apart from returning a result. */
 export interface Effect {
   audiences: Audience[];
-  /** All of them as one, for showing. */
+  /** The `audiences` joined into one, for display. */
   audience: Audience;
   /** The private resources that go to the audience without entering the context. */
   carried: { source: string; why: Because }[];
-  /** True also if an untrusted context only has to ask. */
+  /** True for `privileged: ask` as well as for `privileged: true`. */
   privileged: boolean;
   onlyAsks: boolean;
   whyPrivileged: Because;
@@ -98,7 +98,7 @@ function carriedBy(call: ResolvedCall): Effect["carried"] {
   });
 }
 
-/** Which item of the call a condition picks, and with which glob. */
+/** Says which of the call's values an entry's `when` matches, and with which glob. */
 function whyPicked({ when }: Entry, args: Arguments): string | undefined {
   for (const { argument, pointer, globs } of when) {
     const read = args.read(pointer);

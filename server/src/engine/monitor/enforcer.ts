@@ -18,14 +18,16 @@ export interface Ruling {
   instead?: string;
   /** The earlier steps that are to blame. */
   causes?: number[];
-  /** What it attaches to an allowed call, by code and in words. The simulation shows these and does not enforce them. */
+  /**
+   * The obligations that the system attaches to an allowed call, as codes and in words. A simulation only shows them.
+   */
   obligations?: string[];
   notes?: Because[];
-  /** The denial is ours: the real system's answer could not be worked out. */
+  /** Labelwright denies because it could not work out what the real system would answer. */
   undecided?: boolean;
   /** The user could lift this denial by consenting. */
   recoverable?: boolean;
-  /** It was made once everything else had let the call through, so it is listed after the flow rules. */
+  /** The system is asked only after all else has let the call through, so its denial is listed after the flow rules. */
   isFinal?: boolean;
 }
 

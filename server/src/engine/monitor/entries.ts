@@ -13,7 +13,7 @@ import { isOverResources, isOverTools } from "./tool-ref";
 const indexOf = memoize((entries: readonly Entry<unknown>[]) => {
   const globs = entries.flatMap(({ match }, position) => match.map(({ value: glob }) => ({ glob, position })));
   return {
-    // A draft names thousands of tools exactly, and those need not be tried one by one.
+    // A drafted policy can name thousands of tools exactly. Looking those up by name saves trying each as a glob.
     exact: groupBy(
       globs.filter(({ glob }) => !isWildcard(glob)),
       ({ glob }) => glob,

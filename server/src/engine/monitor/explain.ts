@@ -26,7 +26,7 @@ function sourceNames(lookups: Lookup[], context: Context): string {
   return series(lookups.length > MOST_NAMED ? [...named, `${lookups.length - MOST_NAMED} more`] : named);
 }
 
-/** The context as it was at the call. It may since have gained the very sources that the call carried. */
+/** The context as it was before the call. Later steps may have added the sources that this call only carried. */
 function contextBefore({ context, before }: Decided): Context {
   return { ...context, label: before };
 }
@@ -56,7 +56,7 @@ function explainLeak(call: Decided, { namesPeople }: Wording): string {
   const { checked } = call.verdict;
   if (audience.kind === "public")
     return `${whereSourcesAre(checked, call)}, and this call ${audience.resource ? `writes to ${audience.resource}, which anyone can read` : "can be seen by anyone"}.`;
-  // Every person who is named lacks every source that is named.
+  // The sentence names only sources that all of the named people may not read, so that it is true of each pair.
   const lacking = checked.map((lookup) => outsidersOf(lookup, audience.members));
   const named = lacking.find((outsiders) => outsiders.length > 0) ?? [];
   const closed = sourceNames(
@@ -134,7 +134,7 @@ export function explainDecision(call: Decided, wording: Wording = { namesPeople:
   }
   if (call.exempt === "read") return "This names no tool, so it is not decided. What it returns joins the context.";
   if (call.exempt === "retry") return "This repeats an earlier call with the input that the server asked for.";
-  // The last ruling is the most particular: a token's, then a manifest's.
+  // The last ruling is the most specific one, since a token's comes after a manifest's.
   const { flow, rulings } = call.verdict;
   const last = rulings.at(-1);
   return last && (!flow || last.isFinal) ? last.text : explainAllow(call, wording);

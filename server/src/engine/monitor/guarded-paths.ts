@@ -11,16 +11,19 @@ import type { Folders } from "./items/item";
 import { lowerCase } from "./items/lower-case";
 import type { Entry } from "./policy";
 
-/** Finds the paths, among those that a pattern or a folder stands for, that a policy may have something against. */
+/** Finds which of the files under a folder, or matched by a pattern, a policy restricts. */
 
 const MOST_FOUND = 16;
 
 interface Guarded {
   entry: Entry;
-  /** Absolute, unless it starts with a star. */
+  /** The glob as an absolute path, unless it starts with a star. */
   glob: string;
   parts: string[];
-  /** It names a place outside the project, which a search has no business covering. */
+  /**
+   * The glob names a place outside the project, such as `~/.ssh`. A search that covers such a place is judged as
+   * reading it.
+   */
   isElsewhere: boolean;
 }
 
@@ -35,7 +38,10 @@ function longestLiteralOf(glob: string): string {
 export class GuardedPaths {
   private readonly guarded: Guarded[];
   private readonly folders: Folders;
-  /** Most names hold no part of any glob, and this finds that out in one step. */
+  /**
+   * Matches the longest literal part of each glob. Most paths fail this one test, which saves trying every glob on
+   * them.
+   */
   private mayMatch?: RegExp;
 
   constructor(entries: readonly Entry[], ref: string, { root, home }: Folders) {
@@ -51,7 +57,7 @@ export class GuardedPaths {
     });
   }
 
-  /** The path itself, or a plain example of a pattern, and then an example for each glob that it aims at. */
+  /** The paths by which some files are judged: a harmless one, and then one for each guarded glob that they aim at. */
   examplesOf(files: FileSet): string[] {
     if (!files.pattern && !files.isTree) return [files.path];
     const path = lowerCase(tidy(files.path));
@@ -79,7 +85,10 @@ export class GuardedPaths {
     return findOnDisk(files, disk, (path) => this.isGuarded(lowerCase(path)), MOST_FOUND);
   }
 
-  /** For files that are too many to look at: one path that could be among them, for each entry that restricts some. */
+  /**
+   * Stands in for files that are too many to look at: for each entry that restricts paths, one that could be among
+   * them.
+   */
   possiblyAmong(files: FileSet): string[] {
     const parts = partsOfFiles({ ...files, path: lowerCase(tidy(files.path)) });
     const search = { of: files.pattern, isAimless: true };
@@ -107,7 +116,7 @@ export function guardedPathsOf(entries: readonly Entry[], ref: string, folders: 
   return paths;
 }
 
-/** The protected files that a pattern matches. One that is yet to be written must be aimed at. */
+/** The protected files that a pattern matches. A file that does not exist yet counts only if the pattern aims at it. */
 export function protectedAmong(files: FileSet, kept: readonly Protected[], disk: Disk | undefined): string[] {
   const parts = partsOfFiles({ ...files, path: lowerCase(tidy(files.path)) });
   return kept

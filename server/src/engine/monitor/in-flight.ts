@@ -3,8 +3,8 @@ import { anonymousSource, type Label } from "./label";
 import { type Mark, type Memory, NO_MEMORY, withAnswers, withMarks } from "./memory";
 
 /**
- * A call counts from the moment at which it may run, since its result can reach the model before the monitor hears of it.
- * Its label is held apart, and gives way to the real one.
+ * A call's result can reach the model before the monitor hears of it. So from the moment at which a call may run, the
+ * strictest label that its result could have is held beside the context, until the real label replaces it.
  */
 
 /** What a call brings into a conversation. */
@@ -18,20 +18,20 @@ export interface Held {
   step: number;
   name: string;
   label: Label;
-  /** Tells its result from those of other calls. */
+  /** Matches the call to its result, when that comes. */
   identity: string;
   /** What the user will have said yes to, if it turns out to have run. */
   answers?: string[];
 }
 
 export interface Progress {
-  /** Without the labels that are held apart. */
+  /** The context without the labels of the `held` calls. */
   context: Context;
   held: Held[];
   memory?: Memory;
 }
 
-/** A result that is overdue by this many calls will not come, and its label joins for good. */
+/** Once this many later calls are held, a result is taken to be lost, and its held label joins the context for good. */
 const MOST_HELD = 64;
 
 export function withLabels(context: Context, calls: readonly Pick<Held, "step" | "name" | "label">[]): Context {
@@ -41,7 +41,7 @@ export function withLabels(context: Context, calls: readonly Pick<Held, "step" |
   return copy;
 }
 
-/** What something brings that reached the model unseen. */
+/** The footprint of text that reached the model without the monitor seeing it: untrusted and private. */
 export function unseenFootprint(step: number, name: string): Footprint {
   return {
     label: { integrity: "untrusted", sources: [anonymousSource(step)] },
@@ -62,7 +62,7 @@ export function afterStart(
   };
 }
 
-/** `answers` are those that the call has proved by running. */
+/** `answers` are the digests of the user's yes, which the call has proved by running. */
 export function afterResult(
   { context, held, memory = NO_MEMORY }: Progress,
   { step, name, answers = [] }: Pick<Held, "step" | "name" | "answers">,

@@ -8,7 +8,9 @@ export interface Label {
 
 export const BOTTOM: Label = { integrity: "trusted", sources: [] };
 
-/** One anonymous source decides as much as any number do. Past this many sources, no more of them are kept. */
+/**
+ * A second anonymous source changes no decision, so a label that has this many sources takes no more anonymous ones.
+ */
 const MOST_ANONYMOUS = 1000;
 
 /** Returns `a` itself if `b` adds nothing. */

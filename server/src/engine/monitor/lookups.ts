@@ -1,17 +1,18 @@
 import type { Readers } from "./readers";
 
-/** Who can read a resource. Nothing means that it is not known. */
+/** Who can read a resource. `undefined` means that this is not known. */
 export type Answer = "public" | string[] | undefined;
 
-/** Any other answer counts as none. */
+/** Checks what a look-up has returned. Anything but "public" or a list of strings counts as not known. */
 export function asAnswer(answer: unknown): Answer {
   const isList = Array.isArray(answer) && answer.every((reader) => typeof reader === "string");
   return answer === "public" || isList ? answer : undefined;
 }
 
 /**
- * Readers that have to be asked for, which takes time. A decision is tried with the answers so far, and notes what it
- * lacks. It is tried again until it lacks nothing. The answers last for one decision, and are never stored.
+ * The readers that a decision needs from a slow look-up. The decision is tried with the answers so far, and notes the
+ * resources that it lacked. Those are asked for, and it is tried again. The answers serve one decision, and are never
+ * stored.
  */
 export class Lookups {
   private readonly answers = new Map<string, Answer>();
@@ -21,7 +22,7 @@ export class Lookups {
     return this.wanted.size > 0;
   }
 
-  /** A table with these answers for the resources that it does not cover. */
+  /** Returns the table with these answers added for the resources that it does not cover. */
   behind(table: Readers): Readers {
     return table.orElse((resource) => {
       if (!this.answers.has(resource)) this.wanted.add(resource);

@@ -15,12 +15,14 @@ import type { ResultLabel } from "./result-label";
 import { namedInResult, namesItsFiles, textOfResult } from "./search-results";
 import { HOST_PREFIX } from "./tool-ref";
 
-/** Judges a call by its actions, one after another, so that a line which reads and then sends is caught within itself. */
+/**
+ * Judges a call by its actions, one after another, so that a line which reads and then sends is caught within itself.
+ */
 
 const READ = `${HOST_PREFIX}read`;
 const WRITE = `${HOST_PREFIX}write`;
 
-/** The monitor's own steps, for one action. */
+/** How the monitor decides and labels a single action. */
 export interface Judge {
   decide(action: ActionCall, context: Context): Decided;
   labelOf(action: ActionCall): ResultLabel;
@@ -28,12 +30,15 @@ export interface Judge {
 
 export interface Lowered {
   actions: DecidedAction[];
-  /** Of each action that ran, and of what its searches reached. */
+  /** The label of each action's result, and of each file that a search reached. */
   results: ResultLabel[];
   marks: Mark[];
 }
 
-/** With links, a path has several spellings, and all are its items. */
+/**
+ * Replaces the `path` of a read or write with every path that it reaches through links, so that the policy judges them
+ * all.
+ */
 export function withSpellings({ ref, args }: Call, { folders, disk }: Setting): Json | undefined {
   if ((ref !== READ && ref !== WRITE) || !isObject(args) || args.path === undefined || !(disk ?? args.cwd)) return args;
   const paths = asList(args.path).flatMap((value): Json[] => {
@@ -67,7 +72,7 @@ function marksOf({ ref, file, isGuess }: ActionCall, result: ResultLabel): Mark[
   return [...(result.marks ?? []), ...(ref === WRITE && !isGuess ? [{ is: "edit" as const }, ...download] : [])];
 }
 
-/** `decides` is false where only the label is wanted. */
+/** With `decides: false`, only the labels are worked out, and no action is decided. */
 export function judgeDeeds(
   call: ResolvedCall,
   deeds: readonly Deed[],
@@ -105,11 +110,11 @@ export function judgeDeeds(
     memory = withMarks(memory, marks, call.step);
   }
 
-  // Even a line that only looks shows the names in its folder.
+  // Any shell line may show the names of the project's files, so its result is labelled as a read of the project.
   if (call.ref === `${HOST_PREFIX}shell`) take({ ref: READ, args: { path: root }, does: "", isReached: true });
   const shown = textOfResult(call);
   const isAllNamed = shown !== undefined && namesItsFiles(deeds, shown);
-  /** The commands that read a download. What they write is one too. */
+  /** The commands that read a downloaded file. What such a command writes counts as downloaded too. */
   const copying = new Set<string | undefined>();
   for (const deed of deeds) {
     const isRead = deed.kind === "read";

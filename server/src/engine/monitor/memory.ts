@@ -4,7 +4,7 @@ import { isUnder } from "../shell/paths";
 export interface Memory {
   /** The outside texts that have been read, each by its action and target. */
   outsideTexts: string[];
-  /** The latest new one, as in "github.com in step 4". */
+  /** The latest outside text that had not been read before, as in "github.com in step 4". */
   latestOutside?: string;
   /** What `latestOutside` was when a file was last changed. */
   editedAfter?: string;
@@ -20,7 +20,7 @@ export type Mark =
 
 export const NO_MEMORY: Memory = { outsideTexts: [], downloads: [], answers: [] };
 
-/** Forgetting a text or an answer only brings a question back. */
+/** Older texts and answers are forgotten, which is safe: at worst the user is asked again. */
 const MOST_KEPT = 512;
 
 export function withMarks(memory: Memory, marks: readonly Mark[], step: number): Memory {

@@ -27,7 +27,7 @@ export type { Decided } from "./decide";
 
 /** All that the monitor remembers of a conversation. It is plain data, so another process can go on from its JSON. */
 export interface State extends Passages {
-  /** The first is that of the agent that the user talks to. */
+  /** The first context belongs to the agent that the user talks to, and the others to its delegations. */
   contexts: [Context, ...Context[]];
   /** The calls in flight. */
   held?: Held[];
@@ -41,7 +41,7 @@ export function newState(rootAgent?: string): State {
 /** What changed because a call ran. */
 export interface Observed {
   result: ResultLabel;
-  /** Of the caller's context and those that delegated to it. */
+  /** How the result raised the caller's context, and those of the agents that delegated to it. */
   rises: Rise[];
   /** The context that a delegation began. */
   began?: Context;
@@ -51,7 +51,10 @@ const needsEarlyResults = memoize(({ entries }: CompiledPolicy) =>
   entries.some(({ privileged }) => privileged?.unless_vouched.some(({ by }) => by?.value === "trusted")),
 );
 
-/** Deciding reads only some arguments. This adds those that have a kind, and those that labelling the result will read. */
+/**
+ * The arguments to show with a decision: those that deciding has read, those with a kind, and those that labelling will
+ * read.
+ */
 function argumentsSeen(call: ResolvedCall): ReadArgument[] {
   const args = call.arguments;
   for (const pointer of args.kinds.keys()) args.read(pointer);
@@ -137,7 +140,9 @@ export class Monitor<C extends Call = Call> {
     );
   }
 
-  /** Takes note that a call is about to run. Until it is observed, it counts as having had no result. */
+  /**
+   * Takes note that a call is about to run. Until `observe`, the context counts as holding whatever it could return.
+   */
   hold(call: Omit<Held, "label">, footprint: Footprint): void {
     const { contexts, held = [], memory } = this.state;
     const { context, ...rest } = afterStart({ context: contexts[0], held, memory }, call, footprint);
@@ -244,7 +249,9 @@ export class Monitor<C extends Call = Call> {
     return { ...withActions(whole, actions), actions: actions.map(verdictOfAction) };
   }
 
-  /** A call that is judged as it stands is still kept from the files that the policy forbids, and from the guard's own. */
+  /**
+   * Decides a call without taking it apart. Its paths are still kept from forbidden files, and from the guard's own.
+   */
   private decideWhole(given: C, call: C & ResolvedCall, context: Context): Decided {
     const whole = {
       ...decideOne(call, context, this.effectOf(call, context), this.state),
@@ -261,7 +268,7 @@ export class Monitor<C extends Call = Call> {
     return withActions(whole, forbidden);
   }
 
-  /** A tool that is privileged, and is given a path, may change that file. */
+  /** Labels a call without taking it apart. A privileged tool that is given a path is taken to have edited a file. */
   private labelWhole(call: ResolvedCall): ResultLabel {
     const result = labelResult(call);
     const mayEdit =
@@ -272,12 +279,14 @@ export class Monitor<C extends Call = Call> {
     return mayEdit && !onlyReads() ? { ...result, marks: [{ is: "edit" }, ...(result.marks ?? [])] } : result;
   }
 
-  /** What the model may have seen: every result, and what each other call without one could have brought. */
+  /** The context with the labels of the other calls in flight, whose results the model may have seen already. */
   private withHeld(context: Context, step: number): Context {
     return withLabels(context, this.state.held?.filter((call) => call.step !== step) ?? []);
   }
 
-  /** An agent acts in its latest delegation that ran. Without one, it has a context that is not kept. */
+  /**
+   * The context of an agent's latest delegation. An agent that nobody delegated to gets a fresh one, which is not kept.
+   */
   private contextOf({ agent }: Call): Context {
     const { contexts } = this.state;
     if (agent === undefined || agent === contexts[0].agent) return contexts[0];
@@ -291,7 +300,8 @@ export class Monitor<C extends Call = Call> {
 
   private begin(agent: string, from: Context): Context {
     const { contexts } = this.state;
-    // A recorded delegation can come from an agent that nobody delegated to, and its path must still show that.
+    // A recording can show a delegation by an agent that nobody delegated to. Its context is kept now, for `pathTo` to
+    // find.
     if (!contexts.includes(from)) contexts.push(from);
     const context = { ...from, agent, delegator: contexts.indexOf(from), arrivals: [...from.arrivals] };
     contexts.push(context);
@@ -302,7 +312,9 @@ export class Monitor<C extends Call = Call> {
     return this.enforcers.map((enforcer) => enforcer.privilegeOf?.(call, context)).find(Boolean);
   }
 
-  /** Where the flow rules have no say, only an enforcer makes a call privileged. */
+  /**
+   * Where the flow rules do not apply, as in a delegation, a call is privileged only if another policy format says so.
+   */
   private effectOf(call: C & ResolvedCall, context: Context): Effect {
     const effect = effectOf(call, this.state);
     const stated = isUnderFlowRules(call) ? undefined : this.privilegeOf(call, context);

@@ -23,7 +23,7 @@ export interface CompiledPolicy<At = Place> {
   trusted_sources: Written<string, At>[];
   untrusted_sources: Written<string, At>[];
   block_tainted_into: Written<string, At>[];
-  /** Results that are untrusted, and yet are no outside text. */
+  /** The sources whose results are untrusted, but count as the project's own and not as outside text. */
   own_sources?: Written<string, At>[];
   /** Present if the host's tools are judged by their actions. */
   byActions?: At;
@@ -74,7 +74,9 @@ export type EntryField = (typeof ENTRY_FIELDS)[number];
 export interface Entry<At = Place> {
   at: At;
   match: Written<string, At>[];
-  /** It is only for the tools that no earlier entry gives a `privileged` or an `ask`, and that are not among `declared`. */
+  /**
+   * With `unlisted`, the entry covers only tools that are not in `declared`, and have no earlier `privileged` or `ask`.
+   */
   unlisted?: { declared: string[] };
   when: Condition<At>;
   arguments: (NamedArgument<At> & { kind: ArgumentKind })[];

@@ -4,7 +4,7 @@ import type { Ruling } from "./enforcer";
 import type { Folders } from "./items/item";
 import { lowerCase } from "./items/lower-case";
 
-/** No policy can let a call change what its own enforcement depends on. */
+/** The guard's own refusals: whatever the policy says, no call may change a file that enforcement depends on. */
 
 const GUARD: Ruling["by"] = { id: "guard", title: "Guard" };
 

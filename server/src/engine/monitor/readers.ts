@@ -50,7 +50,7 @@ export class Readers {
     return new Readers(this.dialect, this.entries, elsewhere);
   }
 
-  /** A context stays the same for many steps, which then share one list. */
+  /** The context's list of sources stays the same object for many steps, so their readers are looked up once. */
   readonly lookUpAll = memoize((resources: readonly string[]) => resources.map((resource) => this.lookUp(resource)));
 
   lookUp(resource: string): Lookup {
@@ -83,7 +83,9 @@ export class Readers {
   }
 }
 
-/** A private source resolves only to a list: private is never read as public. */
+/**
+ * The readers of a private source. An answer of "public" does not count, or a private result could be sent anywhere.
+ */
 export function listedReaders({ readers }: Lookup): readonly string[] | undefined {
   return typeof readers === "string" ? undefined : readers;
 }

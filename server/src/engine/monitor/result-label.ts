@@ -24,14 +24,17 @@ export interface ResultLabel {
   marks?: Mark[];
 }
 
-/** The claims on one axis: the strict ones, or else the lax one that counts, or else a lax one that does not. */
+/**
+ * The claims on one axis. `strict` ones always count. `lax` is a lax claim that is believed, and `ignored` one that is
+ * not.
+ */
 interface Claimed {
   strict: Claim[];
   lax?: Claim;
   ignored?: Claim;
 }
 
-/** The source of a result that came off the wire, and is in no file. */
+/** The `ResultSource` of a live result, which is in no file that could be pointed at. */
 const UNWRITTEN: ResultSource = { placeOf: () => undefined, recordAxes: () => undefined };
 
 const LAX_WORDS = { private: "public", untrusted: "trusted" };
@@ -52,7 +55,7 @@ function claimedOn(axis: Axis, claims: Claim[], { believed, declarations }: Call
 }
 
 function says(claim: Claim, word: string): Because {
-  // A flaw quotes the result. One that came off the wire, and is in no file, must not reach a log that way.
+  // A flaw's text quotes the result. A live result may hold secrets, and must not reach a log that way.
   const flaw = claim.at ? claim.flaw : "it is malformed";
   const text = claim.flaw ? `${claim.speaker} counts as ${word}, because ${flaw}.` : `${claim.speaker} says ${word}.`;
   return because("server", text, claim.at);
@@ -104,7 +107,7 @@ function exceptionHolds(exception: Exception, call: ResolvedCall, payload: () =>
   return payload().opaque ? `the result cannot be searched for ${quote(has)}` : undefined;
 }
 
-/** Whether `returns` makes the origin a source, and why or why not. */
+/** Whether `returns` makes this result private, and the reason. */
 function byReturns(returns: Returns, resource: string | undefined, { readers }: ResolvedCall): [boolean, Because] {
   const { value: level, at } = returns.confidentiality;
   const explain = (text: string): Because => becauseOfField(returns, text, at);
@@ -183,7 +186,10 @@ function sourcesOf(
   return [unique(claimed.strict.length > 0 && sources.length === 0 ? origin : sources), why];
 }
 
-/** Outside text is untrusted text that the policy does not count as the project's own. The same call brings nothing new. */
+/**
+ * Marks untrusted text that the policy does not count as the project's own. A repeated call has the same key, and so
+ * adds none.
+ */
 function outsideTextIn(call: ResolvedCall, resources: (string | undefined)[], isClaimed: boolean): Mark[] {
   const { policy, ref, args, callee } = call;
   const outside = resources.filter(

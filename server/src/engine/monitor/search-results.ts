@@ -49,7 +49,9 @@ function showsManyFiles(deed: Deed): deed is Read {
   );
 }
 
-/** A read of each guarded file that a result names. The look at the disk passes over some, such as those in `vendor`. */
+/**
+ * A read of each guarded file that a result names. The look at the disk passes over some, such as those in `vendor`.
+ */
 export function namedInResult(
   call: ResolvedCall,
   deeds: readonly Deed[],

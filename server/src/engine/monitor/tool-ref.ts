@@ -5,7 +5,7 @@ export const REF_PREFIX = "mcp://";
 export const HOST_PREFIX = "host://";
 export const AGENT_PREFIX = "agent://";
 
-/** The arguments that name the target of each action. Any other tool is its own target. */
+/** The arguments that say what each action acts on. A yes to any other tool covers the tool, whatever its arguments. */
 const TARGETS = new Map([
   ["read", ["/path"]],
   ["write", ["/path"]],
@@ -47,7 +47,7 @@ export function asServerName(text: string): string {
   return text.replace(/[^\p{L}\p{N}_.-]+/gu, "-") || "server";
 }
 
-/** What some file system refuses, what a policy's `tools` would read as a glob, and a dot that would hide the file. */
+/** The characters that some file system refuses or that a policy's `tools` would read as a glob, and a leading dot. */
 const UNFIT_FOR_FILES = /[<>:"/\\|?*%[\]{}()!\p{Cc}]|^\./gu;
 
 /** A captured list is named after its server, so that a draft can tell what the host calls that server. */

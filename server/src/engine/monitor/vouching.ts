@@ -9,7 +9,10 @@ import { wholeStartOf } from "./items/occurs";
 import { isRounded } from "./items/plain";
 import type { Voucher } from "./policy";
 
-/** Untrusted text can steer a call, but it cannot change what the user typed, or what came before it. */
+/**
+ * Vouching: a value is safe from untrusted text if the user typed it, or a result gave it before the context was
+ * untrusted.
+ */
 
 /** A text in which a value can be vouched for, and the step that brought it. */
 export interface Passage {

@@ -4,7 +4,7 @@
 export interface FileSet {
   /** Absolute, with forward slashes. For a pattern it is a glob, in which `**` is any number of folders. */
   path: string;
-  /** A shell's wildcard skips names that start with a dot, and a program's own does not. */
+  /** Who expands the pattern. A shell's wildcard skips names that start with a dot, and a program's own does not. */
   pattern?: "shell" | "program";
   /** If the path is a folder, all that lies under it is meant too. */
   isTree?: boolean;
@@ -22,7 +22,10 @@ export interface Excluded {
 
 export type Skipped = "hidden" | "ignored" | "contents";
 
-/** Who is at the other end: a site, a place that only words describe, a git remote by its name, or a repository on a forge. */
+/**
+ * Who is at the other end: a site, a place that only words describe, a git remote by its name, or a repository on a
+ * forge.
+ */
 export type Destination =
   | { is: "url"; url: string }
   | { is: "place"; words: string }
@@ -46,7 +49,9 @@ export interface Read {
 
 export type Deed =
   | Read
-  /** With `takesAlong`, the tool may move or delete a folder, although it mostly changes a file. */
+  /**
+   * `takesAlong` is for a tool that mostly changes one file, but could move or delete a folder with all that it holds.
+   */
   | { kind: "write"; files: FileSet; isDownload?: boolean; isGuess?: boolean; takesAlong?: boolean }
   | { kind: "fetch"; from: Destination; headers?: string[] }
   /** `files` are those whose contents are known to go along. */
@@ -56,7 +61,10 @@ export type Deed =
   | { kind: "install"; package: string }
   | { kind: "destroy"; what: string; path?: string }
   | { kind: "reveal"; what: string }
-  /** `does` completes "It …". With `program`, all that is not understood is what that program does. */
+  /**
+   * Something that is not understood. `does` completes "It …". `program` is set if only that program's effects are
+   * unknown.
+   */
   | { kind: "shell"; does: string; program?: string };
 
 export type Action = Deed & {

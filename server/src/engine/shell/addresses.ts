@@ -8,7 +8,7 @@ export function isRemotePlace({ text }: Value): boolean {
   return URL_START.test(text) || SSH_PLACE.test(text);
 }
 
-/** An address that a policy can read, which knows only the web's schemes. */
+/** Rewrites an ssh place or another scheme's URL as a web address, since policies can read only those. */
 export function asUrl(text: string): string {
   const { host, path = "" } = SSH_PLACE.exec(text)?.groups ?? {};
   if (host !== undefined && !/^\d+(\/|\?|$)/.test(path)) return `https://${host}/${path.replace(/^\//, "")}`;

@@ -23,13 +23,13 @@ export interface Argument {
 export interface ReadCommand {
   /** The program with its subcommands, as in `git push`. */
   name: string;
-  /** As the subcommands, options and operands have left it. */
+  /** The program's description, with the changes that the subcommands, options and operands make to it. */
   description: Description;
   arguments: Argument[];
   unknownOptions: string[];
   /** Words that cannot be worked out, and that stand where an option or a subcommand could. */
   doubtful: Value[];
-  /** Its subcommand is not in the table. `name` ends in it. */
+  /** The subcommand is not in the program's description. It is then the last word of `name`. */
   isUnknown?: boolean;
 }
 
@@ -43,7 +43,7 @@ function optionIn(description: Description, name: string): Option | undefined {
   return typeof found === "string" ? { value: found } : found;
 }
 
-/** After an operand, some programs would ignore `--help`, and do their work. */
+/** `--help` must stand alone, because some programs ignore it after an operand and do their work. */
 export function onlyAsksForHelp([first, ...others]: readonly Value[]): boolean {
   return ASKS_FOR_HELP.includes(first?.text ?? "") && others.length === 0;
 }
@@ -65,7 +65,7 @@ class Reader {
   private readonly pending: Value[];
   /** The program and its subcommands whose options still count, the innermost first. */
   private levels: Description[];
-  /** What the options have replaced. It holds for any subcommand. */
+  /** The keys of the description that options have replaced so far. They hold for later subcommands too. */
   private changes: Description = {};
   private takesOptions = true;
   private wantsHelp = false;
@@ -117,7 +117,9 @@ class Reader {
     return undefined;
   }
 
-  /** Many programs take the start of a long option for the whole. */
+  /**
+   * Finds a long option by its start, as many programs do. That is only a guess, so it never makes a command harmless.
+   */
   private findShortened(name: string): Option | undefined {
     if (!/^--../.test(name)) return undefined;
     const whole = this.levels.flatMap(({ options }) => namesIn(options)).filter((known) => known.startsWith(name));

@@ -54,7 +54,9 @@ function showVariables(call: Invocation, names: readonly Value[]): Output {
   return { origin: joinOrigins(names) };
 }
 
-/** The walker has made the assignments that stand as such. */
+/**
+ * `export` and its like. The walker has made the assignments that the parser recognised, so only quoted ones are left.
+ */
 const declare = printingOnly((call, words) => {
   const options = words
     .filter(isOption)
@@ -73,7 +75,7 @@ const declare = printingOnly((call, words) => {
 
 const echo = printingOnly((_, words) => {
   const shown = words.filter(({ text }, index) => index > 0 || !/^-[neE]+$/.test(text));
-  // Shells differ in what a backslash means here.
+  // Shells differ in whether `echo` reads a backslash as an escape, so such output is not known.
   if (shown.some(({ text }) => text.includes("\\"))) return { origin: joinOrigins(words) };
   return shown.some(({ pattern }) => pattern) ? printing(...shown) : printing(joined(shown, " "));
 });
@@ -95,7 +97,7 @@ const printf = printingOnly((call, words) => {
   return SILENCE;
 });
 
-/** Each line of the input may be the one that is read. */
+/** `read` may take any line of its input, so each gives a scope of its own. */
 const read: Builtin = (call, words) => {
   const { values, origin } = call.input;
   const names = operandsOf(words).filter(({ text }) => /^[a-z_]\w*$/i.test(text));
@@ -152,7 +154,7 @@ const command: Builtin = (call, words) => {
 
 const unset = printingOnly((call, words) => {
   for (const { text } of operandsOf(words)) {
-    // What the name then stands for is no longer what the line defined.
+    // After `unset`, the function's name would start a real program, while the walker would still follow the function.
     if (call.scope.functions.has(text)) call.notUnderstood(`removes the function ${text}`);
     call.scope = withVariable(call.scope, text, [literal("")]);
   }
@@ -204,7 +206,7 @@ const BUILTINS: Record<string, Builtin> = {
   realpath: namePart((path) => path),
 };
 
-/** These only look at a value or pass it on, so a secret in it is not shown. */
+/** The built-ins that never print their arguments, so that giving them a secret variable reveals nothing. */
 export const KEEPS_SECRETS = new Set<Builtin | undefined>([test, declare]);
 
 export function builtinNamed(name: string): Builtin | undefined {

@@ -14,7 +14,7 @@ import { literal, type Output, SILENCE, textOf, type Value } from "./value";
 
 /** Code that a command is given: in a word, on its standard input, or in a file. */
 
-/** The readers' patterns are not made for whole programs. */
+/** Longer inline code is not understood, because the regular expressions that read it are made for short scripts. */
 const LONGEST_CODE = 32_000;
 const FILTERS: Language[] = ["sed", "awk", "jq", "perl"];
 
@@ -32,7 +32,7 @@ export function isLanguage(role: string): role is Language {
   return role === "shell" || Object.hasOwn(READERS, role);
 }
 
-/** Another shell inherits only exported variables, so it cannot be told which of the line's own it has. */
+/** The scope of a nested shell. It inherits only exported variables, which are not tracked, so all count as unknown. */
 function inNewShell({ folder }: Scope, given: readonly Value[]): Scope {
   return withVariable({ folder, variables: new Map(), functions: new Map() }, "@", given);
 }
@@ -99,14 +99,14 @@ export function runScript(
   const path = tidy(files.path);
   const text = call.line.written.get(path);
   call.add({ kind: "read", files, isGuess: true });
-  // A script that the same line wrote is no different from the line.
+  // A script that this line has just written is known, so its commands are judged like the line's own.
   if (text !== undefined && language === "shell") runText(call, name, language, text, given, call.input);
   call.add({ kind: "run", program: name, path });
   judgeTask(call, name, lastName(path).replace(/\.\w+$/, ""));
   return { origin: call.input.origin };
 }
 
-/** Nobody has read what a task or script does, but its name can say that it publishes. */
+/** The body of a task or script is not read, but a name such as `deploy` shows that it may publish something. */
 export function judgeTask(call: Invocation, runner: string, task: string): void {
   const name = task.toLowerCase();
   if (name.startsWith("test") || !knowledge.publishingTasks.some((glob) => matchesGlob(glob, name))) return;

@@ -18,19 +18,20 @@ import { isSecretVariable } from "./variables";
 
 /** Works out the values of words, as far as the line itself shows them. */
 
-/** The end of one word, within a part that gives several. */
+/** Separates words within a part that expands to several, such as `"$@"`. */
 const BREAK = Symbol("break");
 type Piece = Value | typeof BREAK;
 
 const MOST_VARIANTS = 64;
 /** Doubling a variable again and again must not fill the memory. */
 const LONGEST_VALUE = 2 ** 18;
-/** Removing a prefix or suffix tries every length. */
+/** Working out `${name#glob}` tries every length of the value, so a longer value counts as unknown. */
 const LONGEST_TRIMMED = 1024;
 const NUMERIC_VARIABLES = /^([?$!#]|RANDOM|SECONDS|LINENO|PPID|E?UID|EPOCHSECONDS|PIPESTATUS|pipestatus)$/;
 
 export function bracesOf(text: string): string[] | undefined {
-  // The library drops a variant that is empty, and a leading `{}`, so the text gets a first letter.
+  // brace-expansion drops an empty variant and a leading `{}`. A letter is put in front to prevent that, and taken off
+  // again.
   const variants = expandBraces(`x${text}`, { max: MOST_VARIANTS + 1 }).map((variant) => variant.slice(1));
   if (variants.length <= MOST_VARIANTS) return variants;
   return /^\{\d+\.\.\d+\}$/.test(text) ? [ANYTHING] : undefined;
@@ -109,7 +110,7 @@ export class Expander {
     });
   }
 
-  /** Braces give a choice of pieces, and every other part just one. */
+  /** The alternatives that a part of a word expands to. Only braces give more than one. */
   private choicesOf(part: WordPart): Piece[][] {
     switch (part.type) {
       case "BraceExpansion": {
@@ -124,7 +125,7 @@ export class Expander {
       case "Glob":
         this.commandsIn(part);
         if (/[$`]/.test(part.text)) return [[unknown(part.text)]];
-        // A class of characters has more forms in a shell than in a policy's globs.
+        // Shells have classes of characters that the policy's globs lack, so any but the simplest is widened to `?`.
         return [
           [
             {
@@ -206,7 +207,7 @@ export class Expander {
 
     const isKnown = [...values, ...operandValues].every((value) => value.isKnown);
     if (operation.type === "Default") {
-      // This shows only whether the variable is set.
+      // `${name:+word}` gives the word and never the variable's value, so it reveals no secret.
       if (operation.operator.endsWith("+")) return [unknown(part.text, joined(operandValues, "").origin)];
       return isKnown && values.every(({ text }) => text !== "") ? values : notKnown;
     }

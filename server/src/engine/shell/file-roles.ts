@@ -15,7 +15,7 @@ const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
 const OUTPUT_STREAM = /^\/(?:dev\/(?:stdout|stderr|tty|fd\/)|proc\/[^/]+\/fd\/)/;
 const FILE_TYPES = new Map(Object.entries(knowledge.fileTypes));
 const SETTINGS_FILE = /^(?:\.\/)?(?:\w[\w-]*\/)*\.env(?:\.\w+)*$/;
-/** A word with none of these signs is hardly a path, and one with white space is prose. */
+/** An unknown argument is taken for a path in the project only if it has one of these signs. */
 const PATH_SIGN = /[./~]/;
 
 export function valuesIn({ arguments: given }: ReadCommand, ...roles: string[]): Value[] {
@@ -58,7 +58,7 @@ export function searched(files: FileSet, command: ReadCommand): FileSet[] {
   const globs = given.length > 0 || !byType.every((glob) => glob !== undefined) ? given : byType;
   const { skips = files.skips } = command.description;
   if (globs.length === 0) return [{ ...files, isTree: true, skips }];
-  // A glob that is given outright also picks files that would be skipped.
+  // An include glob overrides the program's habit of skipping hidden and ignored files.
   return globs.flatMap((glob) => bracesOf(glob) ?? ["*"]).map((glob) => narrowed(files, glob));
 }
 
@@ -66,7 +66,7 @@ export function search(call: Invocation, value: Value, command: ReadCommand): vo
   const files = realFiles(call, value);
   if (!files) return;
   const picked = searched(files, command);
-  // A file that is named outright is read, whatever the globs say.
+  // The operand may be a file and not a folder, and a search reads such a file whatever its globs say.
   if (!picked[0]?.isTree) call.add({ kind: "read", files, isSearch: true, isGuess: true });
   const { prints } = command.description;
   for (const each of picked) {
@@ -81,7 +81,9 @@ export function search(call: Invocation, value: Value, command: ReadCommand): vo
   }
 }
 
-/** A program does not pass over the files that the shell has named for it. */
+/**
+ * Exclusions do not count under a pattern, since the shell names the files itself and the program may read them all.
+ */
 function exclusionsWithin(files: FileSet, command: ReadCommand): Excluded | undefined {
   return files.pattern ? undefined : exclusionsOf(command);
 }
@@ -99,7 +101,7 @@ export function readTree(call: Invocation, value: Value, command: ReadCommand): 
   call.add({ kind: "read", files: { ...files, isTree: true, excludes: exclusionsWithin(files, command) }, printsAll });
 }
 
-/** Deleting a folder, or all that is in one, loses what was never committed. */
+/** Deletes a tree. That is a write, and it also destroys whatever in the tree was never committed. */
 export function erase(call: Invocation, value: Value): void {
   const files = realFiles(call, value);
   if (!files) return;
@@ -114,7 +116,7 @@ export function copyTo(call: Invocation, target: Value, sources: readonly Value[
   const isFolder =
     sources.length > 1 || sources.some(({ pattern }) => pattern) || /(^|\/)(\.{0,2}|~)$/.test(target.text);
   const isThere = call.line.exists?.(filesOf(target, call.scope.folder, call.line.home)?.path ?? "");
-  // A target that is not there yet may become a whole tree.
+  // If the target does not exist yet, the copy may create a whole tree of files there.
   if (!isFolder) write(call, target, { isDownload, isTree: isThere === false });
   if (!isFolder && /.\.\w+$/.test(lastName(target.text))) return;
   for (const source of sources) {
@@ -141,7 +143,7 @@ export function guess(call: Invocation, word: Value, { mayWrite }: { mayWrite: b
     return;
   }
   const isInProject = folder !== undefined && isUnder(call.line.root, tidy(folder));
-  // A wildcard that the shell left alone is as likely to be part of a regular expression.
+  // A word that the shell did not expand, and that has signs such as `|` or `.*`, is taken for a regular expression.
   if ((isInProject && !PATH_SIGN.test(value.text)) || (!value.pattern && /[|^$()\\]|\.\*/.test(value.text))) return;
   const files = filesOf(value, folder, call.line.home);
   if (!files) return;
@@ -149,7 +151,9 @@ export function guess(call: Invocation, word: Value, { mayWrite }: { mayWrite: b
   if (mayWrite) call.add({ kind: "write", files, isGuess: true });
 }
 
-/** A program that loads `.env` shows it to nobody, like one that loads it by itself. So this asks, and is not denied. */
+/**
+ * A program that is given `.env` as its settings does not print it, so the user is asked where reading would be denied.
+ */
 export function loadSettings(call: Invocation, value: Value): void {
   if (!value.isKnown || value.pattern || !SETTINGS_FILE.test(value.text)) return read(call, value);
   return call.add({ kind: "shell", program: call.command, does: `gives a program the settings in ${value.text}` });

@@ -90,7 +90,7 @@ export function runXargs(call: Invocation, command: readonly Value[], placeholde
   const lines = values?.flatMap((value) =>
     value.pattern || !value.isKnown ? value : value.text.split("\n").map((line) => literal(line, origin)),
   );
-  // xargs reads quotes and backslashes in its own way.
+  // xargs has its own rules for quotes and backslashes, so input that holds any counts as unknown.
   const isPlain = lines?.every(({ text, pattern }) => pattern !== undefined || !/["'\\]/.test(text));
   const items = lines && isPlain ? lines : [unknown("the input of xargs", origin)];
   const runs =

@@ -26,7 +26,9 @@ export function checkOut(call: Invocation, value: Value): void {
   call.add({ kind: "destroy", what: "uncommitted changes" }, "git stash sets changes aside, and keeps them.");
 }
 
-/** A patch that stands in the line names its files. Any other could change the whole folder. */
+/**
+ * A patch that is written in the line is judged by the files that it names. Any other could change the whole folder.
+ */
 export function applyPatch(call: Invocation, command: ReadCommand): void {
   const isInLine = valuesIn(command, "read").every(({ text }) => text === "-");
   const patch = (isInLine && textOf(call.input)) || "";
@@ -34,7 +36,7 @@ export function applyPatch(call: Invocation, command: ReadCommand): void {
     .flatMap((text) => text.trim().split(" "))
     .filter((name) => name !== "/dev/null");
   if (names.length === 0 || names.some((name) => name.includes('"'))) return write(call, literal("."));
-  // -p takes any number of folders off the front of a name.
+  // `-p` strips any number of folders from the front of a name, so each shorter form may be the file that is written.
   for (const parts of names.map((name) => name.split("/")))
     for (const start of parts.keys()) write(call, literal(parts.slice(start).join("/")));
   return undefined;

@@ -40,12 +40,12 @@ import { assignFrom } from "./variables";
 /** Turns one command into actions, by what the table of programs says of it. */
 
 const VERSION = /(?<=.)(?:@|==)[\w.^~-]+$/;
-/** The kinds of output in which each line of the input stands as it was, or not at all. */
+/** The values of `prints` with which a program passes a line of its input on unchanged, or drops it. */
 const KEEPS_LINES = ["lines", "input", "word", "nothing"];
 const PACKAGES = new Map(Object.entries(knowledge.packagesOfCommands));
 const TEMPORARY = ["/tmp", "/private/tmp", "/var/tmp", "/var/folders", "/private/var/folders"];
 
-/** One described program at work. */
+/** Judges one command whose program has a description. */
 class Run {
   private readonly description: Description;
   private readonly firstAction: number;
@@ -66,7 +66,8 @@ class Run {
     this.judgeWords();
     if (!KEEPS_LINES.includes(description.prints ?? "text"))
       call.noteRewriting(command.arguments.map(({ value }) => value));
-    // An archive's name does not depend on the folder that it is made from.
+    // `tar -C dir` moves where the files are taken from, but the archive's own path starts from the folder before the
+    // move.
     const isArchive = ({ role }: Argument): boolean => role === "archive";
     for (const argument of command.arguments.filter(isArchive)) this.apply(argument, undefined);
     for (const folder of valuesIn(command, "folder")) call.scope = { ...call.scope, folder: plainFolder(call, folder) };
@@ -90,7 +91,7 @@ class Run {
     return this.inner ?? { values: this.printed()?.map((value) => ({ ...value, origin })), origin };
   }
 
-  /** All that has flowed into the command so far. */
+  /** Where the command's data comes from: its input, its words, and the files that it has read so far. */
   private origin(): Origin {
     const { call, command } = this;
     const files = call.line.actions
@@ -106,7 +107,7 @@ class Run {
     if (description.other_options === "harmless") return;
     for (const value of doubtful) call.cannotWorkOut(value, `an argument of ${name}`);
     for (const option of unknownOptions) {
-      // Code from the project can do anything anyway, so one yes to its runner's option is enough.
+      // A program that runs the project's code can do anything already, so one yes to its unknown option is remembered.
       const program = description.runs || isUnknown ? `${name} ${option}` : undefined;
       call.add({
         kind: "shell",
@@ -243,7 +244,7 @@ class Run {
       case "nothing":
         return [];
       case "word":
-        // `date +.env` prints what it is told to.
+        // A format such as `date +.env` can print a file's name or an option, so that output is not a harmless word.
         return command.arguments.some(({ value }) => /^\+.*[./]|^\+-/.test(value.text)) ? undefined : [SOME_WORD];
       case "root":
         return call.scope.folder !== undefined && isUnder(call.line.root, tidy(call.scope.folder))
@@ -260,7 +261,10 @@ class Run {
     }
   }
 
-  /** `cat script | sh` runs the script. */
+  /**
+   * What `cat FILE` prints: text that is not known, but is marked as the file's, so that `cat script | sh` runs the
+   * script.
+   */
   private contentsOfFile(): Value[] | undefined {
     const [file, ...others] = valuesIn(this.command, "read");
     return file && others.length === 0
@@ -277,7 +281,7 @@ class Run {
       : undefined;
   }
 
-  /** Filtering a list of files by some text aims at the files that have it in their names. */
+  /** In `ls | grep env`, the list also counts as aiming at files named `*env*`, which may be secrets. */
   private picked(values: readonly Value[]): Value[] {
     const texts = valuesIn(this.command, "name").flatMap(({ text }) => text.split(/\\?\|/));
     const globs = texts.map((text) => `*${lastName(text.replace(/\.\*|\[.*\]/g, "*").replace(/[\\^$()?[]/g, ""))}*`);
@@ -307,7 +311,7 @@ class Run {
   }
 }
 
-/** A folder to work in. Nothing, if it cannot be worked out. */
+/** The folder that a value names, to work in. Returns nothing if it cannot be worked out. */
 export function plainFolder(call: Invocation, value: Value): string | undefined {
   const files = filesOf(value, call.scope.folder, call.line.home);
   return files?.pattern ? withoutWildcards(files.path) : files?.path;
@@ -334,7 +338,7 @@ function runModule(call: Invocation, runner: string, module: Value, words: reado
   return { origin: call.input.origin };
 }
 
-/** The folder in which a command runs and those above it, in which a package manager looks, and the project's own. */
+/** The folders in which npx and its like look for a tool: the command's own, and those above it up to the project's. */
 function packageFoldersOf({ line, scope }: Invocation): string[] {
   const folders = [line.root];
   for (

@@ -15,14 +15,14 @@ export interface Surroundings {
   listsPackage?: (folder: string, registry: Registry, name: string) => boolean;
 }
 
-/** Where a command leaves the shell. */
+/** The states that the shell may be in after a command has passed or failed, and what the command prints. */
 export interface Outcome {
   passed: readonly Scope[];
   failed: readonly Scope[];
   output: Output;
 }
 
-/** The line that is being lowered. Programs that run other commands hand them back to it. */
+/** The shell line that is being judged. A program that runs other commands, such as `xargs`, hands them back to it. */
 export interface Line extends Surroundings {
   readonly actions: Action[];
   /** The text of each file that the line itself has written. */
@@ -44,7 +44,7 @@ export class Invocation {
     readonly line: Line,
     public scope: Scope,
     readonly input: Output,
-    /** As the shell would have to be given it. */
+    /** The command's text, with its words expanded and quoted again. */
     readonly command: string,
   ) {}
 
@@ -52,7 +52,7 @@ export class Invocation {
     this.line.actions.push({ ...deed, command: this.command, instead });
   }
 
-  /** The command may print its input, or these words, in another form. */
+  /** Notes that the command may print its input, or these words, in a changed form. */
   noteRewriting(words: readonly Value[]): void {
     this.line.rewritesFileText ||= joinOrigins([this.input, ...words]).files.length > 0;
   }

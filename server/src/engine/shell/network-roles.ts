@@ -94,7 +94,10 @@ function destinationsOf(call: Invocation, command: ReadCommand): Destination[] {
   return [typeof fetches === "string" ? { is: "url", url: fetches } : { is: "place", words: fetches.place }];
 }
 
-/** Reads the files that data and headers name. Returns whether any of them is more than the line spells out. */
+/**
+ * Reads the files that a request's data and headers name. Returns whether it sends anything that the line does not
+ * spell out.
+ */
 export function readAttachments(call: Invocation, command: ReadCommand): boolean {
   const attached = valuesIn(command, "data", "header").map((value) => {
     const start = FILE_IN_DATA.exec(value.text)?.[0];
@@ -133,7 +136,7 @@ export function talk(
   const destinations = destinationsOf(call, command);
   const method = valuesIn(command, "method").at(-1)?.text.toUpperCase();
   const onlyAsks = method === "GET" || method === "HEAD";
-  // With GET, a forge's fields go into the address. curl sends its data whatever the method.
+  // `gh api -X GET` puts its fields into the address, and so uploads nothing. curl sends its data whatever the method.
   const hasBody = description.uploads && !(onlyAsks && description.fetches === "forge");
   const sends = given.hasAttachment || hasBody || (method !== undefined && !onlyAsks);
   const headers = valuesIn(command, "header")

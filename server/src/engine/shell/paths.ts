@@ -39,7 +39,10 @@ export function isUnder(folder: string, path: string): boolean {
   return `${path}/`.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** A path made absolute. `..` stays, since a link before it decides where it leads. Many programs expand a quoted `~`. */
+/**
+ * Makes a path absolute. `..` is kept, since a link before it decides where it leads. Even a quoted `~` is expanded, as
+ * many programs do.
+ */
 export function absolute(path: string, folder: string | undefined, home: string): string | undefined {
   const [tilde, user] = /^~([\w.-]*)(?=\/|$)/.exec(path) ?? [];
   if (tilde !== undefined) {
@@ -52,14 +55,14 @@ export function absolute(path: string, folder: string | undefined, home: string)
   return folder === undefined || /^~[+-]/.test(path) ? undefined : `${folder.replace(/\/$/, "")}/${path}`;
 }
 
-/** The files that a value names. Nothing, if that cannot be worked out. */
+/** The files that a value names. Returns nothing if that cannot be worked out. */
 export function filesOf(
   { text, isKnown, pattern }: Value,
   folder: string | undefined,
   home: string,
 ): FileSet | undefined {
   if (!isKnown) return undefined;
-  // A wildcard that the shell left alone is for the program to expand.
+  // A quoted wildcard counts as a pattern too, since the program may expand it.
   const named = pattern ?? (/[*?]/.test(text) ? { glob: text, of: "program" as const, skips: undefined } : undefined);
   const path = named
     ? absolute(named.glob, folder && escapeGlob(folder), escapeGlob(home))

@@ -10,7 +10,9 @@ import { ANYTHING, type FileSet } from "./action";
 export const ANY_FOLDERS = "**";
 const WILDCARD = /\[(?:!|(?!!))[^][^\]]*\]|\*+|\?/g;
 const ESCAPED = /^\[([*?[])\]$/;
-/** The search for an example is quadratic in this. */
+/**
+ * The search for an example takes time that grows with the square of a path's depth, so a deeper path loses its middle.
+ */
 const MOST_NAMES = 64;
 
 const hasWildcard = (name: string): boolean => /[*?[]/.test(name);
@@ -33,7 +35,10 @@ export function matchesName(part: string, name: string, of: FileSet["pattern"]):
   return !(skipsDots && name.startsWith(".")) && matchesGlob(part, name);
 }
 
-/** A part aims at a name if it starts with a dot, or spells out half of what comes before an extension that they share. */
+/**
+ * Whether a pattern is meant for a name: it starts with a dot, or it spells out at least half of the name. An extension
+ * that both have does not count, so `*.json` is not meant for `credentials.json`.
+ */
 function aimsAt(part: string, name: string): boolean {
   if (/^\[?\./.test(part)) return true;
   const extension = /(?<=[^\u2026])\.\w+$/.exec(name)?.[0] ?? "";
@@ -44,7 +49,7 @@ function aimsAt(part: string, name: string): boolean {
 
 interface Search {
   of: FileSet["pattern"];
-  /** Whether it is enough that the pattern matches. */
+  /** Any name that the pattern matches will do, even one that it does not aim at. */
   isAimless: boolean;
 }
 
@@ -87,7 +92,7 @@ function commonPath(parts: readonly string[], wanted: readonly string[], search:
   return from(0, 0);
 }
 
-/** The parts of an absolute glob of a policy's. Its `*` crosses folders, which matters at its two ends. */
+/** Splits a policy's glob at its slashes. A policy's `*` crosses folders, so one at either end adds a `**` there. */
 export function partsOfGlob(glob: string): string[] {
   const parts = glob.replace(/^\*\//, "").split("/");
   return [...(glob.startsWith("*") ? [ANY_FOLDERS] : []), ...parts, ...(glob.endsWith("*") ? [ANY_FOLDERS] : [])];

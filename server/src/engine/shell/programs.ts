@@ -14,7 +14,7 @@ const indexOf = memoize((table: Table<unknown>): Index<unknown> => {
   const index: Index<unknown> = { exact: new Map(), globs: [] };
   for (const [names, value] of Object.entries(table))
     for (const name of names.split(/\s+/)) {
-      // `[` is a program, and `-?` an option.
+      // Only a name with `*` is a glob, because `[` is the name of a program, and `-?` that of an option.
       if (name.includes("*") && isWildcard(name)) index.globs.push([name, value]);
       else if (!index.exact.has(name)) index.exact.set(name, value);
     }
@@ -34,7 +34,8 @@ export function namesIn(table: Table<unknown> | undefined): string[] {
 /** `more` replaces what `base` says. Their flags, options and commands add up. */
 export function merged(base: Description, more: Description): Description {
   const joined = <Value>(first?: Table<Value>, second?: Table<Value>): Table<Value> | undefined =>
-    // The first key that holds a name wins, so those of `first` come first, and keep their values.
+    // A look-up takes the first key that holds a name. `first` is spread twice, to put its keys first and to keep its
+    // values.
     first && second ? { ...first, ...second, ...first } : (first ?? second);
   return {
     ...base,
@@ -57,7 +58,7 @@ export class Programs {
     return this.whole(this.find(name, new Set()));
   }
 
-  /** A description with all that its `like` stands for. Nothing, if that is not known. */
+  /** Resolves a description's `like`. Returns nothing if that names an unknown program. */
   whole(description: Description | undefined, seen = new Set<Description>()): Description | undefined {
     if (description?.like === undefined) return description;
     if (this.resolved.has(description)) return this.resolved.get(description);

@@ -8,7 +8,7 @@ import { joined, type Output, printing, textOf, type Value } from "./value";
 /** Where a command's input comes from, and where its output goes. */
 export interface Streams {
   input: Output;
-  /** The files that it writes, each with whether it takes the standard output in place of all that it held. */
+  /** The files that the command writes. `replaces` is false for `>>`, and `takesOutput` is false for `2>`. */
   targets: { value: Value; replaces: boolean; takesOutput: boolean }[];
 }
 
@@ -62,6 +62,7 @@ export function finishStreams({ line, scope, command }: Invocation, { targets }:
     write(call, value);
     if (text !== undefined) line.written.set(path, `${earlier}\n${text}`);
   }
-  // The output may have been copied to another descriptor first, so where it came from still counts.
+  // Even redirected output may still be printed through another descriptor, as with `2>&1 >file`, so its origin is
+  // kept.
   return targets.some(({ takesOutput }) => takesOutput) ? { origin: output.origin } : output;
 }

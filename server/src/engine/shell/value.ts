@@ -15,7 +15,9 @@ export interface Value {
   /** A part that is not known stands as it was written, such as `$1`. */
   text: string;
   isKnown: boolean;
-  /** It is not known how it starts, or into how many words it falls. */
+  /**
+   * The value is unknown in a way that could make it an option: it may start with a dash, or split into several words.
+   */
   mayBeOption?: boolean;
   /** Present if it stands for the names of files. */
   pattern?: { glob: string; of: NonNullable<FileSet["pattern"]>; skips?: FileSet["skips"] };
@@ -45,7 +47,7 @@ export function unknown(written: string, origin = NOWHERE): Value {
 /** A number, a hash or the like: its text is not known, but it can be neither an option nor another file's name. */
 export const SOME_WORD = literal(ANYTHING);
 
-/** Whether a value is the name of some file, or a word that cannot matter. Any part of a list of such is one too. */
+/** Whether a value is a file's name or a harmless word. A filter such as `head` turns a list of these into another. */
 export function isName({ pattern, text }: Value): boolean {
   return pattern !== undefined || text === ANYTHING;
 }

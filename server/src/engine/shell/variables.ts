@@ -21,7 +21,7 @@ export function hidesCommand({ text }: Value): boolean {
   return /\w\[[^[\]\s]{0,200}(\$\(|`)/.test(text);
 }
 
-/** Some variables change what later programs do, also those of a later call to the same shell. */
+/** Variables such as PATH change what later programs do, even in later calls, since a host may keep its shell. */
 function judgeSetting(call: Invocation, name: string, value: Value): void {
   const { commands, loadsCode, redirects, unclear } = knowledge.variables;
   // Names in lower case are the line's own, apart from those that programs read in either case.

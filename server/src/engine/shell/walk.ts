@@ -25,7 +25,7 @@ import { assign, hidesCommand } from "./variables";
 /** Follows a shell line through its lists, pipes, branches and loops, down to its simple commands. */
 
 export const LONGEST_LINE = 2 ** 18;
-/** Of substitutions, wrappers, functions and compound commands within each other. */
+/** How deeply substitutions, wrappers, functions and compound commands may be nested. */
 export const MOST_DEPTH = 24;
 const MOST_COMMANDS = 2000;
 const MOST_ACTIONS = 5000;
@@ -57,7 +57,7 @@ function either(outcomes: readonly Outcome[]): Outcome {
   };
 }
 
-/** What one of several branches prints is not known, unless none prints anything. */
+/** The output of several branches, of which any may run. It is unknown, unless they all print nothing. */
 function uncertain(outputs: readonly Output[]): Output {
   const output = joinOutputs(outputs);
   return output.values?.length === 0 ? output : { origin: output.origin };
@@ -93,7 +93,8 @@ class Walker implements Line {
 
   runLine(text: string, folder: string | undefined): void {
     this.runText(text, { folder, variables: new Map(), functions: new Map() }, SILENCE);
-    // A later call to the same shell could run them.
+    // A function that the line defines but never calls is judged too, since a later call to the same shell could run
+    // it.
     for (const [definition, scope] of this.uncalled) this.callFunction(definition, [unknown("$@")], scope, SILENCE);
   }
 
@@ -146,7 +147,7 @@ class Walker implements Line {
       const result = this.node(command, scopes, input);
       outcome = background ? { ...result, passed: scopes, failed: scopes } : result;
       outputs.push(result.output);
-      // What follows an `exit` is judged all the same.
+      // `exit` leaves no scope. The commands after it are still judged, in the scopes from before it.
       if (outcome.passed.length + outcome.failed.length > 0) scopes = after(outcome);
     }
     return { ...outcome, output: outputs.length === 1 ? outcome.output : joinOutputs(outputs) };
@@ -181,11 +182,11 @@ class Walker implements Line {
   private pipeline({ commands, prefixes }: Pipeline, scopes: readonly Scope[], input: Output): Outcome {
     let outcome: Outcome = { passed: scopes, failed: scopes, output: input };
     for (const [index, command] of commands.entries()) {
-      // Even an empty pipe is something to read from, unlike no input at all.
+      // The output is copied so that it is never `SILENCE` itself, which stands for having no standard input at all.
       outcome = this.node(command, scopes, index === 0 ? input : { ...outcome.output });
     }
     if (commands.length === 1 && prefixes.every(({ type }) => type === "Time")) return outcome;
-    // zsh runs the last command of a pipeline in the shell itself, and bash does not.
+    // A `cd` or assignment at the end of a pipeline lasts in zsh and not in bash, so both states are kept.
     const all = anyOf(scopes, outcome.passed, outcome.failed);
     return { passed: all, failed: all, output: outcome.output };
   }
@@ -308,7 +309,8 @@ class Walker implements Line {
   private callFunction(definition: Definition, given: readonly Value[], scope: Scope, input: Output): Outcome {
     this.uncalled.delete(definition);
     const outcome = this.node(definition.body, [withVariable(scope, "@", given)], input);
-    // A `return` or a `local` may keep any of the body's changes from the caller.
+    // With `return` or `local`, any of the function's changes may not reach the caller, so the scope before it is kept
+    // too.
     const returned = after(outcome).map((left) => withVariable(left, "@", scope.variables.get("@") ?? [unknown("$@")]));
     const scopes = anyOf([scope], returned);
     return { passed: scopes, failed: scopes, output: outcome.output };
@@ -318,7 +320,7 @@ class Walker implements Line {
     return new Expander(call, (script) => this.nested(() => this.script(script, call.scope, call.input)).output);
   }
 
-  /** Follows the commands in something that the shell only looks at. */
+  /** Judges the command substitutions in a part that is only evaluated, such as a test or the word of a `case`. */
   private lookAt(node: Parameters<Expander["commandsIn"]>[0], scopes: readonly Scope[]): void {
     for (const scope of scopes) this.expanderFor(new Invocation(this, scope, SILENCE, "")).commandsIn(node);
   }

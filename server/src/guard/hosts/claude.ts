@@ -8,7 +8,7 @@ const spell = (name: string): string => name.replace(/[^\w-]/g, "_");
 const SHELL: OwnTool = { is: "shell", from: ["command"] };
 
 const delegation: Host["tools"][string] = (input) =>
-  // No hook fires in the cloud.
+  // A remote subagent's calls fire no hook, so starting one must be judged like any unknown tool.
   child(input, "isolation") === "remote" ? "other" : "subagent";
 
 export const claude: Host = {
@@ -24,7 +24,7 @@ export const claude: Host = {
   ],
   events: { ...EVENTS, PostToolUseFailure: "after" },
   canAsk: true,
-  // See anthropics/claude-code#77212 for bypassPermissions, and #89561 for auto.
+  // In other modes it may run a call that it is told to ask about: see anthropics/claude-code#77212 and #89561.
   asksInModes: ["default", "acceptEdits", "plan"],
   repeatsEvents: true,
   tools: {
@@ -46,7 +46,7 @@ export const claude: Host = {
     Agent: delegation,
     Task: delegation,
     ScheduleWakeup: "scheduler",
-    // A durable task outlives the conversation, and starts in another one.
+    // A durable task runs in a later conversation, where the guard could not tell its prompt from the user's.
     CronCreate: (input) => (child(input, "durable") ? "other" : "scheduler"),
     ExitWorktree: (input) => (child(input, "discard_changes") ? "other" : "passed over"),
     ...each(["TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "CronList", "CronDelete"], "passed over"),

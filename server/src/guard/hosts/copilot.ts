@@ -3,7 +3,10 @@ import { each, type Host, type MappedTool, type OwnTool } from "./host";
 import { filesInPatch, PLATFORM_SHELL, wholeAndSplit } from "./values";
 import { vscode } from "./vscode";
 
-/** Copilot CLI, whose runtime is also VS Code's current agent. It gives hooks Claude Code's names with its own arguments. */
+/**
+ * Copilot CLI, whose runtime is also VS Code's current agent. It gives hooks Claude Code's names with its own
+ * arguments.
+ */
 
 const LONGEST_NAME = 64;
 
@@ -20,7 +23,7 @@ function editOf(input: Json): OwnTool {
     return child(input, "path") === undefined
       ? { is: "write", from: ["input", "patch"], readAs: filesInPatch }
       : { is: "write", from: [] };
-  // The plain edit tool ignores a `command`, so only a call that has no new text is sure to be a mere look.
+  // The plain edit tool ignores `command`, so a call counts as a read only if it also lacks any text to replace.
   return child(input, "command") === "view" &&
     child(input, "old_str") === undefined &&
     child(input, "new_str") === undefined
@@ -39,7 +42,7 @@ export const copilot: Host = {
     Write: WRITE,
     Edit: editOf,
     Bash: { is: "shell", from: ["command"], ...PLATFORM_SHELL },
-    // Older versions can type into a running command.
+    // In older versions of Copilot CLI, these tools type text into a command that is running.
     ...each(["write_bash", "write_powershell"], { is: "shell", from: ["input"], ...PLATFORM_SHELL }),
     WebFetch: { is: "fetch", from: ["url"] },
     WebSearch: { is: "search", from: ["query"] },

@@ -31,7 +31,9 @@ function spellingsOf(path: string): string[] {
 
 export const geminiPath = ofText(spellingsOf);
 
-/** Given a relative path that does not exist, `replace` edits whichever file in the project has a path that ends in it. */
+/**
+ * Given a relative path that does not exist, `replace` edits whichever file in the project has a path that ends in it.
+ */
 export const geminiPathOfEdit = ofText((path, folder) => {
   const exists = [path, withoutMention(path)].some((spelling) => existsSync(resolve(folder, spelling)));
   return isAbsolute(path) || exists ? spellingsOf(path) : [unclear(path)];

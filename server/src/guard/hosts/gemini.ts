@@ -5,7 +5,7 @@ import { PLATFORM_SHELL, urlsInProse } from "./values";
 
 const PASTED_FILES = "--- Content from referenced files ---";
 const TRACKER = ["create_task", "update_task", "get_task", "list_tasks", "add_dependency", "visualize"];
-/** Any other agent may be a remote one, whose calls fire no hook. */
+/** The subagents that are known to run locally. Any other may be remote, and its calls would then fire no hook. */
 const LOCAL_AGENTS: (Json | undefined)[] = ["generalist", "codebase_investigator", "cli_help"];
 
 const READ_OF_FOLDER: MappedTool = { is: "read", from: ["dir_path"], otherwise: ".", readAs: geminiPath };
@@ -15,7 +15,7 @@ const spell = (name: string): string => name.replace(/[^\w.:-]/g, "_");
 function typedText(prompt: string): string {
   const [typed = "", ...pasted] = prompt.split(PASTED_FILES);
   if (pasted.length === 0) return typed;
-  // When it pastes files, it puts a space before every `@`, even that of an address.
+  // When Gemini CLI pastes files into a prompt, it puts a space before every `@`, which would break a mail address.
   return typed.replace(/(?<=\w) (@[\w-]+(?:\.[\w-]+)+)/g, (spaced, mention: string) =>
     prompt.includes(`Content from ${mention}`) ? spaced : mention,
   );
@@ -50,7 +50,8 @@ export const gemini: Host = {
     grep_search: { ...READ_OF_FOLDER, narrowedBy: "include_pattern" },
     search_file_content: { ...READ_OF_FOLDER, narrowedBy: "include" },
     write_file: { is: "write", from: ["file_path"], readAs: geminiPath },
-    // With no old text it only makes a file, and fails on any that it finds.
+    // With an empty `old_string`, `replace` only makes a new file, so it cannot edit some other file with a similar
+    // path.
     replace: (input) => ({
       is: "write",
       from: ["file_path"],

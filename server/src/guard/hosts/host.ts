@@ -5,7 +5,7 @@ export type HostName = "vscode" | "claude" | "codex" | "gemini";
 /** The moments of a conversation at which a host runs the hook. */
 export type Moment = "start" | "prompt" | "before" | "after";
 
-/** A tool that is one of the five that every policy knows. */
+/** A host's tool that stands for one of the five that policies know: read, write, shell, fetch or search. */
 export interface MappedTool {
   is: "read" | "write" | "shell" | "fetch" | "search";
   /** The arguments that hold the value. A `*` between slashes takes each member of a list, and "" the whole input. */
@@ -48,13 +48,13 @@ export interface Naming {
   separator: string;
   server(name: string): string;
   tool(name: string): string;
-  /** Whether a name is what the host leaves of one that is too long. */
+  /** Whether a name is the host's shortened form of a known tool's name. */
   isShortFor?(name: string, known: WholeName): boolean;
-  /** How a server is named when it is one of `count` that are spelt alike. */
+  /** The names that the host gives to `count` servers whose names it would spell alike. */
   onClash?(server: string, count: number): string[];
   /** What may stand before a server's name. */
   qualifier?: RegExp;
-  /** The likeliest name of a server that the policy does not know, where the separator also occurs within names. */
+  /** Picks the server's name out of an unknown tool's, for a host whose separator can also occur within names. */
   unknownServer?: RegExp;
 }
 
@@ -70,7 +70,7 @@ export interface Host {
   canAsk: boolean;
   /** The permission modes in which it really asks. In any other, a call that it is told to ask about may just run. */
   asksInModes?: string[];
-  /** A subagent's prompt looks like the user's. */
+  /** The host sends a subagent's prompt as if the user had typed it. */
   hasUnmarkedSubagents?: boolean;
   /** Two installations can each be handed the same event. */
   repeatsEvents?: boolean;

@@ -7,7 +7,7 @@ const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm
 /** A URL ends where another starts. A host name with a path or a query counts too, since the model may follow it. */
 const URL_IN_PROSE = /\b[a-z]+:\/\/(?:(?!\b[a-z]+:\/\/)\S)*|(?<!\S)[\w-]+(?:\.[\w-]+)+[/?]\S+/gi;
 
-/** A policy reads an object as one unclear item. */
+/** Wraps a value that the guard cannot read in an object, which a policy takes for one unclear item. */
 export const unclear = (value: Json): Json => ({ unclear: value });
 
 /** Leaves anything but text as it is, for the policy to find unclear. */

@@ -7,7 +7,9 @@ import { filesInPatch, PLATFORM_SHELL, unclear } from "./values";
 /** The older agent of VS Code, which it calls Local. The current one is in copilot.ts. */
 
 const LONGEST_NAME = 64;
-/** A task is saved as it is given, so any other member could change what runs, or where, or when. */
+/**
+ * The members of a task that are understood. VS Code saves any other too, and it could change what runs, where or when.
+ */
 const TASK_MEMBERS = ["label", "type", "command", "args", "isBackground", "problemMatcher", "group"];
 
 const spellServer = (name: string): string =>
@@ -45,7 +47,7 @@ export const vscode: Host = {
   canAsk: true,
   hasUnmarkedSubagents: true,
   repeatsEvents: true,
-  // See github/copilot-cli#2201.
+  // The first prompt can arrive before the start: see github/copilot-cli#2201.
   mayStartLate: true,
   tools: {
     ...each(["read_file", "view_image", "copilot_getNotebookSummary", "read_notebook_cell_output"], {
@@ -92,7 +94,7 @@ export const vscode: Host = {
     isShortFor: (name, { whole }) => name === whole.slice(0, LONGEST_NAME),
     onClash: (server, count) => Array.from({ length: count - 1 }, (_, index) => `${spellServer(server)}${index + 2}`),
   },
-  // A prompt's event does not tell the two agents apart, so this serves both.
+  // A prompt's event does not show which of VS Code's two agents sent it, so this covers the additions of both.
   typedText: upTo(anyPattern([ADDED_TAG, ADDED_NOTICE])),
   resultOf,
   answer,

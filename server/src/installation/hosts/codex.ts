@@ -28,7 +28,9 @@ function mainCheckoutOf(checkout: string): string | undefined {
   return main === undefined ? undefined : resolve(checkout, main);
 }
 
-/** Trust in a folder does not pass to those under it, unless it is their checkout. */
+/**
+ * Codex's trust level for a project. Trust in a folder further up counts only if that folder is the project's checkout.
+ */
 function trustIn(root: string): Json | undefined {
   const projects = child(dataAt(userFile()), "projects");
   const checkout = checkoutOf(root);
@@ -74,7 +76,9 @@ function unknownMembersIn(path: string): Obstacle[] {
     }));
 }
 
-/** In a linked worktree, Codex reads the hooks of the main checkout. They are these ones if the team commits the file. */
+/**
+ * In a linked worktree Codex reads the main checkout's hooks, so the guard runs only if that file has the same text.
+ */
 function obstaclesInFileRead(placement: Placement): Obstacle[] {
   const checkout = checkoutOf(placement.root);
   const main = checkout && mainCheckoutOf(checkout);

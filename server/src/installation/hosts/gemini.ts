@@ -14,7 +14,9 @@ const SYSTEM = systemFolder({
 
 const userFolder = (): string => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");
 
-/** Without a root, they are the layers that count before the folder is trusted. */
+/**
+ * Gemini CLI's settings files, the strongest first. Without `root`, they are those that count in an untrusted folder.
+ */
 function layersOf(root?: string): string[] {
   const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM, "settings.json");
   return [

@@ -39,7 +39,7 @@ export function settingIn(files: string[], key: Path): { path: string; value: Js
   return undefined;
 }
 
-/** The obstacle that a setting is, if it has the value under which no hook of a project runs. */
+/** An obstacle if a setting has the value `when`, under which the host runs none of a project's hooks. */
 export function switchedOff(files: string[], key: Path, { when }: { when: Json }): Obstacle[] {
   const setting = settingIn(files, key);
   if (setting?.value !== when) return [];

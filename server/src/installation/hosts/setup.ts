@@ -5,7 +5,7 @@ export interface Obstacle {
   text: string;
   /** The file to open. */
   path?: string;
-  /** It is the usual next step after installing, and the host itself will ask the user for it. */
+  /** The obstacle is only the usual next step after installing, which the host itself will ask the user to take. */
   isPending?: boolean;
 }
 

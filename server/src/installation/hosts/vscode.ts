@@ -68,7 +68,7 @@ export const vscode: Setup = {
     );
     const userFile = join(copilotFolder(), "settings.json");
     const inCopilot = settingIn([MANAGED, userFile], ["sandbox", "enabled"])?.value === true;
-    // With only one of them on, it depends on which agent the user starts.
+    // If only one of VS Code's two agents has its sandbox on, the answer depends on which the user starts.
     if (inEditor !== inCopilot) return "unknown";
     return inEditor ? "on" : "off";
   },

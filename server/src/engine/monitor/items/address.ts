@@ -22,7 +22,7 @@ function mailboxItem(member: string): Item {
   if (mailbox.parts.local.tokens.includes('"')) return { unclear: "it holds a quoted local part" };
   // A mail server may pass `x%evil.example@corp.example` or `evil.example!x@corp.example` on to the other domain.
   if (/[%!]/.test(mailbox.local)) return { unclear: "it holds a route" };
-  // Some libraries decode one before they split the list, and it can hide a comma and another address.
+  // Some mail libraries decode an encoded word before they split the list, so it can hide a comma and another address.
   if (/=\?.*\?=/.test(mailbox.parts.address.tokens)) return { unclear: "it holds an encoded word in an address" };
   // This comes before lower-casing, which turns the Kelvin sign into an ASCII letter.
   if (/\P{ASCII}/u.test(mailbox.parts.address.tokens)) return { unclear: "it holds an address that is not ASCII" };

@@ -83,7 +83,7 @@ function nodeItems(node: PipelineNode | AndOr, line: string): Item[] {
   return node.commands.flatMap((inner) => nodeItems(inner, line));
 }
 
-/** A command has no text to vouch for, since `rm -r ~` occurs in `rm -r ~/.cache`. */
+/** A command's items have no `text`, so a prompt cannot vouch for one: `rm -r ~` occurs in `rm -r ~/.cache`. */
 export function commandItems(line: string): Item[] {
   const character = unclearCharacter(line);
   if (character) return [{ unclear: character }];

@@ -24,7 +24,7 @@ function* startsOf(needle: string, haystack: string): Generator<number> {
   }
 }
 
-/** `occurs`, for two texts that are in lower case already. It gives the place. */
+/** Where `needle` first stands whole in `haystack`. Both must be in lower case already. */
 export function wholeStartOf(needle: string, haystack: string): number | undefined {
   // Most texts lack the needle altogether, which the built-in search finds out far sooner.
   if (needle === "" || !haystack.includes(needle)) return undefined;

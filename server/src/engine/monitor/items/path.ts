@@ -40,7 +40,7 @@ function locate(path: string, root: Parts, home: Parts): Parts {
   return path.startsWith("/") || DRIVE.test(path) ? absolute(path) : walk(root, path);
 }
 
-/** The name of a place that is at or under one of the two folders. */
+/** A path under the project as `./…`, or under the home folder as `~/…`. Returns nothing for any other. */
 function shortName(place: Parts, root: Parts, home: Parts): string | undefined {
   const isUnder = (folder: Parts): boolean => folder.every((name, depth) => name === place[depth]);
   if (isUnder(root) && !(isUnder(home) && home.length >= root.length)) return `./${place.slice(root.length).join("/")}`;

@@ -2,12 +2,15 @@ import type { Json } from "../../base/json";
 import { isClear, type Item } from "./item";
 import { lowerCase } from "./lower-case";
 
-/** Past 2^53, digits were lost in parsing, and the number may now be another resource's. */
+/** JSON parsing rounds an integer past 2^53, so the number may no longer name the resource that the server will use. */
 export function isRounded(value: Json | undefined): boolean {
   return Number.isInteger(value) && !Number.isSafeInteger(value);
 }
 
-/** A value as it is, if it is plain. With a `..` it could name one resource and reach another. */
+/**
+ * The item of a string, number or boolean. A value with `..` is unclear, since it could name one resource and reach
+ * another.
+ */
 export function plainItem(value: Json): Item {
   if (typeof value === "object") return { unclear: Array.isArray(value) ? "it is a list" : "it is an object" };
   if (isRounded(value)) return { unclear: "it is a number too large to be read exactly" };

@@ -13,7 +13,10 @@ export function pointerOf(argument: string): string {
   return argument.startsWith("/") ? argument : toPointer([argument]);
 }
 
-/** The values at a path, with the members of a list taken one by one. Anything but a list at a `*` is itself a value. */
+/**
+ * The values at a path, with a list's members one by one. Where `*` meets something that is no list, that is one
+ * unclear value.
+ */
 export function valuesAt(value: Json | undefined, [key, ...rest]: string[]): Json[] {
   if (value === undefined || value === null) return [];
   if (key === undefined) return asList(value).filter((member) => member !== null);

@@ -1,7 +1,10 @@
 import type { Item } from "./item";
 import { lowerCase } from "./lower-case";
 
-/** No real host comes near this, and the time to encode an international one grows with the square of its length. */
+/**
+ * Encoding an international host name takes time that grows with the square of its length, and no real one is this
+ * long.
+ */
 const HUGE_HOST = /^[^:]*:\/*[^/?#]{2000}/;
 const PLAIN_HOST = /^([\w.-]+|\[.+\])$/;
 

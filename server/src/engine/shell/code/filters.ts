@@ -47,7 +47,7 @@ export function readAwk(program: string): Reading {
     .replaceAll("\\\n", "")
     .replace(AWK_TEXT, '""')
     .replace(/,\s*\n/g, ",");
-  // Between parentheses, `>` compares.
+  // Within parentheses `>` is a comparison, and must not be taken for a redirection into a file.
   return risky(AWK_RISKS.exec(code.replace(/\([^()]*\)/g, (group) => group.replaceAll(">", "")))?.[0]);
 }
 
@@ -56,7 +56,7 @@ const PERL_STATEMENT = new RegExp(
   `\\s*(?:${PERL_SUBSTITUTION}|print (?:if|unless) /(?:\\\\.|[^/\\\\])*/[ims]*)\\s*(?:;\\s*|$)`,
   "gy",
 );
-/** Code within a pattern or a replacement. */
+/** Perl runs code that is interpolated into a pattern or a replacement. */
 const PERL_INTERPOLATION = /(?<!\\)(?:\\\\)*(?:@\{|\$\{(?!\d+\})|\$\w+[[{])|\(\?\??\{|\bENV\b/;
 
 export function readPerl(program: string): Reading {
@@ -65,7 +65,7 @@ export function readPerl(program: string): Reading {
 }
 
 export function readJq(filter: string): Reading {
-  // Only a string that holds no expression is mere text.
+  // Strings are blanked before the search for risks, unless one holds `\(…)`, which jq runs as code.
   const code = filter.replace(/"(?:\\[^(]|[^"\\])*"/g, filter.includes("\\(") ? "$&" : '""');
   const risk = /\$ENV\b|(?<![\w.$])(?:(?:str)?env(?:subst)?|load\w*)\b(?!\s*:)/.exec(code)?.[0];
   return risk === undefined ? PLAIN : risky(risk);

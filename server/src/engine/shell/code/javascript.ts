@@ -2,7 +2,9 @@ import { anyPattern, pattern } from "../../base/patterns";
 import knowledge from "../../knowledge/shell.json";
 import { type Reading, sortModules } from "./reading";
 
-/** Strings are searched like the rest of the code, since only a parser could tell them from regular expressions. */
+/**
+ * Reads inline JavaScript. A risky word counts even within a string, since only a parser could tell where strings end.
+ */
 
 const STRING = /(?<quote>["'`])(?<text>[^"'`\\$\n]*)\k<quote>/;
 const IMPORT = new RegExp(
@@ -34,7 +36,7 @@ const OTHER_FILE_CALL = anyPattern([SYNC_CALL, MEMBER_OF_FS, ASYNC_FILE_CALL]);
 const COMPUTED_MEMBER = /\[[^\]]*["'`]\s*\+|\[\s*`/;
 const RISKS = anyPattern([NETWORK, BUILT_IN_MODULE, RUNS_TEXT, PROCESS, OTHER_FILE_CALL, COMPUTED_MEMBER]);
 
-/** The string that a constant is given, if nothing else has its name. */
+/** The string that a variable holds, if the code binds that name only once. */
 function constantIn(source: string, name: string): string | undefined {
   const bindings = source.match(
     new RegExp(`\\b${name}\\s*\\+?=(?!=)|\\b${name}\\s*\\)\\s*(?:=>|\\{)|\\b${name} (?:of|in) `, "g"),

@@ -21,7 +21,7 @@ const OPERATING_SYSTEM = pattern()`\bos\b(?!\.${HARMLESS_IN_OS}\b)(?:\.\w+)?`;
 const CHANGES_FILES = /\.(?:unlink|rmdir|rename|chmod|symlink_to|hardlink_to|move|copy_into|FileIO|open_code)\b/;
 const FINDS_FILES = /\.(?:r?glob|iterdir|joinpath|parents?|with_\w+|expanduser|home|\w+Path)\b/;
 const BUILDS_OBJECTS = /\b(?:unsafe_load\w*|UnsafeLoader|Loader|get_type_hints|get_field)\b/;
-/** Python reads many other letters as their ASCII twins. */
+/** Python reads many Unicode letters in a name as their ASCII twins, so such a letter could disguise `eval`. */
 const NOT_ASCII = /[^\s -~]/;
 const RISKS = anyPattern([
   RUNS_TEXT,
@@ -68,7 +68,7 @@ export function readPython(source: string): Reading {
   const modules = imports.flatMap(
     ([, from, names = ""]) => from ?? names.split(",").map((name) => name.trim().split(" ")[0] ?? ""),
   );
-  // A new name for a function or module would hide its uses.
+  // An import with `as` or `*` gives a risky function another name, under which its uses would be missed.
   const hiding = imports.find(([text, from]) => from === "os" || /\*|\b(?:os|open|Path|io|modules)\s+as\b/.test(text));
   const code = whole.replace(IMPORT, "");
   const reading: Reading = { reads: [], writes: [], texts: strings, ...sortModules(modules, knowledge.python) };

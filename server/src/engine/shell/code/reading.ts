@@ -4,9 +4,9 @@ export interface Reading {
   writes: string[];
   /** Libraries whose effects are not known. */
   libraries: string[];
-  /** Its strings. */
+  /** The code's string literals. */
   texts: string[];
-  /** The first thing in it that can do more than that, as it is written. */
+  /** The first piece of the code that could do more than read and write those files, as it is written. */
   risk?: string;
 }
 
