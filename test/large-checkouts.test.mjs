@@ -70,6 +70,14 @@ server.registerTool("${tool}", { description: "Gets it.", annotations: { readOnl
   });
 });
 
+test("a lock file is read only if it is named", () => {
+  const folder = project({
+    "package-lock.json": '{ "tools": [{ "name": "a", "inputSchema": { "type": "object" } }] }',
+  });
+  const toolsIn = (path) => cli(folder, "check", "--format", "json", path).json.checked.tools;
+  expect([toolsIn("."), toolsIn("package-lock.json")]).toEqual([0, 1]);
+});
+
 describe("a server that goes through its many tools in several places", () => {
   const TOOLS = numbers(40);
   const toolOf = (index) => `\t\t{Name: "get_${index}", Description: describe("thing ${index}")},`;

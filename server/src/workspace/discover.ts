@@ -9,6 +9,8 @@ import { isWithin, toSlashes, upwardsFrom } from "./paths";
 
 const EXTENSIONS = ["json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "snap"];
 const SKIPPED_FOLDERS = new Set([".git", "node_modules", ".venv", "venv", "site-packages", "vendor"]);
+/** These are large, and name the MCP SDK, so each would be parsed only to find nothing. */
+const LOCK_FILE = /(^|[\\/])(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json)$/;
 
 interface IgnoreFile {
   folder: string;
@@ -20,6 +22,7 @@ export function hasDataExtension(path: string): boolean {
 }
 
 function isCandidate(path: string): boolean {
+  if (LOCK_FILE.test(path)) return false;
   return hasDataExtension(path) || (languageOf(path) !== undefined && !/\.(d\.[cm]?ts|min\.js)$/.test(path));
 }
 
