@@ -6,7 +6,11 @@ import { Secrets } from "../server/src/capture/secrets";
 function secretsOf({ inherited = {}, ...endpoint }) {
   vi.stubGlobal("process", { ...process, env: inherited });
   const secrets = new Secrets();
-  secrets.addEndpoint(endpoint.url ? { headers: {}, ...endpoint } : { command: "x", args: [], env: {}, ...endpoint });
+  secrets.addEndpoint(
+    endpoint.url
+      ? { transport: "http", headers: {}, ...endpoint }
+      : { transport: "stdio", command: "x", args: [], env: {}, ...endpoint },
+  );
   vi.unstubAllGlobals();
   return secrets.all;
 }

@@ -1,10 +1,20 @@
 import { spawn, spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import Module from "node:module";
 import { join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
-import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { ROOT, writeFiles } from "../support/project.mjs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { tryLock } from "../../server/src/guard/lock";
+import { BIN, ROOT, writeFiles } from "../support/project.mjs";
 import { started, tainted } from "./in-process.mjs";
 import { DIALECTS, finished, POLICY, Scene, verdictOf } from "./support.mjs";
 
@@ -15,6 +25,12 @@ const denial = (cause) => ({ decision: "deny", reason: expect.stringMatching(cau
 function stateFile(scene, name) {
   const conversations = join(scene.state, "conversations");
   return join(conversations, readdirSync(conversations)[0], name);
+}
+
+/** Makes what a dead hook has left look as if it had lain there for long, so that no test has to wait. */
+function abandon(scene) {
+  const left = ["lock", "journal.jsonl"].map((name) => stateFile(scene, name));
+  for (const path of left.filter(existsSync)) utimesSync(path, 0, 0);
 }
 
 async function sourcesOf(scene) {
@@ -86,6 +102,7 @@ describe("a damaged state", () => {
   test("counts half an entry as a result that was lost", async () => {
     const scene = await started("codex");
     appendFileSync(stateFile(scene, "journal.jsonl"), '{"type":"result","ste');
+    abandon(scene);
     expect(await scene.before(scene.mcp("deploy"))).toMatchObject(denial(/TAINTED_INTO_PRIVILEGED.*could not record/s));
     expect(await scene.decision(scene.mcp("contacts"))).toBe("none");
   });
@@ -99,7 +116,8 @@ describe("a damaged state", () => {
 
   test("is made again if it is only the cached policy", async () => {
     const scene = await started("codex");
-    await pause(50);
+    // A policy is not cached until its files are older than a step of the clock.
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 1000 });
     await scene.call(scene.mcp("contacts"));
     const [cached] = readdirSync(join(scene.state, "policies"));
     writeFileSync(join(scene.state, "policies", cached), "{}");
@@ -113,43 +131,83 @@ describe("a damaged state", () => {
   });
 });
 
-test("50 hooks at once lose no label, though they all find a dead hook's lock", async () => {
-  const scene = new Scene("gemini");
-  await scene.start();
-  await scene.call(scene.mcp("contacts"));
-  mkdirSync(stateFile(scene, "lock"));
-  const ids = Array.from({ length: 50 }, (_, id) => id);
-  const uses = ids.map((id) => scene.mcp("read_record", { id }));
-  const verdicts = await Promise.all(uses.map((use, id) => (id % 2 ? scene.before(use) : scene.after(use))));
-  expect(verdicts.filter(({ decision, reason }) => decision !== "none" || reason)).toEqual([]);
-  expect(await sourcesOf(scene)).toEqual(ids.map((id) => `record:${id}`).sort());
-  expect(new Set((await scene.loggedSteps()).map(({ step }) => step)).size).toBe(52);
-});
+describe("hooks that meet or die", () => {
+  const SILENCE = { status: 0, stdout: "", stderr: "" };
+  const recordsUpTo = (count) => Array.from({ length: count }, (_, id) => `record:${id}`).sort();
 
-test("a hook that is killed at any moment loses no label, and blocks nothing for long", async () => {
-  const scene = new Scene("claude");
-  await scene.start();
-  await scene.call(scene.mcp("contacts"));
-  const began = performance.now();
-  await scene.call(scene.mcp("contacts"));
-  const lifetime = (performance.now() - began) / 2;
-  const moments = fc.sample(fc.integer({ min: 60, max: 110 }), { numRuns: 12, seed: 1 });
-  let killed = 0;
-  for (const [id, percent] of moments.entries()) {
-    const use = scene.mcp("read_record", { id });
-    // A host goes on as if nothing had happened, so one of a call's two hooks is enough.
-    for (const [index, moment] of ["before", "after"].entries()) {
-      const child = scene.spawn("guard", "hook", ...scene.hookArguments);
-      const timer = id % 2 === index && setTimeout(() => child.kill("SIGKILL"), (lifetime * percent) / 100);
-      const outcome = await finished(child, scene.event(moment, use));
-      clearTimeout(timer);
-      if (outcome.status === null) killed++;
-      else expect(outcome).toEqual({ status: 0, stdout: "", stderr: "" });
-    }
+  /** A conversation whose hooks are processes, which interrupt.cjs can stop. */
+  async function underWay(host) {
+    const scene = new Scene(host);
+    scene.env.NODE_OPTIONS = `--require ${JSON.stringify(join(ROOT, "test/guard/interrupt.cjs"))}`;
+    await scene.start();
+    await scene.call(scene.mcp("contacts"));
+    return scene;
   }
-  expect(killed).toBeGreaterThan(0);
-  expect(await sourcesOf(scene)).toEqual(expect.arrayContaining(moments.map((_, id) => `record:${id}`)));
-}, 120_000);
+
+  function interrupted(scene, event, interruption) {
+    const env = { ...scene.env, INTERRUPT: JSON.stringify(interruption) };
+    return finished(spawn(process.execPath, [BIN, "guard", "hook", ...scene.hookArguments], { env }), event);
+  }
+
+  test("50 at once lose no label, though they all find a dead hook's lock", { timeout: 300_000 }, async () => {
+    const scene = await underWay("gemini");
+    mkdirSync(stateFile(scene, "lock"));
+    abandon(scene);
+    const uses = Array.from({ length: 50 }, (_, id) => scene.mcp("read_record", { id }));
+    const verdicts = await Promise.all(uses.map((use, id) => (id % 2 ? scene.before(use) : scene.after(use))));
+    expect(verdicts.filter(({ decision, reason }) => decision !== "none" || reason)).toEqual([]);
+    expect(await sourcesOf(scene)).toEqual(recordsUpTo(50));
+    expect(new Set((await scene.loggedSteps()).map(({ step }) => step)).size).toBe(52);
+  });
+
+  test.each(["before", "after"])("one that is overtaken at any moment %s a call loses no label", async (moment) => {
+    const scene = await underWay("gemini");
+    const eventFor = (id) => scene.event(moment, scene.mcp("read_record", { id }));
+    const lock = stateFile(scene, "lock");
+    let at = 0;
+    for (; ; at++) {
+      const rival = { at, how: "overtake", lock, event: eventFor(2 * at + 1) };
+      const outcome = await interrupted(scene, eventFor(2 * at), rival);
+      if (outcome.stderr === "") break;
+      expect(outcome).toEqual({ ...SILENCE, stderr: "overtaken" });
+    }
+    expect(at).toBeGreaterThan(4);
+    expect(await sourcesOf(scene)).toEqual(recordsUpTo(2 * at + 1));
+  });
+
+  test.each([
+    ["kill", "before"],
+    ["kill", "after"],
+    ["tear", "before"],
+    ["tear", "after"],
+  ])("a %s at any moment %s a call loses no label, and blocks no later hook", async (how, victim) => {
+    const scene = await underWay("claude");
+    let calls = 0;
+    for (let isKilled = true; isKilled; calls++) {
+      const use = scene.mcp("read_record", { id: calls });
+      // A host goes on as if nothing had happened, so one of a call's two hooks must be enough.
+      for (const moment of ["before", "after"]) {
+        const outcome = await interrupted(scene, scene.event(moment, use), moment === victim ? { at: calls, how } : {});
+        if (moment === victim) isKilled = outcome.status === null;
+        if (moment === victim && isKilled) abandon(scene);
+        else expect(outcome).toEqual(SILENCE);
+      }
+    }
+    expect(calls).toBeGreaterThan(5);
+    expect(await sourcesOf(scene)).toEqual(expect.arrayContaining(recordsUpTo(calls)));
+  });
+
+  test("a lock holds up other hooks for two seconds, and no longer", async () => {
+    const scene = await started("claude");
+    const lock = stateFile(scene, "lock");
+    mkdirSync(lock);
+    utimesSync(lock, 100, 100);
+    vi.useFakeTimers({ toFake: ["Date"], now: 102_000 });
+    expect(tryLock(lock)).toBe(false);
+    vi.setSystemTime(102_001);
+    expect(tryLock(lock)).toBe(true);
+  });
+});
 
 const MOUNTING = ["--map-root-user", "--mount"];
 
@@ -162,7 +220,7 @@ test.skipIf(spawnSync("unshare", [...MOUNTING, "true"]).status !== 0)(
       ...MOUNTING,
       "sh",
       "-c",
-      'mount -t tmpfs -o size=256k none "$0" && echo && exec cat',
+      'mount -t tmpfs -o size=8m none "$0" && echo && exec cat',
       scene.home,
     ]);
     onTestFinished(() => holder.kill());
@@ -173,7 +231,7 @@ test.skipIf(spawnSync("unshare", [...MOUNTING, "true"]).status !== 0)(
     const use = scene.mcp("contacts");
     await scene.before(use);
 
-    expect(() => writeFileSync(join(disk, "filler"), Buffer.alloc(2 ** 20))).toThrow("ENOSPC");
+    expect(() => writeFileSync(join(disk, "filler"), Buffer.alloc(2 ** 24))).toThrow("ENOSPC");
     expect(await scene.before(scene.mcp("deploy"))).toMatchObject(denial(/disk is full/));
     await scene.after(use, {
       content: [],
@@ -233,6 +291,20 @@ describe("the installed command", () => {
     await expectDenial();
     scene.command = scene.command.replace(process.execPath, join(scene.top, "node"));
     await expectDenial();
+  });
+
+  test.skipIf(!Module.enableCompileCache)("keeps its compiled code where no call may change it", async () => {
+    const { scene } = await installed("claude");
+    scene.env.TMPDIR = join(scene.top, "tmp");
+    mkdirSync(scene.env.TMPDIR);
+    await scene.start();
+    await scene.call(scene.mcp("contacts"));
+    const [version] = readdirSync(join(scene.state, "compiled-code"));
+    expect(readdirSync(scene.env.TMPDIR)).toEqual([]);
+    expect(await scene.decision(scene.write(join(scene.state, "compiled-code", version, "a")))).toBe("deny");
+
+    scene.env.NODE_COMPILE_CACHE = join(scene.root, "cache");
+    expect(await scene.decision(scene.write(join("cache", version, "a")))).toBe("deny");
   });
 
   test("stops nothing under --observe, even then", async () => {

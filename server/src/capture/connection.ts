@@ -10,7 +10,7 @@ import { version } from "../../../package.json";
 import type { JsonObject } from "../engine/base/json";
 import { count } from "../engine/base/wording";
 import { causeOf } from "./causes";
-import type { Endpoint, HttpEndpoint } from "./endpoint";
+import type { Endpoint, HttpEndpoint } from "./endpoint-types";
 import { httpTransport } from "./http-transport";
 import { AS_SENT, readPages } from "./pages";
 import { ProcessTransport } from "./process-transport";
@@ -95,7 +95,8 @@ async function connectAndList(
   connecting: Connecting,
 ): Promise<Connection> {
   const wire = new Wire(connecting);
-  const transport: Transport = "url" in endpoint ? httpTransport(endpoint, wire) : new ProcessTransport(endpoint, wire);
+  const transport: Transport =
+    endpoint.transport === "http" ? httpTransport(endpoint, wire) : new ProcessTransport(endpoint, wire);
   const send = transport.send.bind(transport);
   transport.send = (message, ...rest) => {
     wire.sent(message);
@@ -181,7 +182,7 @@ async function signedIn(endpoint: HttpEndpoint, challenge: Response, connecting:
 export async function connect(endpoint: Endpoint, connecting: Connecting): Promise<Connection> {
   try {
     return await listInSomeRevision(endpoint, connecting).catch(async (error: unknown) => {
-      if (!(error instanceof Unauthorized && "url" in endpoint)) throw error;
+      if (!(error instanceof Unauthorized && endpoint.transport === "http")) throw error;
       return listInSomeRevision(await signedIn(endpoint, error.challenge, connecting), connecting);
     });
   } catch (error) {

@@ -5,25 +5,10 @@ import { choices, quote } from "../engine/base/wording";
 import type { Document } from "../engine/syntax/document/document";
 import type { Node } from "../engine/syntax/document/node";
 import { isFolder, readText } from "../workspace/disk";
+import type { Endpoint } from "./endpoint-types";
 import type { Secrets } from "./secrets";
 import type { User } from "./user";
 import { Variables } from "./variables";
-
-export interface HttpEndpoint {
-  url: string;
-  headers: Record<string, string>;
-  /** Needed if the authorization server has no dynamic client registration. */
-  oauth?: { clientId?: string; callbackPort?: number };
-}
-
-export interface ProcessEndpoint {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
-  cwd?: string;
-}
-
-export type Endpoint = HttpEndpoint | ProcessEndpoint;
 
 const SERVER_PLACES = [["mcpServers"], ["servers"], ["mcp", "servers"]];
 
@@ -81,6 +66,7 @@ export async function configuredEndpoint(
     const clientId = server.at(["oauth", "clientId"]);
     const port = server.at(["oauth", "callbackPort"]);
     return {
+      transport: "http",
       url: await text(url),
       headers: Object.fromEntries(await entries("headers")),
       oauth: { clientId: clientId.exists ? await text(clientId) : undefined, callbackPort: Number(port.value ?? 0) },
@@ -91,6 +77,7 @@ export async function configuredEndpoint(
   const cwd = server.has("cwd") ? await path("cwd") : folder;
   if (!isFolder(cwd)) throw new Error(`the cwd of ${server.name}, ${cwd}, does not exist or is not a folder`);
   return {
+    transport: "stdio",
     command: await text(server.get("command")),
     args: (await entries("args")).map(([, value]) => value),
     env: {

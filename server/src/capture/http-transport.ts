@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { createParser } from "eventsource-parser";
-import type { HttpEndpoint } from "./endpoint";
+import type { HttpEndpoint } from "./endpoint-types";
 import type { Wire } from "./wire";
 
 const MOST_REDIRECTS = 3;

@@ -30,8 +30,7 @@ export async function readPages(client: Client, wire: Wire, options: RequestOpti
   let firstTools: unknown;
   let found = 0;
   while (pages.length < MOST_PAGES) {
-    // Most servers mean an empty cursor as the end, and fail or start over if it is sent back. A few mean it as a real
-    // cursor.
+    // Some servers mean an empty cursor as the end, and fail or start over if it is sent back. Others mean a real one.
     const mayBeEnd = cursor === "" || cursor === 0;
     let page;
     try {

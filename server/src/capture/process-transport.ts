@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 import { type JSONRPCMessage, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
-import type { ProcessEndpoint } from "./endpoint";
+import type { ProcessEndpoint } from "./endpoint-types";
 import type { Wire } from "./wire";
 
 const GRACE_MS = 500;

@@ -8,7 +8,7 @@ import {
   PLAIN_WORD,
 } from "../masking/credentials";
 import { inAnyEncoding } from "../masking/encodings";
-import type { Endpoint } from "./endpoint";
+import type { Endpoint } from "./endpoint-types";
 
 export interface Secret {
   /** The variable, header or option that held the value. */
@@ -52,7 +52,7 @@ export class Secrets {
 
   addEndpoint(endpoint: Endpoint): void {
     for (const [name, value = ""] of Object.entries(process.env)) this.addIfNamedSecret(name, value);
-    if ("command" in endpoint) {
+    if (endpoint.transport === "stdio") {
       for (const [name, value] of Object.entries(endpoint.env)) this.addConfigured(name, value);
       for (const [index, argument] of endpoint.args.entries()) this.addArgument(argument, endpoint.args[index - 1]);
       return;

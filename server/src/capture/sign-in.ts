@@ -10,7 +10,7 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
-import type { HttpEndpoint } from "./endpoint";
+import type { HttpEndpoint } from "./endpoint-types";
 
 export interface SignIn {
   endpoint: HttpEndpoint;

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Connection } from "../capture/connection";
-import { configuredEndpoint, type Endpoint } from "../capture/endpoint";
+import { configuredEndpoint } from "../capture/endpoint";
+import type { Endpoint } from "../capture/endpoint-types";
 import { redact } from "../capture/redact";
 import { Remarks } from "../capture/remarks";
 import { Secrets } from "../capture/secrets";
@@ -50,16 +51,16 @@ async function endpointOf(
     throw new Error("name one server: --url URL, --config mcp.json, or -- COMMAND");
   const endpoint: Endpoint =
     command !== undefined
-      ? { command, args, env: {} }
+      ? { transport: "stdio", command, args, env: {} }
       : url !== undefined
-        ? { url, headers: {} }
+        ? { transport: "http", url, headers: {} }
         : await configuredEndpoint(documentAt(new Workspace([]), resolve(config ?? "")), server, user, secrets);
-  if ("command" in endpoint) {
+  if (endpoint.transport === "stdio") {
     if (header.length > 0) throw new Error("--header goes with --url, or a configured server that has a URL");
     return endpoint;
   }
   return {
-    url: endpoint.url,
+    ...endpoint,
     headers: { ...endpoint.headers, ...Object.fromEntries(header.map(parseHeader)) },
     oauth: { ...endpoint.oauth, clientId: clientId ?? endpoint.oauth?.clientId },
   };
@@ -67,7 +68,7 @@ async function endpointOf(
 
 /** The words of a server's command, as the paths that they may be: its program, or a file that it reads. */
 function filesNamedBy(endpoint: Endpoint): string[] {
-  if ("url" in endpoint) return [];
+  if (endpoint.transport === "http") return [];
   const words = [endpoint.command, ...endpoint.args.map((arg) => arg.replace(/^--[\w-]+=/, ""))];
   return words.map((word) => resolve(endpoint.cwd ?? "", word));
 }
@@ -103,7 +104,7 @@ export class LiveServer {
     for (const path of filesNamedBy(endpoint)) inputs.add(path);
     // A call may not be repeatable, so a file that cannot take the output is refused before the server is reached.
     if (options.out !== undefined) requireOutputPlace(options.out);
-    user.progress("url" in endpoint ? "connecting" : "starting the server");
+    user.progress(endpoint.transport === "http" ? "connecting" : "starting the server");
     const connection = await this.client.connect(endpoint, {
       user,
       secrets,

@@ -1,12 +1,11 @@
 import type { ReadArgument } from "../engine/monitor/arguments";
 import type { Audience } from "../engine/monitor/audience";
-import type { Failure } from "../engine/monitor/decide";
+import type { Decided, Failure } from "../engine/monitor/decide";
 import type { Ruling } from "../engine/monitor/enforcer";
 import { entriesFor } from "../engine/monitor/entries";
 import { explainDoubts, explainFailure } from "../engine/monitor/explain";
 import { isUnclear } from "../engine/monitor/items/item";
 import type { Integrity } from "../engine/monitor/label";
-import type { Decided } from "../engine/monitor/monitor";
 import type { CompiledPolicy } from "../engine/monitor/policy";
 import type { VouchedItem } from "../engine/monitor/vouching";
 import { GAP_SENTENCES, type GapAtStep } from "./gaps";
