@@ -34,7 +34,7 @@ export const MOST_FINDINGS = 100_000;
 
 const rulesBySubject = once(() =>
   groupBy(
-    RULES.flatMap((rule) => Object.keys(rule.checks).map((subject) => ({ subject, rule }))),
+    RULES.flatMap((rule) => Object.entries(rule.checks).map(([subject, check]) => ({ subject, rule, check }))),
     ({ subject }) => subject,
   ),
 );
@@ -49,11 +49,9 @@ export class Collector {
    */
   run<Subject extends keyof Subjects>(subject: Subject, anchor: Node, ...given: Subjects[Subject]): void {
     if (this.raised.length > MOST_FINDINGS) return;
-    for (const { rule } of rulesBySubject().get(subject) ?? []) {
-      const check: Checks[Subject] = rule.checks[subject];
-      if (!check) continue;
+    for (const { rule, check } of rulesBySubject().get(subject) ?? []) {
       try {
-        for (const report of check(...given)) {
+        for (const report of (check as NonNullable<Checks[Subject]>)(...given)) {
           if (this.raised.length > MOST_FINDINGS) return;
           this.add(rule, relocate(report, anchor), subject);
         }

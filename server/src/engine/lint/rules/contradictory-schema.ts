@@ -3,7 +3,7 @@ import { capitalize, quote } from "../../base/wording";
 import { contradictionIn, TYPE_OF_KEYWORD } from "../../mcp/json-schema/contradictions";
 import { dialectOf, KEYWORDS } from "../../mcp/json-schema/dialects";
 import { describeType, refusalOf, typeOf, typesOf } from "../../mcp/json-schema/refusals";
-import { schemasOf } from "../../mcp/json-schema/subschemas";
+import { nontrivialSchemasOf } from "../../mcp/json-schema/subschemas";
 import type { Node } from "../../syntax/document/node";
 import { append, isVacant, move, remove, rename, set } from "../../syntax/edit/operations";
 import { type Fix, safeFix, unsafeFix, type Report, type Rule } from "../rule";
@@ -146,24 +146,6 @@ function ignoredKeywords(node: Node, schema: JsonObject): Report[] {
   });
 }
 
-/**
- * Whether a schema is only a type and prose, perhaps with strings to choose from. Most are, and cannot contradict
- * themselves, so they skip the checks.
- */
-function isPlain(schema: JsonObject): boolean {
-  for (const keyword in schema) {
-    const value = schema[keyword];
-    const isChoiceOfStrings =
-      keyword === "enum" &&
-      schema.type === "string" &&
-      Array.isArray(value) &&
-      value.length > 0 &&
-      value.every((choice) => typeof choice === "string");
-    if (keyword !== "type" && keyword !== "description" && keyword !== "title" && !isChoiceOfStrings) return false;
-  }
-  return true;
-}
-
 export const contradictorySchema: Rule = {
   id: "contradictory-schema",
   severity: "warning",
@@ -198,11 +180,11 @@ inputSchema:
   },
   checks: {
     *tool(tool) {
-      for (const subschemas of Object.values(schemasOf(tool))) {
+      for (const subschemas of Object.values(nontrivialSchemasOf(tool))) {
         const root = subschemas[0]?.node;
         for (const { node } of subschemas) {
           const schema = node.object;
-          if (!root || !schema || isPlain(schema)) continue;
+          if (!root || !schema) continue;
           // A schema that refuses everything refuses its default too, so only the first cause is reported.
           const report =
             impossibleSchema(node, schema) ??

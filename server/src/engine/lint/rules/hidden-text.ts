@@ -12,9 +12,9 @@ const NOT_PLAIN = /[^\t\n\r -~]/;
 function mayHide(value: Json | undefined, skipped?: ReadonlySet<unknown>): boolean {
   if (typeof value === "string") return NOT_PLAIN.test(value);
   if (typeof value !== "object" || value === null || skipped?.has(value)) return false;
-  return Array.isArray(value)
-    ? value.some((item) => mayHide(item, skipped))
-    : Object.keys(value).some((key) => NOT_PLAIN.test(key) || mayHide(value[key], skipped));
+  if (Array.isArray(value)) return value.some((item) => mayHide(item, skipped));
+  for (const key in value) if (NOT_PLAIN.test(key) || mayHide(value[key], skipped)) return true;
+  return false;
 }
 
 type Where = "in a tool" | "elsewhere";

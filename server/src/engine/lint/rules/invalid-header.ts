@@ -3,7 +3,7 @@ import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import { isBefore, STATELESS } from "../../knowledge/protocol";
 import verbs from "../../knowledge/verbs.json";
-import { schemasOf, type Subschema } from "../../mcp/json-schema/subschemas";
+import { nontrivialSchemasOf, type Subschema } from "../../mcp/json-schema/subschemas";
 import { remove } from "../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../rule";
 
@@ -58,7 +58,7 @@ inputSchema: { type: object, properties: { region: { type: string, x-mcp-header:
   checks: {
     *tool(tool) {
       const taken = new Map<string, string>();
-      for (const subschema of isBefore(tool.traits.revision, STATELESS) ? [] : schemasOf(tool).input) {
+      for (const subschema of isBefore(tool.traits.revision, STATELESS) ? [] : nontrivialSchemasOf(tool).input) {
         if (subschema.node.object?.[KEYWORD] === undefined) continue;
         const at = subschema.node.get(KEYWORD);
         const { name } = subschema.node;

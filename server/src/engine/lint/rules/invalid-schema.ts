@@ -3,7 +3,7 @@ import { choices, didYouMean, quote } from "../../base/wording";
 import { isBefore, NAMES_AND_DIALECTS } from "../../knowledge/protocol";
 import { dialectOf } from "../../mcp/json-schema/dialects";
 import { type KeywordFault, keywordFaults, TYPES } from "../../mcp/json-schema/keyword-faults";
-import { schemasOf } from "../../mcp/json-schema/subschemas";
+import { nontrivialSchemasOf } from "../../mcp/json-schema/subschemas";
 import type { Node } from "../../syntax/document/node";
 import { append, remove, rename, set } from "../../syntax/edit/operations";
 import { sentences } from "../../syntax/validation/phrases";
@@ -121,7 +121,7 @@ inputSchema:
   },
   checks: {
     *tool(tool) {
-      for (const subschemas of Object.values(schemasOf(tool))) {
+      for (const subschemas of Object.values(nontrivialSchemasOf(tool))) {
         const root = subschemas[0]?.node;
         const dialect = root && dialectOf(root);
         if (!root || !dialect) continue;

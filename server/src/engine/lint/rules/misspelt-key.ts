@@ -1,7 +1,7 @@
 import { bareSpelling, misspellingOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import { isStrayProperty, KNOWN_KEYWORDS } from "../../mcp/json-schema/dialects";
-import { allSchemasOf, type Subschema, subschemasOf } from "../../mcp/json-schema/subschemas";
+import { nontrivialSchemasOf, type Subschema, subschemasOf } from "../../mcp/json-schema/subschemas";
 import { rename } from "../../syntax/edit/operations";
 import { intendedKey } from "../../syntax/validation/intent";
 import { ignoredBy, renameTo } from "../../syntax/validation/phrases";
@@ -44,7 +44,7 @@ inputSchema: { type: object }
 annotations: { readOnlyHint: true }`,
   },
   checks: {
-    tool: (tool) => inSchemas(allSchemasOf(tool)),
+    tool: (tool) => inSchemas(Object.values(nontrivialSchemasOf(tool)).flat()),
     assay: ({ node }) =>
       inSchemas(
         node

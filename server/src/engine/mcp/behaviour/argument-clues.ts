@@ -22,7 +22,7 @@ interface Argument {
   name: string;
   schema: Node;
   about: string;
-  nested?: boolean;
+  nested: boolean;
 }
 
 const CHOICE_KEYWORDS = new Set(["enum", "const", "items", "allOf", "anyOf", "oneOf", "$ref"]);
@@ -87,21 +87,17 @@ const SHAPES_ANSWER = /\b(in|from|to|of) the (response|output|results?|answer)\b
  * since they only select what is read.
  */
 function argumentsOf(tool: Tool): Argument[] {
+  const aboutOf = ({ object }: Node): string =>
+    [object?.description, object?.desc].find((text) => typeof text === "string") ?? "";
+  const isInFilter = ({ path }: Node): boolean =>
+    path.slice(tool.node.path.length).some((key) => /filter|where|criteria/i.test(String(key)));
   const nested = schemasOf(tool)
-    .input.filter(({ keyword, outer }) => keyword === "properties" && outer?.outer)
-    .map(({ node }) => ({ name: node.name, schema: node, nested: true }));
+    .input.filter(({ keyword, outer, node }) => keyword === "properties" && outer?.outer && !isInFilter(node))
+    .map(({ node }) => ({ name: node.name, schema: node, nested: true, about: aboutOf(node) }));
   return [
-    ...tool.arguments,
-    ...nested.filter(
-      ({ schema }) =>
-        !schema.path.slice(tool.node.path.length).some((key) => /filter|where|criteria/i.test(String(key))),
-    ),
-  ].map(({ name, schema, nested }: Omit<Argument, "about">) => ({
-    name,
-    schema,
-    nested,
-    about: schema.get("description").string ?? schema.get("desc").string ?? "",
-  }));
+    ...tool.arguments.map(({ name, schema }) => ({ name, schema, nested: false, about: aboutOf(schema) })),
+    ...nested,
+  ];
 }
 
 function choicesOf(schema: Node, { inputSchema }: Tool): string[] {
@@ -180,9 +176,10 @@ function isDestructiveSwitch({ name, schema, about, nested }: Argument, named: V
   );
 }
 
+const isBoolean = (schema: Json | undefined): boolean => asList(child(schema, "type")).includes("boolean");
+
 /** Whether an option makes a tool write, as `fix` does with "Apply the fixes and save the file". */
 function isWritingSwitch({ name, schema, about, nested }: Argument): boolean {
-  const isBoolean = (branch: Json | undefined): boolean => asList(child(branch, "type")).includes("boolean");
   if (nested || !(isBoolean(schema.value) || asList(schema.object?.anyOf).some(isBoolean))) return false;
   const spaced = wordsOf(name).join(" ");
   if (/^(dry ?run|preview( only)?)$/.test(spaced)) return WRITES_UNLESS_DRY.test(about);

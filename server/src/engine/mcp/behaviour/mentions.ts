@@ -72,7 +72,8 @@ export function mentionsIn(tool: Tool): { tools: Mention[]; arguments: Mention[]
     if (!/[_`'"]|[a-z][A-Z-]/.test(text)) continue;
     const path = once(() => node.path.slice(tool.node.path.length));
     let lastTool = -Infinity;
-    for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
+    for (let match; (match = IDENTIFIER.exec(text));) {
+      const { 0: name, index } = match;
       if (Object.hasOwn(parameters, name)) continue;
       const before = text.slice(Math.max(index - 24, 0), index);
       const after = text.slice(index + name.length, index + name.length + 16);

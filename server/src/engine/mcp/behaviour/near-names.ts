@@ -2,7 +2,8 @@ import { groupBy, once } from "../../base/collections";
 import { bareSpelling, misspellingOf, wordsOf } from "../../base/spelling";
 import { verbOf } from "./words";
 
-const singular = (word: string): string => word.replace(/ies$/, "y").replace(/(?<=ch|sh|x|ss)es$|(?<!s)s$/, "");
+const singular = (word: string): string =>
+  word.endsWith("s") ? word.replace(/ies$/, "y").replace(/(?<=ch|sh|x|ss)es$|(?<!s)s$/, "") : word;
 
 /** A key that is the same for names that differ only in case, separators, word order or plurals. */
 const stemOf = (name: string): string => wordsOf(name).map(singular).sort().join(" ");

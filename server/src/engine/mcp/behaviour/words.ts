@@ -95,9 +95,16 @@ export const openingVerb = rememberingLast((text: string): Verb | undefined => {
   return inContext(inflectedVerb(words[0] ?? ""), words.join(" "));
 });
 
+/** Drops phrases such as "merge request", whose first word only looks like a verb. */
+function withoutIdioms(words: string[]): string[] {
+  const text = words.join(" ");
+  if (!verbs.idioms.some((idiom) => text.includes(idiom))) return words;
+  return wordsOf(verbs.idioms.reduce((rest, idiom) => rest.replace(idiom, ""), text));
+}
+
 /** The verb of a name, wherever it stands: `delete_file`, `fs.delete`, `find_and_replace`. In `list_deleted_runs` it is `list`. */
 export const verbInName = rememberingLast((name: string): Verb | undefined => {
-  const words = wordsOf(verbs.idioms.reduce((text, idiom) => text.replace(idiom, ""), wordsOf(name).join(" ")));
+  const words = withoutIdioms(wordsOf(name));
   const found = words.map((word) => inContext(verbOf(word), name));
   const certain = (verb: Verb | undefined): boolean => verb !== undefined && verb.class !== "writesOrNoun";
   const first = found.find(certain);

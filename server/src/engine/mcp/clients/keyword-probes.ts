@@ -4,7 +4,7 @@ import type { Node } from "../../syntax/document/node";
 import { safeFix, unsafeFix, remove, rename, set } from "../../syntax/edit/operations";
 import { isStrayProperty } from "../json-schema/dialects";
 import { constructsIn, errorIn, patternsIn, withoutNeedlessEscapes } from "../json-schema/patterns";
-import { schemasOf, type Subschema } from "../json-schema/subschemas";
+import { nontrivialSchemasOf, schemasOf, type Subschema } from "../json-schema/subschemas";
 import type { Hit, Probe } from "./hit";
 
 type Remedy = Pick<Hit, "advice" | "fix">;
@@ -74,7 +74,7 @@ function ajvRefusals({ node }: Subschema): Hit[] {
 /** The limits on which keywords, patterns and formats a schema may use. */
 export const KEYWORD_PROBES: Record<string, Probe> = {
   "pattern-syntax": (tool, { keywords = [] }) =>
-    patternsIn(schemasOf(tool).input).flatMap(({ at, part, text }) => {
+    patternsIn(nontrivialSchemasOf(tool).input).flatMap(({ at, part, text }) => {
       const constructs = constructsIn(text);
       for (const kind of keywords) {
         const found = constructs.find((construct) => CONSTRUCTS[kind]?.test(construct));
@@ -122,7 +122,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
         advice: 'Give it a "type", or an "anyOf" of those that it takes.',
       })),
   "items-list": (tool) =>
-    schemasOf(tool)
+    nontrivialSchemasOf(tool)
       .input.filter(({ node }) => Array.isArray(node.object?.items))
       .map(({ node }) => ({
         at: node.get("items"),
@@ -132,7 +132,7 @@ export const KEYWORD_PROBES: Record<string, Probe> = {
       })),
 
   "output-pattern-outside-unicode-mode": (tool) =>
-    patternsIn(schemasOf(tool).output).flatMap(({ at, part, text }) => {
+    patternsIn(nontrivialSchemasOf(tool).output).flatMap(({ at, part, text }) => {
       const error = errorIn(text, "u");
       // invalid-pattern already reports a pattern that fails in both modes.
       if (error === undefined || errorIn(text, "") !== undefined) return [];

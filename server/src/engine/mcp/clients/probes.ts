@@ -1,4 +1,4 @@
-import { memoize, rememberingLast, unique } from "../../base/collections";
+import { memoize, unique } from "../../base/collections";
 import { asList } from "../../base/json";
 import { quote, series } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
@@ -7,14 +7,15 @@ import { safeFix, unsafeFix, isVacant, remove, set } from "../../syntax/edit/ope
 import type { Tool } from "../definitions/tool";
 import { dialectOf } from "../json-schema/dialects";
 import { keywordFaults } from "../json-schema/keyword-faults";
-import { schemasOf } from "../json-schema/subschemas";
+import { nontrivialSchemasOf, schemasOf } from "../json-schema/subschemas";
 import type { Hit, Probe } from "./hit";
 import { KEYWORD_PROBES } from "./keyword-probes";
 import type { Limit } from "./limits";
 
 const when = (condition: unknown, hit: () => Hit): Hit[] => (condition ? [hit()] : []);
 const patternOf = memoize(({ pattern = "" }: Limit) => new RegExp(pattern));
-const inputNodes = rememberingLast((tool: Tool): readonly Node[] => schemasOf(tool).input.map(({ node }) => node));
+const inputNodes = (tool: Tool): Node[] => schemasOf(tool).input.map(({ node }) => node);
+const nontrivialInputNodes = (tool: Tool): Node[] => nontrivialSchemasOf(tool).input.map(({ node }) => node);
 const hintsAnchor = ({ annotations, node }: Tool): Pick<Hit, "at" | "part"> =>
   annotations.exists ? { at: annotations, part: "key" } : { at: node.get("name") };
 
@@ -68,7 +69,7 @@ export const PROBES: Record<string, Probe> = {
         advice: "Rename it, in the handler too.",
       })),
   "array-without-items": (tool) =>
-    inputNodes(tool)
+    nontrivialInputNodes(tool)
       .filter((node) => asList(node.object?.type).includes("array") && !node.has("items"))
       .map((node) => ({
         at: node.get("type"),
@@ -77,7 +78,7 @@ export const PROBES: Record<string, Probe> = {
         fix: unsafeFix('Add "items": {}', set(node.get("items"), {})),
       })),
   "type-list": (tool) =>
-    inputNodes(tool)
+    nontrivialInputNodes(tool)
       .filter(({ object }) => Array.isArray(object?.type))
       .map((node) => node.get("type"))
       .map((at) => ({

@@ -35,7 +35,7 @@ const BOUNDS = [
 ] as const;
 
 function crossedBounds(node: Node, schema: JsonObject): Contradiction | undefined {
-  for (const { lower, upper } of BOUNDS) {
+  for (const { lower, upper } of BOUNDS.filter((bound) => bound.lower in schema)) {
     const least = schema[lower];
     if (typeof least !== "number") continue;
     const most = schema[upper];

@@ -1,4 +1,5 @@
 import { rememberingLast } from "../../base/collections";
+import type { JsonObject } from "../../base/json";
 import type { Node } from "../../syntax/document/node";
 import type { Tool } from "../definitions/tool";
 import { KEYWORDS } from "./dialects";
@@ -40,3 +41,28 @@ export function allSchemasOf(tool: Tool): Subschema[] {
   const { input, output } = schemasOf(tool);
   return [...input, ...output];
 }
+
+const SCALAR_TYPES: unknown[] = ["string", "number", "integer", "boolean"];
+
+function isChoiceOfStrings({ type, enum: choices }: JsonObject): boolean {
+  if (type !== "string" || !Array.isArray(choices) || choices.length === 0) return false;
+  return choices.every((choice) => typeof choice === "string") && new Set(choices).size === choices.length;
+}
+
+function isTrivial(schema: JsonObject): boolean {
+  for (const keyword in schema) {
+    const isProse = (keyword === "description" || keyword === "title") && typeof schema[keyword] === "string";
+    if (keyword !== "type" && !isProse && !(keyword === "enum" && isChoiceOfStrings(schema))) return false;
+  }
+  return SCALAR_TYPES.includes(schema.type);
+}
+
+/**
+ * Like `schemasOf`, for the rules that look for faults in keywords. Most schemas are only a scalar type and prose, perhaps with
+ * strings to choose from. They can have no such fault, so they are left out, unless they are a root.
+ */
+export const nontrivialSchemasOf = rememberingLast((tool: Tool) => {
+  const { input, output } = schemasOf(tool);
+  const matters = ({ node, outer }: Subschema): boolean => !outer || !isTrivial(node.object ?? {});
+  return { input: input.filter(matters), output: output.filter(matters) };
+});

@@ -163,7 +163,7 @@ export class Node implements Place {
   }
 
   get path(): Path {
-    return this.parent ? [...this.parent.path, this.key] : [];
+    return this.parent ? this.parent.path.concat(this.key) : [];
   }
 
   /** This node and those above it, nearest first. */
