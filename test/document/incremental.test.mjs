@@ -57,6 +57,8 @@ function expectFreshResults(name, text, versions) {
     const fresh = new Document(name, version, document.format);
     expect(shapeOf(document.parsed)).toBe(shapeOf(fresh.parsed));
     expect(findingsOf(document)).toBe(findingsOf(fresh));
+    if (document.format === "json")
+      expect(findingsOf(new Document(name, version, "json", "not being edited"))).toBe(findingsOf(fresh));
   }
   return reused;
 }

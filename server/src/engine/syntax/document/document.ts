@@ -2,7 +2,7 @@ import { child, isObject, type Json, type JsonObject, type Key, type Path, toPoi
 import type { Place } from "../../base/place";
 import { findDuplicateKeys } from "./duplicates";
 import { Lines } from "./lines";
-import { type Format, formatOf, parse, type ReusableParse, type SourceParser } from "./parse";
+import { type Format, formatOf, parse, parseOnce, type ReusableParse, type SourceParser } from "./parse";
 import {
   type Child,
   childrenAlong,
@@ -19,6 +19,12 @@ import { difference } from "./text-edit";
 export type { Format, SourceParser };
 
 const BYTE_ORDER_MARK = "\uFEFF";
+
+/**
+ * What can save work in parsing a text: an earlier version, whose unchanged parts are used again; its finished parse;
+ * or that it is "not being edited", so that nothing need be kept for a next version.
+ */
+type Known = Document | Parsed | "not being edited";
 
 /** One file's text, parsed. Parsing never fails: half-typed text gives what could be read, and `problems`. */
 export class Document {
@@ -37,21 +43,17 @@ export class Document {
   readonly parsed: ReusableParse;
   #lines?: Lines;
 
-  /** `known` is either an earlier version, whose unchanged parts are used again, or the finished parse of this text. */
   constructor(
     readonly path: string,
     source: string,
     format?: Format | SourceParser,
-    known?: Document | Parsed,
+    known?: Known,
   ) {
     this.byteOrderMark = source.slice(0, 1) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : "";
     this.text = source.slice(this.byteOrderMark.length);
     this.parser = format ?? formatOf(path, this.text);
     this.format = typeof this.parser === "string" ? this.parser : this.parser.format;
-    const earlier = known instanceof Document ? known : undefined;
-    const change = earlier && { before: earlier.text, edit: difference(earlier.text, this.text) };
-    const parsed =
-      known && !(known instanceof Document) ? known : parse(this.text, this.parser, earlier?.parsed, change);
+    const parsed = this.parseWith(known);
     const limit = parsed.problems.find((problem) => problem.limit);
     // Parsing stopped at the limit, so the values are incomplete and would give false findings.
     this.parsed = limit ? { roots: [], problems: [limit], comments: [] } : parsed;
@@ -61,6 +63,14 @@ export class Document {
     this.problems = problems;
     this.comments = comments;
     this.roots = roots.map(({ value }, index) => new Node(this, index, value));
+  }
+
+  private parseWith(known: Known | undefined): ReusableParse {
+    const { text, parser } = this;
+    if (known === "not being edited") return parseOnce(text, parser);
+    if (known instanceof Document)
+      return parse(text, parser, known.parsed, { before: known.text, edit: difference(known.text, text) });
+    return known ?? parse(text, parser);
   }
 
   get lines(): Lines {

@@ -1,3 +1,4 @@
+import { hasDuplicateKeys } from "./duplicates";
 import { type ParsedJsonList, parseJsonByItem } from "./json-items";
 import { parseJson, parseJsonLines } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
@@ -27,6 +28,17 @@ export function parse(
   if (format === "jsonl") return parseJsonLines(text);
   if (format === "yaml") return parseYamlByItem(text, earlier, change) ?? parseYaml(text);
   return format.parse(text);
+}
+
+/**
+ * Parses a text that nobody is typing in. It needs no pieces to use again, so sound JSON is parsed whole, which is quicker.
+ * Broken JSON is still cut into pieces, so that an error spoils only its own item.
+ */
+export function parseOnce(text: string, format: Format | SourceParser): ReusableParse {
+  const whole = format === "json" && text.length <= LARGEST_TEXT ? parseJson(text) : undefined;
+  if (!whole || whole.problems.length > 0) return parse(text, format);
+  for (const root of whole.roots) root.hasUniqueKeys = !hasDuplicateKeys(root);
+  return whole;
 }
 
 const BRACKET_ALONE_ON_FIRST_LINE = /^\s*[{[][ \t]*[\r\n]/;
