@@ -71,7 +71,10 @@ async function withPreset(): Promise<Subject | undefined> {
 
 async function offerUpgrade(policy: Uri, { line }: PolicyEntry): Promise<void> {
   if (!(await window.showWarningMessage(HOW_TO_UPGRADE, "Show Me"))) return;
-  await window.showTextDocument(policy, { selection: new Range(line, 0, line, 0) });
+  const selection = new Range(line, 0, line, 0);
+  await window.showTextDocument(policy, { selection });
+  // VS Code opens no menu if findings arrive while it waits for the actions, so let the file's first check finish.
+  await commands.executeCommand("vscode.executeCodeActionProvider", policy, selection);
   await commands.executeCommand("editor.action.quickFix");
 }
 

@@ -5,6 +5,8 @@ import { expect } from "vitest";
 /** What a user does in the workbench, by keyboard and mouse. Each action waits for the state that it needs, and is done once. */
 export function workbench(page) {
   async function quickInput(text, wanted) {
+    // A palette that is opened earlier lacks the extensions' commands, and does not gain them while it stays open.
+    await page.waitForFunction(() => performance.getEntriesByName("code/didLoadExtensions").length > 0);
     await page.keyboard.press("Escape");
     // A webview that has the focus would take the key.
     await page.locator(".part.statusbar").click({ position: { x: 600, y: 10 } });

@@ -23,8 +23,6 @@ import { fill } from "./template";
 import { HOST_PREFIX } from "./tool-ref";
 import { type Passages, textsOf } from "./vouching";
 
-export type { Decided } from "./decide";
-
 /** All that the monitor remembers of a conversation. It is plain data, so another process can go on from its JSON. */
 export interface State extends Passages {
   /** The first context belongs to the agent that the user talks to, and the others to its delegations. */
