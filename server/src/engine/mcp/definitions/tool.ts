@@ -82,7 +82,7 @@ export class Tool {
 
   /** Turns a path within `node` into the document's path, under the names that the file uses. */
   writtenPath(path: Path): Path {
-    if (!this.traits.pythonNames) return this.written.path.concat(path);
+    if (!this.traits.pythonNames) return [...this.written.path, ...path];
     let value = this.written.value;
     const written = path.map((key): Key => {
       const name =

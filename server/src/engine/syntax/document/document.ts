@@ -173,7 +173,10 @@ export class Node implements Place {
   }
 
   get path(): Path {
-    return this.parent ? this.parent.path.concat(this.key) : [];
+    if (!this.parent) return [];
+    const path = this.parent.path as Key[];
+    path.push(this.key);
+    return path;
   }
 
   /** This node and those above it, nearest first. */

@@ -11,8 +11,9 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    const lineBreak = /\r\n?|\n/g;
-    while (lineBreak.test(text)) this.starts.push(lineBreak.lastIndex);
+    // A lone CR ends a line too. Replacing it keeps every offset, and leaves one character to search for.
+    const unified = text.replace(/\r(?!\n)/g, "\n");
+    for (let start = 0; (start = unified.indexOf("\n", start) + 1) > 0;) this.starts.push(start);
   }
 
   positionAt(offset: number): Position {
