@@ -37,8 +37,16 @@ function isNeeded(run: string, before: string, after: string, rightToLeft: boole
   return /\p{Variation_Selector}/u.test(run) && /[^\p{ASCII}\p{Script=Latin}]$/u.test(before);
 }
 
+/** A symbol and the selector that draws it in colour, as in a warning sign. */
+const COLOURED_SYMBOL = /[\u2100-\u2BFF](?<!\p{Script=Latin})\uFE0F/gu;
+
+/** A quick test that nearly all text fails. It spares compiling the pattern of all emoji, which takes over 10 ms. */
+export function mayHaveHidden(text: string): boolean {
+  return /[^\t\n\r -~]/.test(text) && text.replace(COLOURED_SYMBOL, " ").search(SUSPECT_RUN) >= 0;
+}
+
 export function hiddenIn(text: string): Hidden[] {
-  if (text.search(SUSPECT_RUN) < 0) return [];
+  if (!mayHaveHidden(text)) return [];
   const masked = text.replace(emoji(), (sequence) =>
     sequence.search(SUSPECT_RUN) < 0 ? sequence : " ".repeat(sequence.length),
   );

@@ -1,19 +1,17 @@
 import { unique } from "../../base/collections";
-import { decodeTags, hiddenIn, withoutHidden } from "../../base/hidden-text";
+import { decodeTags, hiddenIn, mayHaveHidden, withoutHidden } from "../../base/hidden-text";
 import type { Json } from "../../base/json";
 import { quote, series } from "../../base/wording";
 import type { Node } from "../../syntax/document/node";
 import { rename, set } from "../../syntax/edit/operations";
 import { fix, type Report, type Rule } from "../rule";
 
-const NOT_PLAIN = /[^\t\n\r -~]/;
-
-/** Whether a value holds anything but plain ASCII. The parts in `skipped` are not searched. */
+/** Whether a value may hold hidden characters. The parts in `skipped` are not searched. */
 function mayHide(value: Json | undefined, skipped?: ReadonlySet<unknown>): boolean {
-  if (typeof value === "string") return NOT_PLAIN.test(value);
+  if (typeof value === "string") return mayHaveHidden(value);
   if (typeof value !== "object" || value === null || skipped?.has(value)) return false;
   if (Array.isArray(value)) return value.some((item) => mayHide(item, skipped));
-  for (const key in value) if (NOT_PLAIN.test(key) || mayHide(value[key], skipped)) return true;
+  for (const key in value) if (mayHaveHidden(key) || mayHide(value[key], skipped)) return true;
   return false;
 }
 
