@@ -62,7 +62,7 @@ export class Store {
     if (languageOf(path) && text.length > LARGEST_SOURCE_MB * 2 ** 20)
       return { problem: `is source code of more than ${LARGEST_SOURCE_MB} MB` };
     if (languageOf(path)) this.sources.take(path, text);
-    const document = new Document(path, text, this.sources.parserFor(path), tooLarge ? TOO_LARGE : undefined);
+    const document = new Document(path, text, this.sources.parserFor(path), tooLarge ? TOO_LARGE : "not being edited");
     if (!document.lifted?.needsGrammar) this.cached.set(path, { stamp, version: this.versionOf(path), document });
     return document;
   }

@@ -4,7 +4,7 @@ import { wordsOf } from "../../base/spelling";
 import { capitalize } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
 import type { Document } from "../../syntax/document/document";
-import { writeCode, writeKey } from "../../syntax/edit/code-writing";
+import { pointerHelper, writeCode, writeKey } from "../../syntax/edit/code-writing";
 import type { Piece } from "./layout";
 
 /** How each language and its SDK write hints and action metadata. */
@@ -39,7 +39,6 @@ export function memberPieces(document: Document, members: JsonObject): Piece[] {
 /** How a file already spells things. It is read once, since a file may have thousands of tools. */
 const goHabitsOf = memoize(({ text }: Document) => ({
   isMcpGo: text.includes("mark3labs/mcp-go"),
-  pointerHelper: /Hint: +([\w.]+)\((?:true|false)\)/.exec(text)?.[1],
   pointerFields: new Set(text.match(/[A-Z]\w+Hint(?=: +[\w.]+\()/g)),
 }));
 
@@ -49,9 +48,9 @@ const pythonHabitsOf = memoize(({ text }: Document) => ({
 }));
 
 function goSpelling(document: Document, opening: string): Spelling {
-  const { isMcpGo, pointerHelper, pointerFields } = goHabitsOf(document);
+  const { isMcpGo, pointerFields } = goHabitsOf(document);
   const sdk = /(\w+)\.Tool\{$/.exec(opening)?.[1] ?? "mcp";
-  const helper = pointerHelper ?? (isMcpGo ? `${sdk}.ToBoolPtr` : undefined);
+  const helper = pointerHelper(document) ?? (isMcpGo ? `${sdk}.ToBoolPtr` : undefined);
   const hint = (name: string, value: boolean): string => {
     const isPointer = isMcpGo || !/readOnly|idempotent/.test(name) || pointerFields.has(capitalize(name));
     const pointer = helper ? `${helper}(${value})` : value ? "&[]bool{true}[0]" : "new(bool)";
