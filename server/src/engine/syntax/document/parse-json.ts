@@ -1,6 +1,8 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
-import { isObject, setMember } from "../../base/json";
+import { isObject, type Json, setMember } from "../../base/json";
+import { hasDuplicateKeys } from "./duplicates";
 import {
+  type Child,
   LimitExceeded,
   MAX_DEPTH,
   MAX_VALUES,
@@ -109,6 +111,32 @@ export function parseJson(text: string): Parsed {
   return parseJsonAt(text, 0, 0);
 }
 
+/**
+ * One line of a log, which keeps its value and drops the positions within it. They take more memory than the value, and a long
+ * log would not fit with them. The few lines that have a finding are parsed again.
+ */
+class LoggedLine implements Syntax {
+  readonly start: number;
+  readonly end: number;
+  readonly value: Json;
+  readonly hasUniqueKeys: boolean;
+  #children?: Child[];
+
+  constructor(
+    syntax: Syntax,
+    private readonly log: string,
+  ) {
+    this.start = syntax.start;
+    this.end = syntax.end;
+    this.value = syntax.value;
+    this.hasUniqueKeys = !hasDuplicateKeys(syntax);
+  }
+
+  get children(): Child[] | undefined {
+    return (this.#children ??= parseJsonAt(this.log.slice(this.start, this.end), this.start, 0).roots[0]?.children);
+  }
+}
+
 export function parseJsonLines(text: string): Parsed {
   const whole: Parsed = { roots: [], problems: [], comments: [] };
   let total = 0;
@@ -116,7 +144,7 @@ export function parseJsonLines(text: string): Parsed {
     // In a saved event stream, only the data is JSON. Logs that were joined have a byte-order mark in the middle.
     const field = /^\uFEFF?(data:|(event|id|retry)?:.*)?/.exec(line)?.[0].length ?? 0;
     const { roots, problems, comments, values = 0 } = parseJsonAt(line.slice(field), index + field, 0);
-    whole.roots.push(...roots);
+    for (const root of roots) whole.roots.push(problems.length > 0 ? root : new LoggedLine(root, text));
     whole.problems.push(...problems);
     for (const comment of comments) whole.comments.push(comment);
     // A line costs about as much memory as eight values, besides the values that it holds, so the limit counts that too.
