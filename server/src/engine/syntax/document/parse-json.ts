@@ -66,7 +66,10 @@ export function parseJsonAt(text: string, base: number, depth: number): Parsed {
 
   function end(offset: number, length: number): void {
     const syntax = open.pop();
-    if (syntax) syntax.end = base + offset + length;
+    if (!syntax) return;
+    syntax.end = base + offset + length;
+    // A list that grew by `push` keeps room for 17 items. Copying it frees that, which matters in a file at the limit on values.
+    syntax.children = syntax.children?.slice();
   }
 
   function fail(code: ParseErrorCode, offset: number, length: number): void {
