@@ -34,7 +34,7 @@ export const MOST_FINDINGS = 100_000;
 
 const rulesBySubject = once(() =>
   groupBy(
-    RULES.flatMap((rule) => Object.entries(rule.checks).map(([subject, check]) => ({ subject, rule, check }))),
+    RULES.flatMap((rule) => Object.keys(rule.checks).map((subject) => ({ subject, rule }))),
     ({ subject }) => subject,
   ),
 );
@@ -49,9 +49,11 @@ export class Collector {
    */
   run<Subject extends keyof Subjects>(subject: Subject, anchor: Node, ...given: Subjects[Subject]): void {
     if (this.raised.length > MOST_FINDINGS) return;
-    for (const { rule, check } of rulesBySubject().get(subject) ?? []) {
+    for (const { rule } of rulesBySubject().get(subject) ?? []) {
+      const check: Checks[Subject] = rule.checks[subject];
+      if (!check) continue;
       try {
-        for (const report of (check as NonNullable<Checks[Subject]>)(...given)) {
+        for (const report of check(...given)) {
           if (this.raised.length > MOST_FINDINGS) return;
           this.add(rule, relocate(report, anchor), subject);
         }
