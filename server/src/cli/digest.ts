@@ -9,7 +9,7 @@ import { isAssayPolicy, mayBeAssayPolicy } from "../engine/formats/recognition/a
 import { type Canonicalization, digestOf, JCS } from "../engine/mcp/evidence/digest";
 import { unfaithfulValues } from "../engine/mcp/evidence/faithfulness";
 import { lineOf } from "../engine/syntax/document/locate";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { Store } from "../workspace/store";
 import { complain, Exit, print } from "./output/terminal";
 

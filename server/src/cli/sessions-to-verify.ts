@@ -1,7 +1,7 @@
 import { contentsOf } from "../engine/formats/files/contents";
 import { isUnreadable } from "../engine/formats/files/files";
 import { isBrokenConfig, settingsFor } from "../engine/formats/files/settings";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { documentAt } from "../review/documents";
 import type { Workspace } from "../workspace/workspace";
 import type { Inputs } from "./inputs";

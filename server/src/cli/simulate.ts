@@ -5,7 +5,7 @@ import { isUnreadable } from "../engine/formats/files/files";
 import { settingsFor } from "../engine/formats/files/settings";
 import { expectsOnlyLabels, loadSession } from "../engine/formats/session";
 import { ComposedNode } from "../engine/syntax/document/composed-node";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { documentAt } from "../review/documents";
 import { unreadBehind } from "../review/policies";
 import { sessionText } from "../review/sessions";

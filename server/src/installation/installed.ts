@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { unique } from "../engine/base/collections";
 import { messageOf } from "../engine/base/wording";
-import { Document } from "../engine/syntax/document/document";
-import type { Node } from "../engine/syntax/document/node";
+import { Document, type Node } from "../engine/syntax/document/document";
 import { HOSTS } from "../guard/hosts";
 import type { HostName } from "../guard/hosts/host";
 import type { GuardOptions } from "../guard/options";

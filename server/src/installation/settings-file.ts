@@ -1,6 +1,5 @@
 import { type JsonObject, toPointer } from "../engine/base/json";
-import { Document } from "../engine/syntax/document/document";
-import type { Node } from "../engine/syntax/document/node";
+import { Document, type Node } from "../engine/syntax/document/document";
 import { applyChanges } from "../engine/syntax/edit/apply";
 import { append, type Operation, remove, set } from "../engine/syntax/edit/operations";
 import { HOSTS } from "../guard/hosts";

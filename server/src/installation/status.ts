@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { uniqueBy } from "../engine/base/collections";
 import { messageOf, series, visible } from "../engine/base/wording";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { compile } from "../guard/compile";
 import { HOSTS } from "../guard/hosts";
 import type { HostName } from "../guard/hosts/host";

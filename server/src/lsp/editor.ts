@@ -8,7 +8,7 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { type Part, spanOf } from "../engine/syntax/document/locate";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { toPath, toRange, toUri } from "./convert";
 import type { Typed } from "./open-files";
 import type { InitializationOptions } from "./protocol";

@@ -6,7 +6,7 @@ import { refOf } from "../engine/formats/files/step";
 import { expectsOnlyLabels, stepsThatExpectLabels } from "../engine/formats/session";
 import { parseRef } from "../engine/monitor/tool-ref";
 import { childAt, spanOf } from "../engine/syntax/document/locate";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { toRange } from "./convert";
 import type { SessionEntry, TestedStep } from "./protocol";
 import type { Services } from "./services";

@@ -3,7 +3,7 @@ import { replayAsSession } from "../engine/analysis/replay/as-session";
 import type { Contents } from "../engine/formats/files/contents";
 import { flawIn } from "../engine/formats/files/policy-file";
 import type { Session } from "../engine/formats/session";
-import type { Node } from "../engine/syntax/document/node";
+import type { Node } from "../engine/syntax/document/document";
 import { validate } from "../engine/syntax/validation/validate";
 import { pathFrom } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";

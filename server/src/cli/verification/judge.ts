@@ -8,8 +8,7 @@ import type { Files } from "../../engine/formats/files/files";
 import { checkTraffic } from "../../engine/lint/checking/check";
 import { blocksOf } from "../../engine/mcp/definitions/results";
 import { toRef } from "../../engine/monitor/tool-ref";
-import type { Document } from "../../engine/syntax/document/document";
-import type { Node } from "../../engine/syntax/document/node";
+import type { Document, Node } from "../../engine/syntax/document/document";
 
 /** The lines of the traffic, from 0, that run from a call's request to its answer. */
 export interface Exchange {

@@ -1,6 +1,5 @@
 import { quote } from "../base/wording";
-import type { Document } from "../syntax/document/document";
-import type { Node } from "../syntax/document/node";
+import type { Document, Node } from "../syntax/document/document";
 import { DecisionPoint } from "./agents/decision-point";
 import { AgentManifest } from "./agents/manifest";
 import { agentManifestsIn } from "./agents/neighbours";

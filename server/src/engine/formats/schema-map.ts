@@ -3,7 +3,7 @@ import { startsWith } from "../base/json";
 import { ACTION_METADATA, PATH_LABELS, TRUST_ANNOTATIONS } from "../knowledge/namespaces";
 import { LABEL_SCHEMAS } from "../mcp/definitions/labels";
 import { RECORD_SCHEMAS } from "../mcp/evidence/evidence";
-import type { Node } from "../syntax/document/node";
+import type { Node } from "../syntax/document/document";
 import { type Schema, schemaAt, type SchemaName } from "../syntax/validation/schema";
 import { schemaNamed } from "../syntax/validation/validate";
 import type { Contents } from "./files/contents";

@@ -1,6 +1,5 @@
 import { quote } from "../base/wording";
-import type { Document } from "../syntax/document/document";
-import type { Node } from "../syntax/document/node";
+import type { Document, Node } from "../syntax/document/document";
 import { validate } from "../syntax/validation/validate";
 import { agentBlocker, agentsOf, type SessionAgents } from "./agents/session";
 import { type Files, isUnreadable, type Unreadable } from "./files/files";

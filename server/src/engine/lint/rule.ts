@@ -12,7 +12,7 @@ import type { Tool } from "../mcp/definitions/tool";
 import type { ToolList } from "../mcp/definitions/tool-lists";
 import type { Evidence } from "../mcp/evidence/evidence";
 import type { Part } from "../syntax/document/locate";
-import type { Node } from "../syntax/document/node";
+import type { Node } from "../syntax/document/document";
 import type { Span } from "../syntax/document/syntax";
 import type { Fix } from "../syntax/edit/operations";
 import type { SchemaName } from "../syntax/validation/schema";

@@ -5,7 +5,7 @@ import type { Files } from "../../formats/files/files";
 import { FlowPolicy } from "../../formats/flow/policy";
 import { lowerCase } from "../../monitor/items/lower-case";
 import { listedReaders, Readers } from "../../monitor/readers";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { applyChanges } from "../../syntax/edit/apply";
 import { append, insertBefore, type Operation, set } from "../../syntax/edit/operations";
 

@@ -5,7 +5,7 @@ import { contractOf, contractWord, type Obligation } from "../../formats/assay/o
 import { type AssayPolicy, OBLIGATIONS } from "../../formats/assay/policy";
 import { sampleNames } from "../../formats/assay/sample-names";
 import { faultOf, toolSchemasOf } from "../../formats/assay/schemas";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import {
   allowedAt,
   compareAll,

@@ -6,7 +6,7 @@ import { roleOf } from "../../formats/registry";
 import { loadSession } from "../../formats/session";
 import { DECISIONS } from "../../monitor/decide";
 import { toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { draftPolicy } from "../draft/draft";
 import type { ServerTools } from "../draft/profile";
 import { mapFlows } from "../flow-map/map";

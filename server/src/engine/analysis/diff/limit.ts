@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Fact } from "./difference";
 
 /** A numeric limit. A lower number is tighter, and no number is the loosest. */

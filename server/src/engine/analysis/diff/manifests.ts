@@ -9,7 +9,7 @@ import { recipientPaths } from "../../mcp/behaviour/recipients";
 import { declaredReach, declaredReturn, declaredReview } from "../../mcp/definitions/declared";
 import type { Hint, Tool } from "../../mcp/definitions/tool";
 import { REACHES } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { addressPaths } from "../draft/guess";
 import type { Profile, ServerTools } from "../draft/profile";
 import { profilesOf } from "../draft/profiles";

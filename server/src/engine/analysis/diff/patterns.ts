@@ -3,7 +3,7 @@ import type { Place } from "../../base/place";
 import { quote, series } from "../../base/wording";
 import { type ArgumentTest, coversCondition } from "../../monitor/condition";
 import type { Entry } from "../../monitor/policy";
-import { nodeAt } from "../../syntax/document/node";
+import { nodeAt } from "../../syntax/document/string-node";
 import type { ToolView } from "../calls/tool-view";
 
 /** The patterns by which one policy makes a demand, and which the other lacks. */

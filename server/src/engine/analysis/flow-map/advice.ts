@@ -1,8 +1,7 @@
 import { capitalize, visible } from "../../base/wording";
 import type { FlowPolicy } from "../../formats/flow/policy";
 import type { RestrictedKind } from "../../mcp/definitions/restricted-kinds";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import { difference } from "../../syntax/document/text-edit";
 import { applyChanges } from "../../syntax/edit/apply";
 import type { Operation } from "../../syntax/edit/operations";

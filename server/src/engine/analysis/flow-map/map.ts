@@ -8,7 +8,7 @@ import { FlowPolicy } from "../../formats/flow/policy";
 import tellingWords from "../../knowledge/telling-words.json";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
 import { parseRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Role, ServerTools } from "../draft/profile";
 import { Links } from "../preview/links";
 import { describe } from "./actor";

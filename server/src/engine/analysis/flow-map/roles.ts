@@ -11,7 +11,7 @@ import { sourceMatch } from "../../monitor/entries";
 import type { Sends } from "../../monitor/policy";
 import { pointersIn } from "../../monitor/template";
 import { HOST_PREFIX, isOverTools, parseRef, toRef } from "../../monitor/tool-ref";
-import { nodeAt } from "../../syntax/document/node";
+import { nodeAt } from "../../syntax/document/string-node";
 import { globOf, isUnresolvedStrictest, naming } from "../calls/resources";
 import { type Filler, FILLERS, withValue } from "../calls/sample";
 import type { Example } from "../calls/space";

@@ -4,7 +4,7 @@ import { quote } from "../../base/wording";
 import { type Because, because } from "../../monitor/because";
 import { type Decision, DECISIONS, type Verdict } from "../../monitor/decide";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
-import { nodeAt } from "../../syntax/document/node";
+import { nodeAt } from "../../syntax/document/string-node";
 import type { Role } from "../draft/profile";
 import type { Links } from "../preview/links";
 import { type Actor, describe } from "./actor";

@@ -3,7 +3,7 @@ import type { FlowPolicy, Target } from "../../formats/flow/policy";
 import { pointerOf } from "../../monitor/items/pointer";
 import type { Entry } from "../../monitor/policy";
 import { pointersIn } from "../../monitor/template";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Example } from "../calls/space";
 import { ToolView } from "../calls/tool-view";
 import { carriesTemplate, moveOf, sentFilesOf } from "../draft/arguments";

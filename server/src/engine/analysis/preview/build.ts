@@ -10,7 +10,7 @@ import type { Context } from "../../monitor/context";
 import type { Effect } from "../../monitor/effect";
 import { explainDecision } from "../../monitor/explain";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type CallTrace, foldersOf, type Trace } from "../simulation/simulate";
 import { actionViews } from "./actions";
 import { argumentViews, promptViewer } from "./arguments";

@@ -1,7 +1,7 @@
 import { count, series, visible } from "../../base/wording";
 import type { Ruling } from "../../monitor/enforcer";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { EventView } from "./model";
 
 /** Steps that are not calls, in words. */

@@ -3,7 +3,8 @@ import { visible } from "../../base/wording";
 import type { Blocker } from "../../formats/files/policy-file";
 import type { Because } from "../../monitor/because";
 import { childAt, spanOf } from "../../syntax/document/locate";
-import { type Node, nodeAt } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
+import { nodeAt } from "../../syntax/document/string-node";
 import type { Span } from "../../syntax/document/syntax";
 import type { Link, Sentence } from "./model";
 

@@ -3,7 +3,7 @@ import { isRead, type Recorded } from "../../mcp/definitions/traffic";
 import { claimsAt } from "../../mcp/evidence/result-claims";
 import { toRef } from "../../monitor/tool-ref";
 import { ComposedNode, inPlaceOf } from "../../syntax/document/composed-node";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** A step has only one result, so a strict label on an interim answer is added to it as a content block. */
 function resultOf({ node, result, interim }: Recorded, files: Files): Node | undefined {

@@ -1,6 +1,6 @@
 import { series } from "../../base/wording";
 import { ASKING_REASONS, type Decision, DECISIONS, type Verdict } from "../../monitor/decide";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 export interface Expectation {
   node: Node;

@@ -15,7 +15,7 @@ import type { Folders } from "../../monitor/items/item";
 import type { Label } from "../../monitor/label";
 import { Monitor, newState, type Observed } from "../../monitor/monitor";
 import { toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Expectation, judge } from "./expectation";
 import { Tokens } from "./tokens";
 

@@ -6,7 +6,7 @@ import { count, quote, series } from "../../base/wording";
 import type { StepCall } from "../../formats/files/step";
 import { bind, type Binding } from "../../monitor/binding";
 import type { Ruling } from "../../monitor/enforcer";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 type TokenReason = "TXN_MISSING" | "TXN_EXPIRED" | "TXN_TARGET_MISMATCH" | "TXN_PARAMS_MISMATCH" | "TXN_REPLAY";
 

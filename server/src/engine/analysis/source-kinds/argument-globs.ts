@@ -9,7 +9,7 @@ import { pointerOf } from "../../monitor/items/pointer";
 import type { Entry } from "../../monitor/policy";
 import { pointersIn } from "../../monitor/template";
 import { isOverTools } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Operation, rename, set } from "../../syntax/edit/operations";
 import { foldersOf } from "../simulation/simulate";
 

@@ -11,7 +11,7 @@ import { nameOfArgument } from "../../monitor/arguments";
 import { PRESENT } from "../../monitor/condition";
 import type { ArgumentKind } from "../../monitor/items/item";
 import type { Entry } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { insertBefore, type Operation, set } from "../../syntax/edit/operations";
 import { type ArgumentGlob, argumentGlobsOf, likelyFolders, rewrite } from "./argument-globs";
 import { type Misfit, misfitOf } from "./glob-form";

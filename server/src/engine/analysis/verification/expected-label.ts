@@ -3,7 +3,7 @@ import type { Files } from "../../formats/files/files";
 import { resultSourceOf } from "../../mcp/evidence/result-claims";
 import { type Axis, type Claim, claimsOf } from "../../monitor/claims";
 import { inPlaceOf } from "../../syntax/document/composed-node";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { ClaimedLabel, VerifiedStep } from "./model";
 import { describeClaims } from "./phrases";
 

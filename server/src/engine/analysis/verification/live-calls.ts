@@ -8,7 +8,7 @@ import { stepsThatExpectLabels } from "../../formats/session";
 import type { Tool } from "../../mcp/definitions/tool";
 import { parseRef } from "../../monitor/tool-ref";
 import { sourceOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { validate } from "../../syntax/validation/validate";
 
 /** Works out which calls `verify` makes. Each function throws, with the cause, so that a doubt stops it before any call. */

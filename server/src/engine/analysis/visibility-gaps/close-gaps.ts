@@ -6,7 +6,7 @@ import { resolvePath } from "../../mcp/json-schema/members";
 import { governingEntries } from "../../monitor/entries";
 import { type Entry, ENTRY_FIELDS } from "../../monitor/policy";
 import { placeholderPath, placeholdersOf } from "../../monitor/template";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { append, insertBefore, type Operation, remove, set } from "../../syntax/edit/operations";
 import type { Gap } from "./gaps";
 

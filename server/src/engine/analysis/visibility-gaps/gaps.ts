@@ -13,7 +13,7 @@ import { hasMembers } from "../../monitor/payload";
 import type { Entry, Returns } from "../../monitor/policy";
 import { placeholdersOf } from "../../monitor/template";
 import { parseRef, toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** A policy entry under which a tool's restricted results count as public. */
 export interface Gap {

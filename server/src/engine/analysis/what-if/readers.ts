@@ -5,7 +5,7 @@ import { compileReaders } from "../../formats/flow/compile";
 import type { Session } from "../../formats/session";
 import { inCaseOf } from "../../monitor/dialect";
 import { Readers } from "../../monitor/readers";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Operation, set } from "../../syntax/edit/operations";
 import { isAboutResource, type WhatIf } from "./model";
 

@@ -9,7 +9,7 @@ import { inCaseOf } from "../../monitor/dialect";
 import { argumentsOf, takenEntries } from "../../monitor/entries";
 import type { Returns } from "../../monitor/policy";
 import { fill } from "../../monitor/template";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Operation, set } from "../../syntax/edit/operations";
 import { type CallTrace, foldersOf } from "../simulation/simulate";
 

@@ -2,7 +2,7 @@ import { groupBy, memoize } from "../../base/collections";
 import { sha256 } from "../../base/hash";
 import type { JsonObject } from "../../base/json";
 import { refOf } from "../../formats/files/step";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** What an item of a list, such as a step, is recognised by after an edit. */
 export interface Fingerprint {

@@ -2,7 +2,7 @@ import { refOf } from "../../formats/files/step";
 import { FlowPolicy } from "../../formats/flow/policy";
 import type { Session } from "../../formats/session";
 import { inPlaceOf } from "../../syntax/document/composed-node";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { applyToValue, type Operation, set } from "../../syntax/edit/operations";
 import { type CallTrace, simulate, type Trace } from "../simulation/simulate";
 import type { WhatIf } from "./model";

@@ -5,7 +5,7 @@ import type { Arrival, Context } from "../../monitor/context";
 import type { Privilege, Ruling } from "../../monitor/enforcer";
 import type { Integrity } from "../../monitor/label";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { StepCall, StepEnforcer } from "../files/step";
 import { writtenStrings } from "../flow/compile";
 import type { AgentManifest } from "./manifest";

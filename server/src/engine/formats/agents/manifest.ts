@@ -3,7 +3,8 @@ import { matchesGlob } from "../../base/glob";
 import { quote } from "../../base/wording";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
 import { lineOf } from "../../syntax/document/locate";
-import type { Node, StringNode } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
+import type { StringNode } from "../../syntax/document/string-node";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";
 import { type Blocker, flawIn, type PolicyFile } from "../files/policy-file";
 

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
 import { AGENT_PREFIX } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Blocker, PolicyFile } from "../files/policy-file";
 import { cycleThrough } from "./graph";
 import { AgentManifest } from "./manifest";

@@ -2,7 +2,7 @@ import { canonicalText, sha256 } from "../../base/hash";
 import { isObject, type Json } from "../../base/json";
 import type { Tool } from "../../mcp/definitions/tool";
 import { digestOf, JCS } from "../../mcp/evidence/digest";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** The label of a proxy that was started without `--label`. */
 export const DEFAULT_LABEL = "default-mcp-server";

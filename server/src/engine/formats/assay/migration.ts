@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections";
 import { asList, isObject, type Json, type JsonObject } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Fix, unsafeFix, remove, set } from "../../syntax/edit/operations";
 import type { AssayPolicy } from "./policy";
 

@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections";
 import { asList, child, isObject, type Json, type JsonObject } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { allowsType, type Schema } from "../../syntax/validation/schema";
 import { proxySchema } from "./shared-keys";
 

@@ -1,5 +1,5 @@
 import { quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { knownWords, schemaAt } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";
 import type { AssayPolicy, OBLIGATIONS } from "./policy";

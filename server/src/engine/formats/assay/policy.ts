@@ -1,9 +1,9 @@
 import { memoize, once, unique } from "../../base/collections";
 import { quote } from "../../base/wording";
 import { digestOf, JCS } from "../../mcp/evidence/digest";
-import type { Document } from "../../syntax/document/document";
+import { type Document, Node } from "../../syntax/document/document";
 import { childAt, lineOf, type Part } from "../../syntax/document/locate";
-import { Node, type StringNode } from "../../syntax/document/node";
+import type { StringNode } from "../../syntax/document/string-node";
 import type { FormatProblem } from "../../syntax/validation/validate";
 import type { Files } from "../files/files";
 import { type Blocker, flawIn, type PolicyFile, type Snapshot } from "../files/policy-file";

@@ -4,7 +4,7 @@ import { conformanceOf } from "../../mcp/json-schema/conformance";
 import { type Because, because } from "../../monitor/because";
 import type { ResolvedCall } from "../../monitor/call";
 import type { Ruling } from "../../monitor/enforcer";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { StepCall, StepEnforcer } from "../files/step";
 import { driftOf } from "./identity";
 import { type Obligation, obligationFault } from "./obligations";

@@ -1,5 +1,5 @@
 import { quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 import { subjectOf, typeNames } from "../../syntax/validation/phrases";
 import { allowsType, schemaAt } from "../../syntax/validation/schema";

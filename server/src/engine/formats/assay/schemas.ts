@@ -5,7 +5,7 @@ import { dialectOf, isSchema } from "../../mcp/json-schema/dialects";
 import { keywordFaults } from "../../mcp/json-schema/keyword-faults";
 import { danglingReferences } from "../../mcp/json-schema/references";
 import { subschemasOf } from "../../mcp/json-schema/subschemas";
-import { Node } from "../../syntax/document/node";
+import { Node } from "../../syntax/document/document";
 import type { AssayVersion } from "../files/settings";
 import type { Constraint } from "./normalize";
 import { rustPatternError } from "./regex";

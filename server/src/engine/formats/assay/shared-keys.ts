@@ -1,7 +1,7 @@
 import { once } from "../../base/collections";
 import { parsePointer, startsWith } from "../../base/json";
 import knowledge from "../../knowledge/assay.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Schema, schemaAt } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";
 

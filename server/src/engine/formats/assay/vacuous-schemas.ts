@@ -3,7 +3,7 @@ import { misspellingOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import knowledge from "../../knowledge/assay.json";
 import { dialectOf, KEYWORDS } from "../../mcp/json-schema/dialects";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** A part of a schema that looks like a constraint and constrains nothing. Assay 6 denies every call to a tool that has one. */
 export interface Vacuity {

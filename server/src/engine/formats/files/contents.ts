@@ -16,8 +16,7 @@ import { type Recorded, revisionNamedIn, Traffic } from "../../mcp/definitions/t
 import { parseRef } from "../../monitor/tool-ref";
 import { sourceFileOf } from "../../source/reading/source-file";
 import { inPlaceOf } from "../../syntax/document/composed-node";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import { parseJson } from "../../syntax/document/parse-json";
 import type { SourceInfo } from "../../syntax/document/syntax";
 import { OTHER_FORMATS, type OtherKind } from "../recognition/registry";

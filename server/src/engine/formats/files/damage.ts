@@ -1,8 +1,7 @@
 import { bareSpelling, misspellingOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import { looksLikeTool } from "../../mcp/definitions/tool-lists";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import type { Kind } from "./kind";
 import { kindByName } from "./file-name";
 import { isEvidentlyOurs } from "./quick-look";

@@ -1,6 +1,6 @@
 import { suggestionFor } from "../../base/spelling";
 import { isOverTools } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { kindByName } from "./file-name";
 
 export type OwnFormat = "policy" | "session" | "config";

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
 import { lineOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { sentences, typeNames, valueComplaint } from "../../syntax/validation/phrases";
 import type { FormatProblem } from "../../syntax/validation/validate";
 

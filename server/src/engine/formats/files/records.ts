@@ -1,5 +1,5 @@
 import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../../knowledge/namespaces";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Contents } from "./contents";
 
 /** Whether a node stands where evidence records are kept. */

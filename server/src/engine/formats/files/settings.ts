@@ -1,8 +1,7 @@
 import ignore from "ignore";
 import { memoize, unique } from "../../base/collections";
 import { BUILT_IN_KINDS, type RestrictedKind } from "../../mcp/definitions/restricted-kinds";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import { validate } from "../../syntax/validation/validate";
 import type { Kind } from "./kind";
 import type { Files } from "./files";

@@ -1,7 +1,7 @@
 import type { Tool } from "../../mcp/definitions/tool";
 import type { Call } from "../../monitor/call";
 import type { Enforcer, Ruling } from "../../monitor/enforcer";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** A call that is a step of a session. */
 export interface StepCall extends Call {

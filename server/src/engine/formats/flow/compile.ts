@@ -22,7 +22,7 @@ import type {
   Voucher,
 } from "../../monitor/policy";
 import type { Lookup } from "../../monitor/readers";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { programsIn } from "./programs";
 import type { Server } from "./servers";
 

@@ -6,7 +6,7 @@ import { kindsOf } from "../../monitor/arguments";
 import { governingEntries } from "../../monitor/entries";
 import type { ArgumentKind } from "../../monitor/items/item";
 import type { Entry } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { hostSchemaOf, hostToolsOf } from "./host-tools";
 import type { FlowPolicy, Target } from "./policy";
 

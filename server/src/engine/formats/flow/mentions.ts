@@ -3,7 +3,7 @@ import type { Written } from "../../base/place";
 import type { NamedArgument } from "../../monitor/arguments";
 import type { Entry } from "../../monitor/policy";
 import { placeholderPath, placeholdersOf } from "../../monitor/template";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { writtenStrings } from "./compile";
 
 /** A place where a policy entry names an argument. */

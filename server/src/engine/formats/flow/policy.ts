@@ -9,7 +9,7 @@ import { argumentsOf, entriesFor, takenEntries } from "../../monitor/entries";
 import type { CompiledPolicy, Entry, EntryField } from "../../monitor/policy";
 import { fill } from "../../monitor/template";
 import { parseRef, toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";
 import type { Files } from "../files/files";
 import { type Blocker, flawIn, type PolicyFile, type Snapshot } from "../files/policy-file";

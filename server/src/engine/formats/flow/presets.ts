@@ -1,6 +1,5 @@
 import codingAgent from "../../../../../presets/coding-agent.policy.yaml?raw";
-import { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import { Document, type Node } from "../../syntax/document/document";
 import type { Files } from "../files/files";
 import type { Rules } from "./compile";
 

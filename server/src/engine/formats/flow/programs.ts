@@ -1,5 +1,5 @@
 import type { Description, Table } from "../../shell/description";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";
 
 /** A policy's own descriptions of programs. They nest to any depth, so each is validated by itself. */

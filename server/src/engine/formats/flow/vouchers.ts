@@ -1,5 +1,5 @@
 import type { Entry, Voucher } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Fix, fix, remove } from "../../syntax/edit/operations";
 import type { FlowPolicy } from "./policy";
 

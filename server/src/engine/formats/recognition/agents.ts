@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /**
  * Either `apiVersion` or `kind` is enough, so that a typo in the other is reported. Other programs use the same `kind`,

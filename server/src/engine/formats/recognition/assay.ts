@@ -1,6 +1,6 @@
 import { parsePointer } from "../../base/json";
 import knowledge from "../../knowledge/assay.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { intendedKey } from "../../syntax/validation/intent";
 import { schemaNamed } from "../../syntax/validation/validate";
 

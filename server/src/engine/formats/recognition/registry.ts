@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { SchemaName } from "../../syntax/validation/schema";
 import { isAgentManifest } from "./agents";
 import { isAssayPolicy, isDecisionEvent } from "./assay";

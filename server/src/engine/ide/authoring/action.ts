@@ -1,6 +1,5 @@
 import type { Json } from "../../base/json";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import type { Change } from "../../syntax/edit/apply";
 import type { Operation } from "../../syntax/edit/operations";
 

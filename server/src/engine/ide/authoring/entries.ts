@@ -4,7 +4,7 @@ import { refOf } from "../../formats/files/step";
 import type { FlowPolicy, Target } from "../../formats/flow/policy";
 import { contains } from "../../formats/schema-map";
 import { parseRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { append } from "../../syntax/edit/operations";
 import type { Surroundings } from "../places/surroundings";
 import { usesOf } from "../places/uses";

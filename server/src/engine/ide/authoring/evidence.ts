@@ -7,7 +7,7 @@ import { type Canonicalization, CANONICALIZATIONS, digestOf } from "../../mcp/ev
 import { type Evidence, readEvidence } from "../../mcp/evidence/evidence";
 import { unfaithfulValues } from "../../mcp/evidence/faithfulness";
 import { fidesRecordOf, followLabel } from "../../mcp/evidence/remake";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, set } from "../../syntax/edit/operations";
 import type { Surroundings } from "../places/surroundings";
 import { type Action, edit } from "./action";

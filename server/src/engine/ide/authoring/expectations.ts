@@ -1,7 +1,7 @@
 import { expectationFor } from "../../analysis/simulation/expectation";
 import { simulate } from "../../analysis/simulation/simulate";
 import { count } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import type { Surroundings } from "../places/surroundings";
 import type { Action } from "./action";

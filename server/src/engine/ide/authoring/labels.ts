@@ -4,7 +4,7 @@ import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { declaredReach } from "../../mcp/definitions/declared";
 import { metaOf } from "../../mcp/definitions/results";
 import type { Tool } from "../../mcp/definitions/tool";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, set } from "../../syntax/edit/operations";
 import type { Surroundings } from "../places/surroundings";
 import { type Action, edit } from "./action";

@@ -6,7 +6,7 @@ import { type AssayPolicy, assayPolicyAt, matchesName } from "../../formats/assa
 import { definitionsAround, toolsAround } from "../../formats/files/neighbours";
 import { contains } from "../../formats/schema-map";
 import type { Tool } from "../../mcp/definitions/tool";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { assayAt } from "../formats/assay";
 import type { Surroundings } from "../places/surroundings";

@@ -1,5 +1,5 @@
 import { isUpgradable, UPGRADE_TITLE, upgradeOf } from "../../analysis/upgrade/upgrade";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Surroundings } from "../places/surroundings";
 import { type Action, edit } from "./action";
 

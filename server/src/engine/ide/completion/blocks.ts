@@ -6,7 +6,7 @@ import type { Tool } from "../../mcp/definitions/tool";
 import { digestOf, JCS } from "../../mcp/evidence/digest";
 import { fidesRecordOf } from "../../mcp/evidence/remake";
 import { BLANK } from "../../syntax/document/blank";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Block } from "../../syntax/validation/schema";
 import { strictestMetadata } from "../authoring/labels";
 import type { Slot } from "../places/slot";

@@ -1,5 +1,5 @@
 import { labelAt, NOT_DATA } from "../../mcp/definitions/labels";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Slot } from "../places/slot";
 import type { Draft } from "./drafts";
 

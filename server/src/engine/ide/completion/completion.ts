@@ -3,8 +3,7 @@ import { type Contents, contentsOf, type Kind } from "../../formats/files/conten
 import type { Files } from "../../formats/files/files";
 import { nestedSchema, schemaFor } from "../../formats/schema-map";
 import { BLANK } from "../../syntax/document/blank";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import { type Schema, schemaAt } from "../../syntax/validation/schema";
 import { type Slot, slotsAt } from "../places/slot";
 import { Surroundings } from "../places/surroundings";

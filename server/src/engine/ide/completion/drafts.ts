@@ -1,5 +1,5 @@
 import { asList, isObject, type Json } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 import { closedValues, describeValue, isSafeValue, memberSchema, type Schema } from "../../syntax/validation/schema";
 import type { Name } from "../places/name-source";

@@ -4,8 +4,7 @@ import { type Files, isUnreadable } from "../../formats/files/files";
 import { settingsFor } from "../../formats/files/settings";
 import { nestedSchema } from "../../formats/schema-map";
 import { BLANK } from "../../syntax/document/blank";
-import type { Document } from "../../syntax/document/document";
-import type { Node } from "../../syntax/document/node";
+import type { Document, Node } from "../../syntax/document/document";
 import { type Schema, schemaAt, type SchemaName } from "../../syntax/validation/schema";
 
 /** Guesses the kind of a file that has too little content to show it, from its name and from the files that name it. */

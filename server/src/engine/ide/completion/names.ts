@@ -5,7 +5,7 @@ import type { FlowPolicy } from "../../formats/flow/policy";
 import { RULES } from "../../lint/rules";
 import type { Tool } from "../../mcp/definitions/tool";
 import { AGENT_PREFIX, HOST_PREFIX, REF_PREFIX, toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { sourcesInOtherFormat } from "../formats/registry";
 import { hostToolsMatching, hostToolsUnder } from "../places/host-tools";
 import {

@@ -2,7 +2,7 @@ import { toPointer } from "../../base/json";
 import { kindsOf } from "../../monitor/arguments";
 import { pointerOf } from "../../monitor/items/pointer";
 import { placeholderPath } from "../../monitor/template";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Schema } from "../../syntax/validation/schema";
 import { nestedArgumentsOf, schemaOfArgument } from "../places/argument-paths";
 import { hostToolsMatching } from "../places/host-tools";

@@ -2,7 +2,7 @@ import { toPointer } from "../../base/json";
 import knowledge from "../../knowledge/schema-keywords.json";
 import { KEYWORDS } from "../../mcp/json-schema/dialects";
 import { type Subschema, subschemasOf } from "../../mcp/json-schema/subschemas";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Schema, schemaAt } from "../../syntax/validation/schema";
 import { type Name, named, valuesAllowedBy } from "../places/name-source";
 import type { Slot } from "../places/slot";

@@ -10,7 +10,7 @@ import type { Files } from "../../formats/files/files";
 import { definitionsOfRef } from "../../formats/files/neighbours";
 import { bindingsIn } from "../../formats/flow/mentions";
 import { AGENT_PREFIX, parseRef, toRef } from "../../monitor/tool-ref";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { group, type Landmark, shown } from "../places/landmark";
 import { named, pointers, refsAround, type Source, type Sources, textsOf } from "../places/name-source";
 import { argumentsNamed, defining, leadingTo, nameOf, type Occurrence } from "../places/occurrence";

@@ -20,7 +20,7 @@ import { policiesIn } from "../../formats/registry";
 import { contains } from "../../formats/schema-map";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { group, type Landmark, shown } from "../places/landmark";
 import { argumentsOf, describeTool, named, type Source, type Sources, textsOf } from "../places/name-source";
 import { defining, keyOf, leadingTo, nameOf, type Occurrence } from "../places/occurrence";

@@ -1,6 +1,6 @@
 import { contains } from "../../formats/schema-map";
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Sources } from "../places/name-source";
 import type { Surroundings } from "../places/surroundings";
 import { aboutAgentName, AGENT_SOURCES, agentLinesFor, agentOccurrences, agentOutline } from "./agents";

@@ -13,7 +13,7 @@ import { explainDecision } from "../../monitor/explain";
 import { placeholderPath } from "../../monitor/template";
 import { HOST_PREFIX, isOverTools } from "../../monitor/tool-ref";
 import { childAt, type Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 import { describeValue } from "../../syntax/validation/schema";
 import { hoverInSource } from "../completion/in-source";

@@ -1,7 +1,7 @@
 import { quote, series, visible } from "../../base/wording";
 import type { Contents } from "../../formats/files/contents";
 import { refOf } from "../../formats/files/step";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { FORMAT_FEATURES } from "../formats/registry";
 import { group, type Landmark, shown } from "../places/landmark";
 

@@ -2,7 +2,8 @@ import { templatesIn } from "../../formats/flow/mentions";
 import type { FlowPolicy } from "../../formats/flow/policy";
 import { inCaseOf } from "../../monitor/dialect";
 import { Readers } from "../../monitor/readers";
-import { type Node, nodeAt } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
+import { nodeAt } from "../../syntax/document/string-node";
 import { defining, leadingTo, type Occurrence } from "../places/occurrence";
 import type { Surroundings } from "../places/surroundings";
 

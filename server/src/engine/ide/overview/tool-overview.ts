@@ -8,7 +8,7 @@ import { lacksHint, toolsDeclaredIn } from "../../source/labelling/label-tools";
 import type { DeclaredTool } from "../../source/reading/server-code";
 import { resultLabelInWords } from "../../source/results/words";
 import { spanOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 
 /** Each tool of a file with all of its labels in words, for a list that shows a whole server at once. */

@@ -1,5 +1,5 @@
 import type { Tool } from "../../mcp/definitions/tool";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** Follows a policy's pointers, such as `/files/0/path` or one with a `*` for the index, through a tool's input schema. */
 

@@ -1,5 +1,5 @@
 import { visible } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** An entry of a file's outline. */
 export interface Landmark {

@@ -1,7 +1,7 @@
 import type { FlowPolicy } from "../../formats/flow/policy";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 import { schemaOfArgument } from "./argument-paths";
 

@@ -1,8 +1,7 @@
 import { getLocation } from "jsonc-parser";
 import { BLANK } from "../../syntax/document/blank";
-import type { Document } from "../../syntax/document/document";
+import type { Document, Node } from "../../syntax/document/document";
 import { childAt, trail } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
 import type { Span } from "../../syntax/document/syntax";
 
 /** A key or value that could be typed at the cursor. */

@@ -11,7 +11,8 @@ import { loadSession, type Session } from "../../formats/session";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { Entry } from "../../monitor/policy";
 import { HOST_PREFIX } from "../../monitor/tool-ref";
-import type { Node, StringNode } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
+import type { StringNode } from "../../syntax/document/string-node";
 import { hostToolsMatching } from "./host-tools";
 
 /** A document with its policies and sessions loaded, for answering questions about places in it. */

@@ -3,7 +3,7 @@ import { escapeGlob, matchesGlob } from "../../base/glob";
 import type { Contents } from "../../formats/files/contents";
 import { readConfig } from "../../formats/files/settings";
 import type { Document } from "../../syntax/document/document";
-import type { StringNode } from "../../syntax/document/node";
+import type { StringNode } from "../../syntax/document/string-node";
 import { insertBefore, set } from "../../syntax/edit/operations";
 import type { Rewrite } from "./edits";
 import { patternChange } from "./refusals";

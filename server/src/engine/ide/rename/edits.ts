@@ -1,8 +1,7 @@
 import { uniqueBy } from "../../base/collections";
 import type { Json } from "../../base/json";
-import type { Document } from "../../syntax/document/document";
+import type { Document, Node } from "../../syntax/document/document";
 import { childAt } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
 import { applyTextEdits, type TextEdit } from "../../syntax/document/text-edit";
 import { applyToValue, type Operation } from "../../syntax/edit/operations";
 import { renderLike } from "../../syntax/edit/render";

@@ -8,7 +8,7 @@ import type { FlowPolicy } from "../../formats/flow/policy";
 import { policiesIn } from "../../formats/registry";
 import { parseRef, toRef } from "../../monitor/tool-ref";
 import { lineOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { FORMAT_FEATURES } from "../formats/registry";
 import { textOf } from "../navigation/occurrences";
 import { keyOf, nameOf, type Occurrence } from "../places/occurrence";

@@ -2,7 +2,7 @@ import { isObject, type Json } from "../../base/json";
 import { type Contents, contentsOf } from "../../formats/files/contents";
 import { schemaFor } from "../../formats/schema-map";
 import { trail } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { resolved, type Syntax } from "../../syntax/document/syntax";
 import { asWritable } from "../../syntax/edit/code-writing";
 import type { Schema } from "../../syntax/validation/schema";

@@ -4,7 +4,7 @@ import { messageOf } from "../../base/wording";
 import { LABEL_SCHEMAS, type LabelSite } from "../../mcp/definitions/labels";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Span } from "../../syntax/document/syntax";
 import type { SchemaName } from "../../syntax/validation/schema";
 import { type FormatProblem, validate } from "../../syntax/validation/validate";

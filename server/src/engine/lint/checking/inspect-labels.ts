@@ -1,6 +1,6 @@
 import type { LabelSite } from "../../mcp/definitions/labels";
 import { readEvidence, RECORD_SCHEMAS } from "../../mcp/evidence/evidence";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { validate } from "../../syntax/validation/validate";
 import type { RecordSite, RuleContext } from "../rule";
 import type { Collector } from "./collector";

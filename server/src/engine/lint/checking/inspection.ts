@@ -7,7 +7,7 @@ import type { ResultSite } from "../../mcp/definitions/results";
 import type { Tool } from "../../mcp/definitions/tool";
 import type { ToolList } from "../../mcp/definitions/tool-lists";
 import { toRef } from "../../monitor/tool-ref";
-import { Node } from "../../syntax/document/node";
+import { Node } from "../../syntax/document/document";
 import { validate } from "../../syntax/validation/validate";
 import type { RuleContext } from "../rule";
 import { RULES } from "../rules";

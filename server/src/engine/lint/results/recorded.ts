@@ -6,7 +6,7 @@ import { statementsOf } from "../../mcp/definitions/statements";
 import type { Tool } from "../../mcp/definitions/tool";
 import { claimsAt } from "../../mcp/evidence/result-claims";
 import type { Axis, Claim } from "../../monitor/claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { safeFix, type Report } from "../rule";
 

@@ -1,7 +1,7 @@
 import { wordsOf } from "../../base/spelling";
 import { quote, series } from "../../base/wording";
 import PLAIN_ARGUMENTS from "../../knowledge/plain-arguments.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Rule } from "../rule";
 
 /**

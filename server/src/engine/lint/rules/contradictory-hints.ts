@@ -1,7 +1,7 @@
 import { asList, type Json } from "../../base/json";
 import { quote } from "../../base/wording";
 import { seemsToRead, strongestClue } from "../../mcp/behaviour/clues";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { becomeWriter } from "../../mcp/behaviour/becoming-writer";
 import { fix, unsafeFix, type Report, type Rule } from "../rule";

@@ -4,7 +4,7 @@ import { contradictionIn, TYPE_OF_KEYWORD } from "../../mcp/json-schema/contradi
 import { dialectOf, KEYWORDS } from "../../mcp/json-schema/dialects";
 import { describeType, refusalOf, typeOf, typesOf } from "../../mcp/json-schema/refusals";
 import { nontrivialSchemasOf } from "../../mcp/json-schema/subschemas";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { append, isVacant, move, remove, rename, set } from "../../syntax/edit/operations";
 import { type Fix, safeFix, unsafeFix, type Report, type Rule } from "../rule";
 

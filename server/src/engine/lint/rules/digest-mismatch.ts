@@ -3,7 +3,7 @@ import { FIDES_SCHEME } from "../../knowledge/namespaces";
 import { digestOf, OTHER_ALGORITHM, WELL_FORMED_DIGEST } from "../../mcp/evidence/digest";
 import { digestFixes, intendedCanonicalization } from "../../mcp/evidence/recompute";
 import { lineOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../rule";
 

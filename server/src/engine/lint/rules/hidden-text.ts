@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { decodeTags, hiddenIn, mayHaveHidden, withoutHidden } from "../../base/hidden-text";
 import type { Json } from "../../base/json";
 import { quote, series } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { rename, set } from "../../syntax/edit/operations";
 import { fix, type Report, type Rule } from "../rule";
 

@@ -2,7 +2,7 @@ import { quote } from "../../base/wording";
 import { DICTATED_META_KEYS, isBefore, NAMES_AND_DIALECTS } from "../../knowledge/protocol";
 import { labelAt } from "../../mcp/definitions/labels";
 import { blocksOf, metaOf } from "../../mcp/definitions/results";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Report, Rule } from "../rule";
 
 const LABEL = /^[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?$/;

@@ -4,7 +4,7 @@ import { type Path, startsWith, toPointer } from "../../base/json";
 import { parseSingularPath } from "../../base/json-path";
 import { quote, series } from "../../base/wording";
 import { pathLabel } from "../../monitor/claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 

@@ -4,7 +4,7 @@ import { isBefore, NAMES_AND_DIALECTS } from "../../knowledge/protocol";
 import { dialectOf } from "../../mcp/json-schema/dialects";
 import { type KeywordFault, keywordFaults, TYPES } from "../../mcp/json-schema/keyword-faults";
 import { nontrivialSchemasOf } from "../../mcp/json-schema/subschemas";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { append, remove, rename, set } from "../../syntax/edit/operations";
 import { sentences } from "../../syntax/validation/phrases";
 import { type Fix, fix, safeFix, type Rule } from "../rule";

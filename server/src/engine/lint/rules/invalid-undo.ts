@@ -4,7 +4,7 @@ import { didYouMean, quote } from "../../base/wording";
 import type { Tool } from "../../mcp/definitions/tool";
 import { withActionMetadata } from "../../mcp/definitions/tool-lists";
 import { resolvePath } from "../../mcp/json-schema/members";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { remove, rename, set } from "../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../rule";
 

@@ -5,7 +5,7 @@ import type { Evidence } from "../../mcp/evidence/evidence";
 import { followLabel, replaceWithFides } from "../../mcp/evidence/remake";
 import { recordAxes } from "../../mcp/evidence/result-claims";
 import type { Axes } from "../../monitor/claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 

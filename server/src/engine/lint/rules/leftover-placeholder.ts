@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { refOf } from "../../formats/files/step";
 import type { FlowPolicy } from "../../formats/flow/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Report, Rule } from "../rule";
 
 /** What the snippets in `schemas/` leave for the user to type over, and what belongs there. */

@@ -7,7 +7,7 @@ import { HINT_DEFAULTS } from "../../knowledge/protocol";
 import { blocksOf, metaOf } from "../../mcp/definitions/results";
 import { isSafeThroughout } from "../../mcp/definitions/tightening";
 import { isStrayProperty } from "../../mcp/json-schema/dialects";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, move, remove, set } from "../../syntax/edit/operations";
 import { schemaAt, type SchemaName } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";

@@ -2,7 +2,7 @@ import { ACTION_METADATA } from "../../knowledge/namespaces";
 import type { LabelOwner, LabelSite } from "../../mcp/definitions/labels";
 import { resultAt } from "../../mcp/definitions/results";
 import { onlyTightens } from "../../mcp/definitions/tightening";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, move, removeAndTidy } from "../../syntax/edit/operations";
 import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json";
 import { quote } from "../../base/wording";
 import { isSince, STATELESS } from "../../knowledge/protocol";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { misspeltSibling, offeredValues } from "../../syntax/validation/intent";
 import { renameTo, sentences } from "../../syntax/validation/phrases";

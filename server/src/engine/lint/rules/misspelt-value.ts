@@ -1,6 +1,6 @@
 import { misspellingOf, suggestionFor } from "../../base/spelling";
 import { choices, didYouMean, quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { isSafeValue, knownWords, schemaAt, type SchemaName } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";

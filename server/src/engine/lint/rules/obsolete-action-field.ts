@@ -2,7 +2,7 @@ import { asList, isObject, type Json, type JsonObject } from "../../base/json";
 import { quote } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
 import type { Tool } from "../../mcp/definitions/tool";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, type Operation, remove, set } from "../../syntax/edit/operations";
 import { type Fix, fix, type Rule } from "../rule";
 

@@ -1,7 +1,7 @@
 import { quote } from "../../base/wording";
 import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { OLDER_HINTS } from "../../mcp/definitions/labels";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, move, removeAndTidy, set } from "../../syntax/edit/operations";
 import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 

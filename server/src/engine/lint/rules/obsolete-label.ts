@@ -2,7 +2,7 @@ import { quote } from "../../base/wording";
 import { FIDES_SCHEME, TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { digestOf, JCS } from "../../mcp/evidence/digest";
 import { FIDES_RECORDS } from "../../mcp/evidence/evidence";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isVacant, move } from "../../syntax/edit/operations";
 import { type Fix, fix, type Rule } from "../rule";
 

@@ -1,5 +1,5 @@
 import { quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { remove, set } from "../../syntax/edit/operations";
 import { fix, unsafeFix, type Report, type Rule } from "../rule";
 

@@ -7,7 +7,7 @@ import type { Dialect } from "../../monitor/dialect";
 import { lowerCase } from "../../monitor/items/lower-case";
 import { type Entry, ENTRY_FIELDS, type EntryField } from "../../monitor/policy";
 import { lineOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { hoist, remove } from "../../syntax/edit/operations";
 import { type Fix, fix, unsafeFix, type Report, type Rule } from "../rule";
 

@@ -8,7 +8,7 @@ import { type NamedArgument, nameOfArgument } from "../../monitor/arguments";
 import { evaluate, PRESENT } from "../../monitor/condition";
 import { argumentsOf, governingEntries } from "../../monitor/entries";
 import type { Entry, EntryField } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { append, nest, set } from "../../syntax/edit/operations";
 import { safeFix, unsafeFix, type Report, type Rule } from "../rule";
 

@@ -3,7 +3,7 @@ import { isObject } from "../../base/json";
 import { suggestionFor } from "../../base/spelling";
 import { didYouMean, quote } from "../../base/wording";
 import { allSchemasOf, type Subschema } from "../../mcp/json-schema/subschemas";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { remove, set } from "../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../rule";
 

@@ -1,4 +1,4 @@
-import { Node } from "../../syntax/document/node";
+import { Node } from "../../syntax/document/document";
 import type { Rule } from "../rule";
 
 const WANTED: Record<string, string> = {

@@ -17,7 +17,8 @@ import { lowerCase } from "../../monitor/items/lower-case";
 import type { Entry } from "../../monitor/policy";
 import { PLACEHOLDER } from "../../monitor/template";
 import { isOverResources, parseRef, REF_PREFIX, toRef } from "../../monitor/tool-ref";
-import { asStringNode, type Node, type StringNode } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
+import { asStringNode, type StringNode } from "../../syntax/document/string-node";
 import { remove, rename, set } from "../../syntax/edit/operations";
 import { fix, unsafeFix, type Report, type Rule } from "../rule";
 

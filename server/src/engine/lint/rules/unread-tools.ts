@@ -1,7 +1,7 @@
 import { contentsOf } from "../../formats/files/contents";
 import { isUnreadable } from "../../formats/files/files";
 import { sourceFileOf } from "../../source/reading/source-file";
-import { Node } from "../../syntax/document/node";
+import { Node } from "../../syntax/document/document";
 import type { Rule } from "../rule";
 
 const WAY_OUT =

@@ -2,7 +2,7 @@ import { quote } from "../../base/wording";
 import { blocksOf, metaOf } from "../../mcp/definitions/results";
 import { statementsOf } from "../../mcp/definitions/statements";
 import { wholeResultClaims } from "../../mcp/evidence/result-claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { safeFix, type Rule } from "../rule";
 

@@ -1,7 +1,7 @@
 import type { Json } from "../../base/json";
 import { quote } from "../../base/wording";
 import { isBefore, isSince, NAMES_AND_DIALECTS, STATELESS } from "../../knowledge/protocol";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { set } from "../../syntax/edit/operations";
 import { type Fix, fix, safeFix, type Report, type Rule } from "../rule";
 

@@ -3,7 +3,7 @@ import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import { quote } from "../../base/wording";
 import verbs from "../../knowledge/verbs.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Tool } from "../definitions/tool";
 import { schemasOf } from "../json-schema/subschemas";
 import {

@@ -3,7 +3,7 @@ import { parsePointer, toPointer } from "../../base/json";
 import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
 import known from "../../knowledge/argument-kinds.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Tool } from "../definitions/tool";
 import { firstSentence } from "./words";
 

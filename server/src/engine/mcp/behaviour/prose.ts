@@ -1,5 +1,5 @@
 import { rememberingLast } from "../../base/collections";
-import type { StringNode } from "../../syntax/document/node";
+import type { StringNode } from "../../syntax/document/string-node";
 import type { Tool } from "../definitions/tool";
 import { allSchemasOf } from "../json-schema/subschemas";
 

@@ -1,5 +1,5 @@
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Fix } from "../../syntax/edit/operations";
 import type { Tool } from "../definitions/tool";
 import type { Limit } from "./limits";

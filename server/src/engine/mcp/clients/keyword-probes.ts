@@ -1,6 +1,6 @@
 import { asList } from "../../base/json";
 import { quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { safeFix, unsafeFix, remove, rename, set } from "../../syntax/edit/operations";
 import { isStrayProperty } from "../json-schema/dialects";
 import { constructsIn, errorIn, patternsIn, withoutNeedlessEscapes } from "../json-schema/patterns";

@@ -2,7 +2,7 @@ import { memoize, unique } from "../../base/collections";
 import { asList } from "../../base/json";
 import { quote, series } from "../../base/wording";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { safeFix, unsafeFix, isVacant, remove, set } from "../../syntax/edit/operations";
 import type { Tool } from "../definitions/tool";
 import { dialectOf } from "../json-schema/dialects";

@@ -1,7 +1,7 @@
 import { asList, type Json } from "../../base/json";
 import type { Axis, Claim } from "../../monitor/claims";
 import type { Reach } from "../../monitor/policy";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Tool } from "./tool";
 
 /** What a tool's definition says of itself. A list counts as its strictest member, and an empty one as unknown. */

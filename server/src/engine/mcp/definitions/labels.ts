@@ -1,7 +1,7 @@
 import { bareSpelling, suggestionFor } from "../../base/spelling";
 import { ACTION_METADATA, OBSOLETE_FIDES, PATH_LABELS, TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
 import { isPathMap } from "../../monitor/claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { SchemaName } from "../../syntax/validation/schema";
 
 export type LabelForm = "trust" | "action" | "ifc" | "paths" | "obsolete-fides" | "older-hints";

@@ -1,5 +1,5 @@
 import { REACHES } from "../../monitor/policy";
-import { Node } from "../../syntax/document/node";
+import { Node } from "../../syntax/document/document";
 import { applyToValue, type Operation } from "../../syntax/edit/operations";
 import { declaredPrivilege, declaredReach, declaredReturn, declaredReview } from "./declared";
 import { Tool } from "./tool";

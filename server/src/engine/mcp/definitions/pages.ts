@@ -1,5 +1,5 @@
 import type { Unread } from "../../base/unread";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { ToolList } from "./tool-lists";
 
 /** The protocol's spelling, and that of a Python or Go dump. */

@@ -1,6 +1,6 @@
 import { child, isObject, type Json } from "../../base/json";
 import { BLANK } from "../../syntax/document/blank";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { labelAt } from "./labels";
 
 export interface ResultSite {

@@ -1,6 +1,6 @@
 import type { Json, Path } from "../../base/json";
 import { TRUST_ANNOTATIONS } from "../../knowledge/namespaces";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 /** One well-formed member of a label, and the value that would make it strict. Rules point at these and fix them. */
 export interface Statement {

@@ -1,4 +1,4 @@
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isSafeValue, memberSchema, type Schema } from "../../syntax/validation/schema";
 import { schemaNamed } from "../../syntax/validation/validate";
 import { LABEL_SCHEMAS, type LabelSite } from "./labels";

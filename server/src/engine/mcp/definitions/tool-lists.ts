@@ -3,7 +3,7 @@ import { matchesGlob } from "../../base/glob";
 import { asList, isObject, type Json, parsePointer } from "../../base/json";
 import { showsAny, type Sign } from "../../base/signs";
 import knowledge from "../../knowledge/containers.json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { Tool, type Traits } from "./tool";
 
 /** A row of containers.json: a file format that holds tools. For each pointer, the first row that fits is used. */

@@ -1,7 +1,6 @@
 import { child, isObject, type Json, type JsonObject, type Key, type Path } from "../../base/json";
 import { ACTION_METADATA } from "../../knowledge/namespaces";
-import { Document } from "../../syntax/document/document";
-import { Node } from "../../syntax/document/node";
+import { Document, Node } from "../../syntax/document/document";
 
 /** How a file format's tool definitions differ from those on the wire. */
 export interface Traits {

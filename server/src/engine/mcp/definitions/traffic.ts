@@ -1,7 +1,7 @@
 import isEqual from "fast-deep-equal";
 import { PROTOCOL_VERSION } from "../../knowledge/namespaces";
 import { sourceOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 const REVISION_PLACES = [
   ["protocolVersion"],

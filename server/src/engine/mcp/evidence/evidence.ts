@@ -1,8 +1,7 @@
 import { isPointer, type Json, type JsonObject, parsePointer } from "../../base/json";
 import { quote } from "../../base/wording";
 import { DATA_CLASS_SCHEME, FIDES_SCHEME, LINEAGE_SCHEME } from "../../knowledge/namespaces";
-import type { Document } from "../../syntax/document/document";
-import { Node } from "../../syntax/document/node";
+import { type Document, Node } from "../../syntax/document/document";
 import type { SchemaName } from "../../syntax/validation/schema";
 import { type Canonicalization, CANONICALIZATIONS, digestOf, isCanonicalization } from "./digest";
 import { type Unfaithful, unfaithfulValues } from "./faithfulness";

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording";
 import { sourceOf } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Canonicalization, CBOR } from "./digest";
 
 /** A value that canonicalization would change or refuse. */

@@ -2,7 +2,7 @@ import isEqual from "fast-deep-equal";
 import { isObject, type JsonObject } from "../../base/json";
 import { quote } from "../../base/wording";
 import { DATA_CLASS_SCHEME, FIDES_SCHEME } from "../../knowledge/namespaces";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Fix, type Operation, set } from "../../syntax/edit/operations";
 import { digestOf, JCS } from "./digest";
 import type { Evidence } from "./evidence";

@@ -1,7 +1,7 @@
 import isEqual from "fast-deep-equal";
 import { DATA_CLASS_SCHEME, FIDES_SCHEME } from "../../knowledge/namespaces";
 import { type Axes, type Claim, claimsIn, flatLabel, flawed, type ResultSource } from "../../monitor/claims";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { validate } from "../../syntax/validation/validate";
 import { metaOf } from "../definitions/results";
 import { WELL_FORMED_DIGEST } from "./digest";

@@ -2,8 +2,7 @@ import { createContext, Script } from "node:vm";
 import type { default as Ajv, ErrorObject, ValidateFunction } from "ajv";
 import { asList, type Json, type JsonObject, parsePointer } from "../../base/json";
 import { choices, quote, series } from "../../base/wording";
-import { Document } from "../../syntax/document/document";
-import { Node } from "../../syntax/document/node";
+import { Document, Node } from "../../syntax/document/document";
 import { subschemasOf } from "./subschemas";
 
 /** A way in which a value breaks a user's schema. */

@@ -1,7 +1,7 @@
 import isEqual from "fast-deep-equal";
 import { asList, isObject, type Json, type JsonObject } from "../../base/json";
 import { count, quote } from "../../base/wording";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { describeType, typesOf } from "./refusals";
 
 /** Two parts of a schema that no value can satisfy together. */

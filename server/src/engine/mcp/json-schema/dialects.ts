@@ -1,5 +1,5 @@
 import { isObject, type Json } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 
 const DIALECTS = ["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"] as const;
 export type Dialect = (typeof DIALECTS)[number];

@@ -1,6 +1,6 @@
 import { canonicalText } from "../../base/hash";
 import { isObject, type Json } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { type Dialect, type Form, isSchema, KEYWORDS } from "./dialects";
 import type { Subschema } from "./subschemas";
 

@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/wording";
 import type { Part } from "../../syntax/document/locate";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Subschema } from "./subschemas";
 
 /** A regular expression in a schema: the value of `pattern`, or a key of `patternProperties`. */

@@ -1,6 +1,6 @@
 import { isPointer, parsePointer, toPointer } from "../../base/json";
 import { suggestionFor } from "../../base/spelling";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import { isSchema } from "./dialects";
 import type { Subschema } from "./subschemas";
 

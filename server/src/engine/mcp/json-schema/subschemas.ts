@@ -1,6 +1,6 @@
 import { rememberingLast } from "../../base/collections";
 import type { JsonObject } from "../../base/json";
-import type { Node } from "../../syntax/document/node";
+import type { Node } from "../../syntax/document/document";
 import type { Tool } from "../definitions/tool";
 import { KEYWORDS } from "./dialects";
 

@@ -1,5 +1,5 @@
 import type { Json, Key } from "../../base/json";
-import { Node } from "./node";
+import { Node } from "./document";
 
 /** A value made of nodes from several places. Each part keeps its own position, and the whole is reported at `anchor`. */
 export class ComposedNode extends Node {

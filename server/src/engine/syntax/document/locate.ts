@@ -1,6 +1,5 @@
 import type { Path } from "../../base/json";
-import type { Document } from "./document";
-import type { Node } from "./node";
+import type { Document, Node } from "./document";
 import { type Child, childOf, childrenAlong, type Span } from "./syntax";
 
 export type Part = "key" | "value";

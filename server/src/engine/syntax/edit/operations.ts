@@ -1,5 +1,5 @@
 import { child, isObject, type Json, type JsonObject, type Key, type Path, startsWith } from "../../base/json";
-import type { Node } from "../document/node";
+import type { Node } from "../document/document";
 import type { TextEdit } from "../document/text-edit";
 
 /** A change to data, in no particular format. Each operation of a fix sees the result of the ones before it. */

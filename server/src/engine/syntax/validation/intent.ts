@@ -1,6 +1,6 @@
 import { asList, isPointer, type Json } from "../../base/json";
 import { bareSpelling, misspellingOf, suggestionFor } from "../../base/spelling";
-import type { Node } from "../document/node";
+import type { Node } from "../document/document";
 import { allowsType, closedValues, knownWords, type Schema, typeOf } from "./schema";
 
 /** What the author of a malformed member most likely meant. */

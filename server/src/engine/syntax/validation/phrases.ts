@@ -1,6 +1,6 @@
 import { asList, type Json } from "../../base/json";
 import { choices, quote, series } from "../../base/wording";
-import type { Node } from "../document/node";
+import type { Node } from "../document/document";
 import { type Fix, fix, rename, set } from "../edit/operations";
 import { closedValues, isSafeValue, memberSchema, type Schema } from "./schema";
 import type { FormatProblem } from "./validate";

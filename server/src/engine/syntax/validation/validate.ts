@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { type Json, parsePointer } from "../../base/json";
-import type { Node } from "../document/node";
+import type { Node } from "../document/document";
 import { memberSchema, type Schema, schemaAt, type SchemaName } from "./schema";
 import { schemas, validators } from "./validators.generated";
 

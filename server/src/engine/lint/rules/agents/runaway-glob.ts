@@ -3,7 +3,7 @@ import { matchesGlob } from "../../../base/glob";
 import { quote, series } from "../../../base/wording";
 import { manifestWith } from "../../../formats/agents/example";
 import { parseRef } from "../../../monitor/tool-ref";
-import type { StringNode } from "../../../syntax/document/node";
+import type { StringNode } from "../../../syntax/document/string-node";
 import { append, set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

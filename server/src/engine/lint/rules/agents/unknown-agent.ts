@@ -3,7 +3,7 @@ import { choices, didYouMean, quote } from "../../../base/wording";
 import { manifestWith } from "../../../formats/agents/example";
 import { agentNamed, agentsAround } from "../../../formats/agents/neighbours";
 import { agentMentions } from "../../../formats/agents/session";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

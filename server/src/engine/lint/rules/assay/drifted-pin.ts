@@ -3,7 +3,7 @@ import { driftOf, type Pin, PIN_HASH, pinOf } from "../../../formats/assay/ident
 import type { Files } from "../../../formats/files/files";
 import { definitionsAround, isMeantFor } from "../../../formats/files/neighbours";
 import { lineOf } from "../../../syntax/document/locate";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

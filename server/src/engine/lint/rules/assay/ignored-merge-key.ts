@@ -2,7 +2,7 @@ import { unique } from "../../../base/collections";
 import { isObject } from "../../../base/json";
 import { quote, series } from "../../../base/wording";
 import type { Reading } from "../../../formats/assay/yaml";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { type Fix, unsafeFix, type Rule } from "../../rule";
 
 /** A fix that replaces the merge key with the members that it was meant to bring in. */

@@ -1,6 +1,6 @@
 import { quote } from "../../../base/wording";
 import { TOOL_LISTS, type ToolListName } from "../../../formats/assay/policy";
-import type { StringNode } from "../../../syntax/document/node";
+import type { StringNode } from "../../../syntax/document/string-node";
 import { set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

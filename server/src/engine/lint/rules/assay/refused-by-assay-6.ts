@@ -3,7 +3,7 @@ import type { AssayPolicy } from "../../../formats/assay/policy";
 import type { NewRefusal } from "../../../formats/assay/refusals";
 import { toolSchemasOf } from "../../../formats/assay/schemas";
 import type { Vacuity } from "../../../formats/assay/vacuous-schemas";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { remove, rename } from "../../../syntax/edit/operations";
 import { intendedKey } from "../../../syntax/validation/intent";
 import { renameTo } from "../../../syntax/validation/phrases";

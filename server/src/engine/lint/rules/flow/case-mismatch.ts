@@ -5,7 +5,7 @@ import { quote } from "../../../base/wording";
 import { refOf } from "../../../formats/files/step";
 import type { FlowPolicy } from "../../../formats/flow/policy";
 import { lowerCase } from "../../../monitor/items/lower-case";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { remove, rename } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

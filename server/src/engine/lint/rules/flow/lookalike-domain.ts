@@ -3,7 +3,8 @@ import { kindsUnder } from "../../../formats/flow/known-tools";
 import type { FlowPolicy } from "../../../formats/flow/policy";
 import { vouchersOf } from "../../../formats/flow/vouchers";
 import type { Entry } from "../../../monitor/policy";
-import type { Node, StringNode } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
+import type { StringNode } from "../../../syntax/document/string-node";
 import { set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

@@ -5,7 +5,7 @@ import { kindsUnder } from "../../../formats/flow/known-tools";
 import { templatesIn } from "../../../formats/flow/mentions";
 import type { FlowPolicy } from "../../../formats/flow/policy";
 import { lowerCase } from "../../../monitor/items/lower-case";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { rename, set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Report, type Rule } from "../../rule";
 

@@ -5,7 +5,7 @@ import { declaredPrivilege, declaredReach } from "../../../mcp/definitions/decla
 import type { Tool } from "../../../mcp/definitions/tool";
 import { governingEntries } from "../../../monitor/entries";
 import type { Entry, EntryField } from "../../../monitor/policy";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import type { Rule } from "../../rule";
 
 /** Gives the policy entries that can set a field for the tool. */

@@ -3,7 +3,7 @@ import type { Json } from "../../../base/json";
 import { CODING_AGENT } from "../../../formats/flow/presets";
 import drafted from "../../../knowledge/drafted-host-entries.json";
 import type { Entry } from "../../../monitor/policy";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { remove, set } from "../../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../../rule";
 

@@ -4,7 +4,7 @@ import { declaredAlwaysStrict } from "../../../mcp/definitions/declared";
 import type { Axis } from "../../../monitor/claims";
 import { NEVER } from "../../../source/program/conditions";
 import { AXES, claimsIn, LAX_WORDS, whenAllGoesWell } from "../../../source/results/summary";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { blameLabel, type Handler, handlersIn, reportOn } from "../../results/in-source";
 import type { Report, Rule } from "../../rule";
 import { laxClaimOf, reportOnClaim } from "../../results/recorded";

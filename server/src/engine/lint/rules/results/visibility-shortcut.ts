@@ -17,7 +17,7 @@ import type { Tool } from "../../../mcp/definitions/tool";
 import { withActionMetadata } from "../../../mcp/definitions/tool-lists";
 import { findInPayload, hasMembers, payloadOf } from "../../../monitor/payload";
 import { ALL_PUBLIC, laxResultIn } from "../../../source/results/scenarios";
-import type { Node } from "../../../syntax/document/node";
+import type { Node } from "../../../syntax/document/document";
 import { set } from "../../../syntax/edit/operations";
 import { fallbackToPublic } from "../../results/failed-look-up";
 import { blameLabel, type Handler, handlersIn, reportOn } from "../../results/in-source";

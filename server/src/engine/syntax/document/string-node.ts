@@ -1,8 +1,6 @@
 import type { Place, Written } from "../../base/place";
 import { Node } from "./document";
 
-export { Node };
-
 export interface StringNode {
   node: Node;
   text: string;
