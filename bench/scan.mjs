@@ -37,8 +37,9 @@ async function typeDuringScan(folder) {
 
 const rows = [];
 for (const folder of process.argv.slice(2)) {
-  const bareStart = await timed(() => spawnSync(process.execPath, ["-e", ""]));
-  rows.push([...(await typeDuringScan(resolve(folder))), bareStart]);
+  const bareStarts = [];
+  while (bareStarts.length < 11) bareStarts.push(await timed(() => spawnSync(process.execPath, ["-e", ""])));
+  rows.push([...(await typeDuringScan(resolve(folder))), median(bareStarts)]);
 }
 printTable(
   "Keystrokes during a scan, ms",

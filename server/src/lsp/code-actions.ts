@@ -23,7 +23,7 @@ import { renameBy, whyNotInCodeAlone } from "../engine/ide/rename/rename";
 import type { Checked } from "../engine/lint/checking/check";
 import type { Finding } from "../engine/lint/checking/finding";
 import type { Fix } from "../engine/lint/rule";
-import { PROPOSE_HINTS, toolsDeclaredIn } from "../engine/source/labelling/label-tools";
+import { toolsDeclaredIn } from "../engine/source/labelling/label-tools";
 import { ADD_LABEL, labelEditsAt } from "../engine/source/labelling/result-edits";
 import type { Document } from "../engine/syntax/document/document";
 import { applyChanges } from "../engine/syntax/edit/apply";
@@ -120,7 +120,7 @@ function quickFixes(checked: Checked, findings: Finding[], context: Services): O
   const folder = isAbsolute(document.path) ? (root ?? dirname(document.path)) + sep : undefined;
   const fixes = findings.flatMap((finding) =>
     finding.fixes.flatMap((fix): Offer[] =>
-      fix.title === PROPOSE_HINTS
+      fix.purpose === "propose hints"
         ? labellingOffers(document, "file", fix.title, context).map((offered) => ({
             ...offered,
             kind: CodeActionKind.QuickFix,
@@ -142,7 +142,8 @@ function quickFixes(checked: Checked, findings: Finding[], context: Services): O
 /** The action that labels the result at the cursor, unless a finding there already offers it as a quick fix. */
 function labelResult({ document, findings }: Checked, offset: number, context: Services): Offer[] {
   const isOffered = findings.some(
-    ({ span, fixes }) => span.start <= offset && offset <= span.end && fixes.some(({ title }) => title === ADD_LABEL),
+    ({ span, fixes }) =>
+      span.start <= offset && offset <= span.end && fixes.some(({ purpose }) => purpose === "label a result"),
   );
   const edits = isOffered || document.problems.length > 0 ? undefined : labelEditsAt(document, offset);
   const changes = [{ rootIndex: 0, operations: [], edits }];

@@ -1,7 +1,7 @@
 import { quote, series } from "../../base/wording";
 import { HINT_DEFAULTS } from "../../knowledge/protocol";
 import { seemsToRead, strongestClue } from "../../mcp/behaviour/clues";
-import { lacksHint, PROPOSE_HINTS, toolsDeclaredIn } from "../../source/labelling/label-tools";
+import { lacksHint, toolsDeclaredIn } from "../../source/labelling/label-tools";
 import { isVacant, set } from "../../syntax/edit/operations";
 import { unsafeFix, type Rule } from "../rule";
 
@@ -43,7 +43,7 @@ annotations: { readOnlyHint: true, openWorldHint: false }`,
         at: first.tool.node.get("name"),
         span: first.declared.anchor,
         message: `${names} ${lacking.length === 1 ? "leaves" : "leave"} hints out, so the strictest defaults apply. \`labelwright label\` proposes them from the code.`,
-        fixes: [unsafeFix(PROPOSE_HINTS)],
+        fixes: [{ ...unsafeFix("Propose hints for the tools in this file"), purpose: "propose hints" }],
       };
     },
     *tool(tool) {

@@ -61,7 +61,7 @@ function intendedNamespace(key: string, inContainer: boolean): string | undefine
 }
 
 /** Whether a key is a label's key, or a misspelling of one. */
-export function isLabelKey(key: string, inMeta: boolean): boolean {
+export function isLabelKey(key: string, { inMeta = false } = {}): boolean {
   return NAMESPACED.has(key) || (inMeta && key === "ifc") || intendedNamespace(key, inMeta) !== undefined;
 }
 

@@ -21,9 +21,6 @@ export interface Labelling extends Proposal {
   byHand: ("hints" | "action metadata")[];
 }
 
-/** The title of a fix that has no operations of its own, because working them out means following every handler. */
-export const PROPOSE_HINTS = "Propose hints for the tools in this file";
-
 /** True if the code certainly leaves a member out, as opposed to computing it. */
 function lacks(syntax: Syntax, [key, ...below]: string[]): boolean {
   const { open, unknown } = resolved(syntax);

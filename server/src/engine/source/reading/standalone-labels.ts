@@ -139,7 +139,9 @@ function holdsLabel(value: Value | undefined, place: "meta" | "elsewhere"): bool
   const inMeta = place === "meta";
   return [...value.members].some(([key, held]) => {
     if (!value.origins?.has(key)) return false;
-    return inMeta ? key === BLANK || isLabelKey(key, inMeta) : isLabelKey(key, inMeta) && held.kind !== "scalar";
+    return inMeta
+      ? key === BLANK || isLabelKey(key, { inMeta })
+      : isLabelKey(key, { inMeta }) && held.kind !== "scalar";
   });
 }
 
@@ -182,7 +184,11 @@ class Roots {
   /** Reads an assignment such as `meta[KEY] = {…}`. */
   ofAssignment({ key, value, keyAt, target, isComputed }: Gathering["assigned"][number]): SourceRoot[] {
     const code = codeAt(this.module, target);
-    if (value.kind === "scalar" || !isLabelKey(key, /meta/i.test(code)) || /extensions|experimental/i.test(code))
+    if (
+      value.kind === "scalar" ||
+      !isLabelKey(key, { inMeta: /meta/i.test(code) }) ||
+      /extensions|experimental/i.test(code)
+    )
       return [];
     const { heap } = this.evaluator;
     const at = whereWritten(value);
@@ -201,7 +207,7 @@ class Roots {
     const members = (syntax.children ?? []).filter(({ key, syntax: { value } }) =>
       key === "content"
         ? Array.isArray(value) && value.every((block) => isObject(block) && "type" in block)
-        : RESULT_MEMBERS.includes(String(key)) || isLabelKey(String(key), false),
+        : RESULT_MEMBERS.includes(String(key)) || isLabelKey(String(key)),
     );
     return objectOf(syntax, members, syntax);
   }

@@ -101,7 +101,7 @@ export function definitionOf(object: ObjectValue, evaluator: Evaluator): ObjectV
       spellings.flatMap((spelling) => keys.filter((key) => plainKey(key).replace(/^get/, "") === spelling))[0],
     );
   if (!members.has("inputSchema")) take("inputSchema", keys.find(isSchemaKey));
-  for (const key of keys) if (isLabelKey(key, false)) take(key, key);
+  for (const key of keys) if (isLabelKey(key)) take(key, key);
   return { ...object, members, origins };
 }
 

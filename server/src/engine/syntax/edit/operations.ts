@@ -95,6 +95,11 @@ export interface Fix {
   operations: Operation[];
   /** Edits to text that is not data, such as a comment. A safe fix has none. */
   edits?: TextEdit[];
+  /**
+   * Marks a fix that the editor treats in its own way. One that proposes hints has no operations, since working them out
+   * means following every handler.
+   */
+  purpose?: "propose hints" | "label a result";
 }
 
 export function safeFix(title: string, ...operations: Operation[]): Fix {

@@ -94,7 +94,7 @@ function reportOnGap(handler: Handler, way: Way, subject: string): Report {
     `${subject} of ${handler.name} has no label, although the server labels other results. ${HARM}`,
   );
   const edits = handler.of && labelEdits(handler.document, handler.of.declared, way);
-  return { ...report, fixes: [edits && { ...unsafeFix(ADD_LABEL), edits }] };
+  return { ...report, fixes: [edits && { ...unsafeFix(ADD_LABEL), edits, purpose: "label a result" }] };
 }
 
 type Declared = ReturnType<typeof toolsDeclaredIn>[number];
