@@ -24,7 +24,7 @@ function* keysUnder(node: Node, syntax: Syntax): Generator<{ node: Node; keySpan
 const keysIn = ({ roots, syntax }: Document): { node: Node; keySpan: Span }[] =>
   roots.flatMap((root, index) => [...keysUnder(root, syntax[index] as Syntax)]);
 const isInLabel = (node: Node): boolean =>
-  node.ancestry.some(({ name, parent }) => isLabelKey(name, parent?.name === "_meta"));
+  node.ancestry.some(({ name, parent }) => isLabelKey(name, { inMeta: parent?.name === "_meta" }));
 
 export function hoverInSource(found: Contents, offset: number): { span: Span; markdown: string } | undefined {
   const { node, keySpan } =
