@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
 import { describe, expect, test } from "vitest";
 import { sharesOf } from "../server/src/cli/checking/shares";
 import { manifestOf } from "../server/src/engine/source/manifest";
@@ -70,6 +71,12 @@ server.registerTool("${tool}", { description: "Gets it.", annotations: { readOnl
   });
 });
 
+test("a policy that names the temporary folder as a server's tools is told so, and the folder is not searched", () => {
+  const policy = { labelwright: "policy/v2", servers: { notes: { tools: tmpdir() } } };
+  const { json } = cli(project({ "a.policy.json": JSON.stringify(policy) }), "check", "--format", "json");
+  expect(json.findings.map(({ message }) => message)).toContainEqual(expect.stringContaining("more than one server"));
+});
+
 test("a lock file is read only if it is named", () => {
   const folder = project({
     "package-lock.json": '{ "tools": [{ "name": "a", "inputSchema": { "type": "object" } }] }',
@@ -78,40 +85,37 @@ test("a lock file is read only if it is named", () => {
   expect([toolsIn("."), toolsIn("package-lock.json")]).toEqual([0, 1]);
 });
 
-describe("a server that goes through its many tools in several places", () => {
-  const TOOLS = numbers(40);
-  const toolOf = (index) => `\t\t{Name: "get_${index}", Description: describe("thing ${index}")},`;
-  const LOOPS = 4;
-  const server = {
-    "main.go": `package main
-import "github.com/modelcontextprotocol/go-sdk/mcp"
-func describe(thing string) string {
-\tfor _, letter := range "abcdefghijklmnopqrstuvwxyz" { note(letter) }
-\treturn "Gets " + thing
-}
-func allTools() []mcp.Tool {
-\treturn []mcp.Tool{
-${TOOLS.map(toolOf).join("\n")}
-\t}
-}
-func compareTools(tools []mcp.Tool) {
-\t${"for _, tool := range tools { ".repeat(LOOPS)}print(tool.Name)${" }".repeat(LOOPS)}
-}
-func documentTools() { compareTools(allTools()) }
-func serveTools(server *mcp.Server) {
-\tfor _, tool := range allTools() {
-\t\ttool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
-\t\tserver.AddTool(&tool, nil)
-\t}
-}
+test("a long list of tools keeps what a helper adds to each on the way to the SDK", () => {
+  const toolOf = (index) =>
+    `        Tool(name="get_${index}", description=describe("thing ${index}"), inputSchema={}),`;
+  const { tools } = manifestOf(
+    sourceProject({
+      "server.py": `from mcp.server import Server
+from mcp.types import Tool, ToolAnnotations
+def describe(thing):
+    """Words for a tool in this server."""
+    parts = []
+${numbers(12)
+  .map(() => '    parts.append("Gets")')
+  .join("\n")}
+    return parts[0] + " " + thing
+def everything():
+    return [
+${numbers(40).map(toolOf).join("\n")}
+    ]
+def labelled():
+    tools = everything()
+    for tool in tools:
+        tool.annotations = ToolAnnotations(readOnlyHint=True)
+    return tools
+app = Server("notes")
+@app.list_tools()
+async def list_tools():
+    return labelled()
 `,
-  };
-
-  test("is read to its end, with what the serving code adds, however long its documentation takes", () => {
-    const { tools, unread } = manifestOf(sourceProject(server));
-    expect(tools.map(({ name, annotations }) => `${name} ${annotations?.readOnlyHint}`)).toEqual(
-      TOOLS.map((index) => `get_${index} true`),
-    );
-    expect(unread.filter(({ kind }) => kind !== "detail")).toEqual([]);
-  });
+    }),
+  );
+  expect(tools.map(({ description, annotations }) => [description, annotations?.readOnlyHint])).toEqual(
+    numbers(40).map((index) => [`Gets thing ${index}`, true]),
+  );
 });

@@ -23,6 +23,20 @@ test("a finding names its tool and the calls behind it, and --min-tools counts",
   expect(cli(folder, "check", "--min-tools", "1").status).toBe(0);
 });
 
+test("a server whose every name is computed is told that, and not that its tools go unchecked", () => {
+  const folder = project({
+    "server.py": `import os
+from mcp.server.fastmcp import FastMCP
+mcp = FastMCP("notes")
+@mcp.tool(name=os.environ["PREFIX"] + "_read", description="Reads a note.")
+def read_note(): pass
+`,
+  });
+  const { findings, checked } = cli(folder, "check", "--format", "json").json;
+  const { severity, message } = findings.find(({ rule }) => rule === "unread-tools");
+  expect([checked.tools, severity, message]).toEqual([1, "warning", expect.stringContaining("The tools are checked")]);
+});
+
 test("extract names what it leaves out, and fails if that is everything", () => {
   const folder = project({
     "a/index.ts": server(", annotations: { readOnlyHint: isLocked() }"),

@@ -30,7 +30,7 @@ const ENFORCE = { label: "Enforce", detail: "Stops the calls that the policy den
 
 const FORGET = {
   label: "Do not record results",
-  detail: "Keeps prompts, calls, labels, and the early results that can vouch.",
+  detail: "Keeps prompts, calls and decisions, and the results from before any untrusted text.",
   record: false,
 };
 const RECORD = {

@@ -158,6 +158,8 @@ describe("on a real disk", () => {
     ["grep -r KEY . --exclude .e* --exclude-dir=keys", "ask"],
     ["grep -r KEY . --exclude='[^a]env' --exclude-dir=keys", "ask"],
     ["grep -r KEY keys --exclude-dir=keys", "ask"],
+    ["grep -rh KEY . --include='*.ts' --exclude='*.md'", "none"],
+    ["grep -rh KEY . --exclude='*.md' --include='*.ts'", "ask"],
     ["grep KEY keys/*", "ask"],
     ["grep -r KEY */* --exclude-dir=keys", "ask"],
   ])("after %s, a push gets %s", async (search, push) => {

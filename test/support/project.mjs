@@ -27,12 +27,13 @@ export function project(files = {}) {
 }
 
 export function cli(cwd, ...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
+  const { status, signal, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
     cwd,
     encoding: "utf8",
     maxBuffer: 2 ** 28,
     env: { ...process.env, NO_COLOR: "1" },
   });
+  if (signal) throw new Error(`labelwright ${args.join(" ")} was ended by ${signal}: ${stderr}`);
   return {
     status,
     stdout,

@@ -1,3 +1,4 @@
+import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 
 export function isWithin(folder: string, path: string): boolean {
@@ -10,6 +11,11 @@ export function* upwardsFrom(folder: string): Generator<string> {
   yield folder;
   const parent = dirname(folder);
   if (parent !== folder) yield* upwardsFrom(parent);
+}
+
+/** False for the root, the home folders and the temporary folder, even if a stray package.json or .git lies there. */
+export function mayBeProject(folder: string): boolean {
+  return dirname(folder) !== folder && ![homedir(), dirname(homedir()), tmpdir()].includes(folder);
 }
 
 export function toSlashes(path: string): string {

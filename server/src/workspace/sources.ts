@@ -1,5 +1,4 @@
 import { readdirSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { unique } from "../engine/base/collections";
 import { languageOf } from "../engine/source/languages";
@@ -15,17 +14,13 @@ import type { Parsed } from "../engine/syntax/document/syntax";
 import { discoverAt, repositoryOf } from "./discover";
 import { readText } from "./disk";
 import { Grammars } from "./grammars";
-import { isWithin, toSlashes, upwardsFrom } from "./paths";
+import { isWithin, mayBeProject, toSlashes, upwardsFrom } from "./paths";
 
 /** A package with less code than this, in characters, is read whole again at every keystroke. */
 const SMALL_PACKAGE = 40_000;
 export const NO_SETTINGS: SourceSettings = { wrappers: [], captured: [] };
 
 const withoutMark = (text: string): string => text.replace(/^\uFEFF/, "");
-
-/** A stray package.json or .git does not make everything in the home or temporary folder one project. */
-const mayBeProject = (folder: string): boolean =>
-  dirname(folder) !== folder && folder !== homedir() && folder !== tmpdir();
 
 function namesIn(folder: string): string[] {
   try {

@@ -14,7 +14,7 @@ import type { Document } from "../engine/syntax/document/document";
 import type { Catalogue } from "./catalogue";
 import { discover, hasDataExtension } from "./discover";
 import { isFolder } from "./disk";
-import { isWithin } from "./paths";
+import { isWithin, mayBeProject } from "./paths";
 import type { Store } from "./store";
 
 /** On Windows, merely looking at such a path would contact its host. */
@@ -23,6 +23,10 @@ const NETWORK_PATH = /^[\\/]{2}/;
 const UNPARSED_CODE: Unreadable = {
   problem:
     "is source code, which is not read when a policy is enforced; name the output of `labelwright extract` instead",
+};
+/** An absolute path passes through such folders while it is typed, and searching one could take minutes. */
+const TOO_WIDE: Unreadable = {
+  problem: "holds far more than one server; name the folder of its manifests or its code",
 };
 const REMOTE: Unreadable = { problem: "is not a local file" };
 
@@ -71,6 +75,7 @@ export class WorkspaceFiles implements Files {
     if (!isUnreadable(literal)) return literal.lifted?.needsGrammar ? UNPARSED_CODE : [literal];
     const path = resolveWritten(from, pattern);
     if (literal !== REMOTE && isFolder(path)) {
+      if (!mayBeProject(path) && path !== dirname(from.path)) return TOO_WIDE;
       const data = this.readAll(path, [...discover(path, { everything: true })].filter(hasDataExtension));
       const code =
         Array.isArray(data) && data.some((document) => contentsOf(document).kind === "tools")

@@ -57,7 +57,9 @@ export function searched(files: FileSet, command: ReadCommand): FileSet[] {
   const given = valuesIn(command, "glob").flatMap(({ text }) => (text.startsWith("!") ? [] : text));
   const globs = given.length > 0 || !byType.every((glob) => glob !== undefined) ? given : byType;
   const { skips = files.skips } = command.description;
-  if (globs.length === 0) return [{ ...files, isTree: true, skips }];
+  // grep searches the files that no filter matches too, unless its first filter is an `--include`.
+  const firstFilter = command.arguments.find(({ role }) => role === "glob" || role === "exclude_file");
+  if (globs.length === 0 || firstFilter?.role === "exclude_file") return [{ ...files, isTree: true, skips }];
   // An include glob overrides the program's habit of skipping hidden and ignored files.
   return globs.flatMap((glob) => bracesOf(glob) ?? ["*"]).map((glob) => narrowed(files, glob));
 }

@@ -43,6 +43,12 @@ for (const name of ["list_notes", "list_tags"]) server.registerTool(name, { anno
             message:
               "This tool's name is computed when the code runs. The tool is checked, but `extract` and policies leave it out.",
           };
+        else if (kind === "all" && sourceFileOf(document)?.tools.some(Boolean))
+          yield {
+            ...place,
+            message:
+              "Every tool's name is computed when the code runs. The tools are checked, but `extract`, `diff` and policies need their names; pair a captured manifest with this code.",
+          };
         else
           yield {
             ...place,

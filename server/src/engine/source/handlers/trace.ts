@@ -71,12 +71,7 @@ class Trace implements Observer {
     return known?.result;
   }
 
-  returns(result: Value, frame: Frame): Value {
-    this.summarise(result, frame);
-    return result;
-  }
-
-  private summarise(result: Value, { callee, given }: Frame): void {
+  returns(result: Value, { callee, given }: Frame): void {
     const entry = given && this.entries.get(given);
     if (!entry || entry.checks !== this.checks || this.evaluator.calls.stack.length === 0) return;
     const effects = uniqueBy(this.effects.slice(entry.effects), ({ says }) => says);

@@ -203,7 +203,8 @@ export class Calls {
     const result = evaluator.runBody(frame, scope);
     stack.pop();
     const value = this.typed(result, term.returns, callee.scope);
-    return evaluator.observer.returns?.(value, frame) ?? value;
+    evaluator.observer.returns?.(value, frame);
+    return value;
   }
 
   private argumentFor(

@@ -98,12 +98,7 @@ export class Evaluator implements Evaluation {
 
   /** Resets the limit on steps, so that it stops only code which finds nothing. */
   noteProgress(): void {
-    this.steps = Math.min(this.steps, 0);
-  }
-
-  /** Raises the limit on steps for the code that is being evaluated. */
-  allowSteps(count: number): void {
-    this.steps -= count;
+    this.steps = 0;
   }
 
   initialize(at: Place, run: () => Value): Value {

@@ -26,8 +26,8 @@ export interface Observer {
   callsOut?(call: Call): Value | undefined;
   /** A function of the project is called. If a value is returned, it is the result, and the function is not entered. */
   callsIn?(callee: Closure, given: Arguments, at: Place): Value | undefined;
-  /** A function that was entered has returned. Its caller goes on with the value that this returns. */
-  returns?(result: Value, frame: Frame): Value;
+  /** A function that was entered has returned. */
+  returns?(result: Value, frame: Frame): void;
   /** Whether a method of an object of unknown class should be looked for by its name. */
   looksForMethod?(name: string): boolean;
   creates?(value: ObjectValue | List | Closure): void;

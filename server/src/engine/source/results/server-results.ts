@@ -4,11 +4,11 @@ import { argumentsFor, requestFor } from "../handlers/arguments";
 import { type FunctionTerm, namesBoundBy } from "../lowering/terms";
 import { PathEvaluator } from "../paths/path-evaluator";
 import { codeAt, type Modules, type SourceModule } from "../program/modules";
-import { Reach } from "../program/reach";
 import { placeOf } from "../program/scope";
 import type { Arguments, Closure, Place } from "../program/values";
 import { functionsIn } from "../tools/sighting";
 import { NAMES_RESULT_LABEL } from "../tools/signs";
+import { LabelReach } from "./reach";
 import { hasLabel, type ResultSummary } from "./summary";
 import { traceResults } from "./trace-results";
 
@@ -50,15 +50,7 @@ export class ServerResults {
     return this.modules.paths.filter((path) => this.modules.loweringOf(path) === lowering);
   });
 
-  /** No handler calls the code that declares a tool, so the search for labels stops there. */
-  private readonly reach = once(
-    () =>
-      new Reach(this.modules, this.paths(), {
-        goal: NAMES_RESULT_LABEL,
-        through: "mentions",
-        deadEnds: this.declarations(),
-      }),
-  );
+  private readonly reach = once(() => new LabelReach(this.modules, this.paths(), this.declarations()));
   private readonly filesNamingLabels = once(() =>
     this.paths().filter((path) => this.modules.matches(path, NAMES_RESULT_LABEL)),
   );

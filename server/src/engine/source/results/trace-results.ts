@@ -105,7 +105,7 @@ class ResultTrace implements Observer {
     return replacement;
   }
 
-  returns(result: Value, { callee, given }: Frame): Value {
+  returns(result: Value, { callee, given }: Frame): void {
     const isMaker = given?.args.some(isError) && !isNested(callee) && /error/i.test(nameIn(callee.term.name) ?? "");
     if (
       isMaker &&
@@ -113,7 +113,6 @@ class ResultTrace implements Observer {
       optionsOf(result).every(isBareError)
     )
       errorMakersOf(this.evaluator).add(callee.term);
-    return result;
   }
 
   callsOut(call: Call): Value | undefined {

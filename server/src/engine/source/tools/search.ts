@@ -27,10 +27,10 @@ import {
   type Value,
 } from "../program/values";
 import { sightingInAttributes } from "./attributes";
-import { CallSavings } from "./call-savings";
+import { CostlyCalls } from "./costly-calls";
 import { isNameKey, keysOf } from "./definition";
 import { applyGoOption, construct, sightingInCall } from "./sdk-calls";
-import { type Candidate, entriesWithoutName, instanceOf, isSdkTool, sightingInObject } from "./shapes";
+import { type Candidate, entriesWithoutName, instanceOf, sightingInObject } from "./shapes";
 import { functionsIn, nameOf, placesFrom, type Sighting } from "./sighting";
 import { CONCERNS_TOOLS, MAY_DECLARE, NAMES_TOOLS } from "./signs";
 import { sightingInWrapper, type Wrapper } from "./wrappers";
@@ -80,9 +80,8 @@ export class ToolSearch implements Observer {
   private readonly holders = new Map<Value, ObjectValue>();
   private readonly handlers = new Set<FunctionTerm>();
   private readonly mattering = new Map<FunctionTerm, boolean>();
-  private readonly savings: CallSavings;
-  private readonly namesInObjects = new Set<string>();
-  private readonly namesInCalls = new Set<string>();
+  private readonly costlyCalls: CostlyCalls;
+  private readonly names = new Set<string>();
   /** The FastMCP servers that are mounted in another, each with the prefix that its tools then get. */
   private readonly prefixes = new Map<unknown, string>();
   private readonly entered = new Set<FunctionTerm>();
@@ -99,7 +98,7 @@ export class ToolSearch implements Observer {
     private readonly paths: readonly string[],
     private readonly wrappers: readonly Wrapper[],
   ) {
-    this.savings = new CallSavings(evaluator, paths);
+    this.costlyCalls = new CostlyCalls(evaluator);
     this.wrapperNames = wrappers.map(({ call }) => call.replace(/^.*[.:]/, ""));
   }
 
@@ -163,11 +162,11 @@ export class ToolSearch implements Observer {
     if (!this.mayMatter(callee) && functionsIn(values).length === 0 && !(self?.kind === "object" && !self.members.size))
       return derivedFrom(values);
     this.entered.add(term);
-    return this.savings.recall(callee, given);
+    return this.costlyCalls.recall(callee, given);
   }
 
-  returns(result: Value, frame: Frame): Value {
-    return this.savings.remember(result, frame);
+  returns(result: Value, frame: Frame): void {
+    this.costlyCalls.remember(result, frame);
   }
 
   /** A short function may be a helper that builds a name or a description. */
@@ -284,16 +283,15 @@ export class ToolSearch implements Observer {
       passed?.args.some((arg) => arg === sighting.definition.members.get("name")),
     );
     if (given?.given) sighting.handlers.unshift(...functionsIn(allOf(given.given)));
-    this.noteName(sighting.definition.members.get("name"), this.namesInCalls);
+    this.noteName(sighting.definition.members.get("name"));
     for (const { term } of sighting.handlers) this.handlers.add(term);
     this.sightings.push(sighting);
   }
 
-  /** Making a tool is progress, and so is registering it later. */
-  private noteName(value: Value | undefined, known: Set<string>): void {
+  private noteName(value: Value | undefined): void {
     const name = stringIn(value);
-    if (name === undefined || known.has(name)) return;
-    known.add(name);
+    if (name === undefined || this.names.has(name)) return;
+    this.names.add(name);
     this.evaluator.noteProgress();
   }
 
@@ -308,10 +306,9 @@ export class ToolSearch implements Observer {
 
   private consider(object: ObjectValue, key?: Value): void {
     if (this.candidates.has(object)) return;
-    if (isSdkTool(object)) this.savings.noteSdkTool();
     const { stack } = this.evaluator.calls;
     const name = [...object.members].find(([other]) => isNameKey(other))?.[1];
-    this.noteName(name, this.namesInObjects);
+    this.noteName(name);
     const isName = (arg: Value): boolean => arg.kind === "scalar" && name?.kind === "scalar" && arg.at === name.at;
     const naming = stack.find(({ given }) => given && allOf(given).some(isName));
     const context = stack.slice(-1).map(({ callee }) => nameIn(callee.term.name) ?? "");

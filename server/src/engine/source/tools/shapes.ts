@@ -50,7 +50,7 @@ function handlersOf(object: ObjectValue, evaluator: Evaluator): Closure[] {
   );
 }
 
-export function isSdkTool({ type }: ObjectValue): boolean {
+function isSdkTool({ type }: ObjectValue): boolean {
   return (
     type?.kind === "unknown" &&
     /(mcp|modelcontextprotocol).*\bTool$|^(types\.)?Tool$/i.test(type.path) &&

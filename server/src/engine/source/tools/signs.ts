@@ -14,11 +14,8 @@ export const MAY_DECLARE = anyPattern([/tool|from_openapi|from_fastapi|descripti
 /** Every handler speaks of a tool's call or result, so those words do not count. */
 const TOOL_ITSELF = /(?<!call_?)tool(?!_?(call|result|handler|error|request|response|args|context|execution)|:)/;
 
-/** Comments and docstrings say "this tool does" in code that declares nothing. */
-const NOT_IN_A_SENTENCE = /(?!(?<=[a-z] )tools?( [a-z]|[.,]\s))/;
-
 /** Code that speaks of tools themselves. */
-export const NAMES_TOOLS = anyPattern([pattern()`${NOT_IN_A_SENTENCE}${TOOL_ITSELF}`, TOOL_MEMBER], "i");
+export const NAMES_TOOLS = anyPattern([TOOL_ITSELF, TOOL_MEMBER], "i");
 
 const BUILDS_SCHEMA = /\bz\.|\.describe\(|jsonschema\.|\bmcp\.With|\bproperties\b/;
 
@@ -37,7 +34,7 @@ export const MENTIONS_MCP = anyPattern(
 const MAY_SPEAK_MCP = anyPattern([SDK_NAME, /\bmcp|McpServer|\b_meta\b|com\.github\.ifc/, HINTS_OF_MCP], "i");
 /** Tests are full of `tool.Annotations.ReadOnlyHint` and `meta["ifc"]`, which only read what other code wrote. */
 const HINT_AS_KEY = pattern()`${HINT}(?<!\.\w+)`;
-const IFC_AS_KEY = /\bifc\b(?! +\w|["']\](?!\s*=[^=]))/;
+const IFC_AS_KEY = /\bifc\b(?! +\w|["']\](?!\s*[?|&]*=[^=]))/;
 const WRITES_LABEL = anyPattern(
   [HINT_AS_KEY, IFC_AS_KEY, /ToolAnnotations?[({]|trust.?annot|action.?meta|meta\W{1,6}\{/],
   "i",

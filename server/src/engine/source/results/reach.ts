@@ -1,7 +1,9 @@
-import { anyPattern } from "../../base/patterns";
 import { type Term, namesBoundBy } from "../lowering/terms";
-import { codeAt, type Modules, type SourceModule } from "./modules";
-import type { Place } from "./values";
+import { codeAt, type Modules, type SourceModule } from "../program/modules";
+import type { Place } from "../program/values";
+import { NAMES_RESULT_LABEL } from "../tools/signs";
+
+/** Tells from names alone which code cannot lead to a label. That is many times quicker than following it. */
 
 function namesDeclaredBy(statement: Term, module: SourceModule): string[] {
   const value = statement.kind === "assign" ? statement.value : statement;
@@ -12,30 +14,19 @@ function namesDeclaredBy(statement: Term, module: SourceModule): string[] {
   return [...own, ...members].map((name) => (name === "default" ? stem : name)).filter((name) => /^\w+$/.test(name));
 }
 
-interface ReachOptions {
-  /** Matches the code that is to be reached. */
-  goal: RegExp;
-  /** Whether any mention of a name leads to it, or only a call. */
-  through: "mentions" | "calls";
-  /** A function that holds one of these places leads no further. */
-  deadEnds?: readonly Place[];
-}
+export class LabelReach {
+  private pattern = NAMES_RESULT_LABEL;
 
-/** Tells from names alone which code cannot lead to some goal. That is many times quicker than following the code. */
-export class Reach {
-  private pattern: RegExp;
-
-  /** Gathers the names of all that leads to the goal. */
+  /** Gathers the names of all that leads to a label. It does not go on from the `declarations` of tools, which no handler calls. */
   constructor(
     private readonly modules: Modules,
     paths: readonly string[],
-    { goal, through, deadEnds = [] }: ReachOptions,
+    declarations: readonly Place[],
   ) {
-    this.pattern = goal;
     const names = new Set<string>();
-    const isDeadEnd = ({ start, end }: Term, path: string): boolean =>
-      deadEnds.some((at) => at.path === path && start <= at.start && at.end <= end);
-    for (let latest = goal; ;) {
+    const declaresTool = ({ start, end }: Term, path: string): boolean =>
+      declarations.some((at) => at.path === path && start <= at.start && at.end <= end);
+    for (let latest = NAMES_RESULT_LABEL; ;) {
       const found = paths
         .filter((path) => latest.test(modules.textOf(path)))
         .flatMap((path) => modules.get(path) ?? [])
@@ -46,19 +37,19 @@ export class Reach {
               (statement) =>
                 statement.kind === "class" ||
                 (statement.kind === "assign" && statement.value.kind === "class") ||
-                !isDeadEnd(statement, module.path),
+                !declaresTool(statement, module.path),
             )
             .flatMap((statement) => namesDeclaredBy(statement, module)),
         )
         .filter((name) => !names.has(name));
       if (found.length === 0) break;
       for (const name of found) names.add(name);
-      latest = new RegExp(`\\b(${[...new Set(found)].join("|")})${through === "calls" ? "\\(" : "\\b"}`);
-      this.pattern = anyPattern([this.pattern, latest]);
+      latest = new RegExp(`\\b(${[...new Set(found)].join("|")})\\b`);
+      this.pattern = new RegExp(`${this.pattern.source}|${latest.source}`);
     }
   }
 
-  /** False if the statement around a place names nothing that leads to the goal. */
+  /** False if the statement around a place names nothing that leads to a label. */
   includes({ path, start, end }: Place): boolean {
     const module = this.modules.get(path);
     const statement = module?.statements.find((candidate) => candidate.start <= start && end <= candidate.end);
