@@ -1,9 +1,8 @@
 // node bench/checkouts.mjs [--against OTHER/dist/labelwright.js] FOLDER...
 // Times the commands that read source code on real checkouts, which are only read.
-import { spawnSync } from "node:child_process";
 import { basename, dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { BIN, median, printTable, save, timed } from "./measure.mjs";
+import { BIN, inTurns, printTable, save } from "./measure.mjs";
 
 const ROUNDS = 3;
 const { values, positionals: folders } = parseArgs({
@@ -11,28 +10,14 @@ const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
 });
 
-/** Throws unless the output shows that the command did its work. */
-function runIn(folder, bin, command, expected) {
-  const options = { cwd: folder, encoding: "utf8", maxBuffer: 2 ** 30 };
-  const { stdout, stderr } = spawnSync(process.execPath, [bin, command, "."], options);
-  if (!expected.test(stdout)) throw new Error(`${command} in ${folder} did not print ${expected}: ${stderr}`);
-}
-
-/** The runs take turns, so that a busy spell slows them all alike. */
-async function mediansOf(runs) {
-  const samples = runs.map(() => []);
-  for (let round = 0; round < ROUNDS; round++)
-    for (const [index, run] of runs.entries()) samples[index].push(await timed(() => runIn(...run)));
-  return samples.map(median);
-}
-
 async function timeCheckout(folder) {
-  const [check, extract, label, other] = await mediansOf([
-    [folder, BIN, "check", /Checked/],
-    [folder, BIN, "extract", /"tools"/],
-    [folder, BIN, "label", /Nothing was changed|nothing to add/],
-    ...(values.against ? [[folder, values.against, "check", /Checked/]] : []),
-  ]);
+  const [check, extract, label, other] = await inTurns(
+    ROUNDS,
+    [[BIN, "check", "."], /Checked/, folder],
+    [[BIN, "extract", "."], /"tools"/, folder],
+    [[BIN, "label", "."], /Nothing was changed|nothing to add/, folder],
+    ...(values.against ? [[[values.against, "check", "."], /Checked/, folder]] : []),
+  );
   return [basename(folder), check, extract, label, ...(other ? [other, (other / check).toFixed(2)] : [])];
 }
 
@@ -46,9 +31,9 @@ async function timeGrowth([extension, declare]) {
   const runs = [500, 5000].map((length) => {
     const text = Array.from({ length }, (_, index) => declare(`get_note_${index}`)).join("\n");
     const folder = dirname(save(`${extension}-${length}/server.${extension}`, text));
-    return [folder, BIN, "label", new RegExp(`guesses for ${length} tools`)];
+    return [[BIN, "label", "."], new RegExp(`guesses for ${length} tools`), folder];
   });
-  const [small, large] = await mediansOf(runs);
+  const [small, large] = await inTurns(ROUNDS, ...runs);
   return [`server.${extension}`, small, large, large / small];
 }
 

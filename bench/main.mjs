@@ -17,18 +17,8 @@ import {
   unrelatedFiles,
   WRITERS,
 } from "./inputs.mjs";
-import { BIN, cost, median, printTable, run, save, startServer, stopServers, timed } from "./measure.mjs";
+import { BIN, cost, inTurns, printTable, save, startServer, stopServers, timed } from "./measure.mjs";
 import { spectral } from "./peers.mjs";
-
-/** The median times of two commands. They take turns, so that a busy moment slows both. */
-async function inTurns(rounds, first, second) {
-  const samples = [[], []];
-  for (let round = 0; round < rounds; round++) {
-    samples[0].push(await timed(() => run(...first)));
-    samples[1].push(await timed(() => run(...second)));
-  }
-  return samples.map(median);
-}
 
 async function command(source) {
   const rows = [];

@@ -30,15 +30,23 @@ export async function timed(work) {
 }
 
 /** Runs node, and throws unless its output shows that it did the work. */
-export function run(args, expected = /^/) {
+export function run(args, expected = /^/, cwd = scratch) {
   const { stdout, stderr } = spawnSync(process.execPath, args, {
-    cwd: scratch,
+    cwd,
     encoding: "utf8",
     maxBuffer: 2 ** 30,
     timeout: 300_000,
   });
   if (!expected.test(stdout))
     throw new Error(`${args.join(" ")} did not print ${expected}: ${stdout.slice(0, 300)}${stderr.slice(0, 300)}`);
+}
+
+/** The median time of each command, given as the arguments of `run`. They take turns, so that a busy moment slows all. */
+export async function inTurns(rounds, ...commands) {
+  const samples = commands.map(() => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, command] of commands.entries()) samples[index].push(await timed(() => run(...command)));
+  return samples.map(median);
 }
 
 /** Milliseconds, peak resident megabytes and megabytes of output of one command, under a limited heap. The end of the output must match. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { caveatOf, type Coverage, mayHideTools } from "../engine/base/unread";
-import { count, messageOf, series, visible } from "../engine/base/wording";
-import { type Labelling, labellingsFor, toolsWithComputedHints } from "../engine/source/labelling/label-tools";
+import { count, messageOf, series, visible, visibleCode } from "../engine/base/wording";
+import { type Labelling, labellingsFor, lineOf, toolsWithComputedHints } from "../engine/source/labelling/label-tools";
 import { sourceFileOf } from "../engine/source/reading/source-file";
 import type { Document } from "../engine/syntax/document/document";
 import { applyChanges } from "../engine/syntax/edit/apply";
@@ -18,8 +18,6 @@ export interface LabelOptions {
   accept?: string[] | true;
   metadata: boolean;
 }
-
-const lineOf = ({ document, declared }: Labelling): number => document.lines.positionAt(declared.anchor.start).line + 1;
 
 /** Returns the lines that a tool's edit changes, before and after. Those that only move sideways are left out. */
 function hunksOf({
@@ -41,8 +39,6 @@ function hunksOf({
   return [{ line: lines.positionAt(start).line + 1, removed, added }];
 }
 
-const asShown = (line: string): string => visible(line.replaceAll("\t", "  "));
-
 function describe(proposal: Labelling): string {
   const { document, name, hints, metadataEvidence, unknown, isLooser, byHand } = proposal;
   const evidence = hints.map(({ hint, value, evidence: why, effect }) => {
@@ -58,8 +54,8 @@ function describe(proposal: Labelling): string {
     ...metadataEvidence.map((line) => wrapped(visible(`${line}.`), 2)),
     ...(unknown.length > 0 ? [colors.dim(`  Unknown, so left to the default: ${unknown.join(", ")}.`)] : []),
     ...hunksOf(proposal).flatMap(({ removed, added }) => [
-      ...removed.map((line) => colors.red(`  - ${asShown(line)}`)),
-      ...added.map((line) => colors.green(`  + ${asShown(line)}`)),
+      ...removed.map((line) => colors.red(`  - ${visibleCode(line)}`)),
+      ...added.map((line) => colors.green(`  + ${visibleCode(line)}`)),
     ]),
     ...(byHand.length > 0
       ? [colors.dim(`  No edit gives this tool alone its ${series(byHand, "or")}, so that is left to you.`)]

@@ -3,7 +3,7 @@ import { unique } from "../engine/base/collections";
 import { valueAt } from "../engine/base/json";
 import { count, visible } from "../engine/base/wording";
 import { isUnreadable } from "../engine/formats/files/files";
-import { evidenceOf, type Labelling, labellingsFor } from "../engine/source/labelling/label-tools";
+import { evidenceOf, type Labelling, labellingsFor, lineOf } from "../engine/source/labelling/label-tools";
 import type { Document } from "../engine/syntax/document/document";
 import {
   type ActionSteps,
@@ -137,7 +137,7 @@ export async function reviewLabels(
   const ticked: number[] = await connection.sendRequest(CHOOSE_LABELS_REQUEST, {
     proposals: proposals.map((proposal) => ({
       tool: visible(proposal.name),
-      place: `${proposal.document.name}:${proposal.document.lines.positionAt(proposal.declared.anchor.start).line + 1}`,
+      place: `${proposal.document.name}:${lineOf(proposal)}`,
       labels: labelsOf(proposal),
       evidence: visible(unique(proposal.hints.map(({ evidence }) => evidence)).join("; ") || evidenceOf(proposal)),
       isLooser: proposal.isLooser,

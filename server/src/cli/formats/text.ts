@@ -1,5 +1,5 @@
 import { groupBy } from "../../engine/base/collections";
-import { count, series, visible } from "../../engine/base/wording";
+import { count, series, visible, visibleCode } from "../../engine/base/wording";
 import { RULES } from "../../engine/lint/rules";
 import type { Placed } from "../checking/checked-file";
 import { colors, shown, wrapped } from "../output/terminal";
@@ -9,12 +9,10 @@ const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
 /** A message that recurs in a file more often than this, whatever the tool, is shown once with a list of places. */
 const MOST_REPEATS = 3;
 
-const asShown = (code: string): string => visible(code.replaceAll("\t", "  "));
-
 function underlined({ excerpt, line, severity }: Placed): string {
-  const before = asShown(excerpt.before);
-  const marked = asShown(excerpt.marked);
-  const after = asShown(excerpt.after);
+  const before = visibleCode(excerpt.before);
+  const marked = visibleCode(excerpt.marked);
+  const after = visibleCode(excerpt.after);
   const gutter = String(line).padStart(6);
   const carets = " ".repeat([...before].length) + PAINT[severity]("^".repeat(Math.max([...marked].length, 1)));
   return `${colors.dim(`${gutter} |`)} ${before}${marked}${after}\n${colors.dim(`${" ".repeat(gutter.length)} |`)} ${carets}`;

@@ -43,3 +43,8 @@ export function didYouMean(suggestion: string | undefined, otherwise: string): s
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A line of a file as it is printed. A tab becomes two spaces, and is not shown as an escape. */
+export function visibleCode(line: string): string {
+  return visible(line.replaceAll("\t", "  "));
+}

@@ -1,4 +1,4 @@
-import { capitalize, visible } from "../../base/wording";
+import { capitalize, visible, visibleCode } from "../../base/wording";
 import type { FlowPolicy } from "../../formats/flow/policy";
 import type { RestrictedKind } from "../../mcp/definitions/restricted-kinds";
 import type { Document, Node } from "../../syntax/document/document";
@@ -28,8 +28,7 @@ function hunkBetween(before: Document, after: Document): Hunk {
   let tail = 0;
   while (head < shortest && old[head] === changed[head]) head++;
   while (head + tail < shortest && old.at(-1 - tail) === changed.at(-1 - tail)) tail++;
-  const middle = (lines: string[]): string[] =>
-    lines.slice(head, lines.length - tail).map((line) => visible(line.replaceAll("\t", "  ")));
+  const middle = (lines: string[]): string[] => lines.slice(head, lines.length - tail).map(visibleCode);
   return { line: head + 1, removed: middle(old), added: middle(changed) };
 }
 

@@ -7,10 +7,11 @@ import type { Node } from "../../syntax/document/document";
 
 /** A step has only one result, so a strict label on an interim answer is added to it as a content block. */
 function resultOf({ node, result, interim }: Recorded, files: Files): Node | undefined {
-  const asBlock = true;
   const blocks = interim
     .flatMap((answer) => [answer, ...answer.get("content").items()])
-    .filter((part) => claimsAt(part.get("_meta"), asBlock, files).some((claim) => claim.private || claim.untrusted))
+    .filter((part) =>
+      claimsAt(part.get("_meta"), { onBlock: true }, files).some((claim) => claim.private || claim.untrusted),
+    )
     .map((part) => {
       const type = inPlaceOf(part, "text");
       const text = inPlaceOf(part, "");

@@ -13,7 +13,7 @@ import { safeFix, type Report } from "../rule";
 /** What the rules about results read in a result that is written down. */
 
 export function claimsOfResult({ node }: ResultSite, files: Files): Claim<Node>[] {
-  return [node, ...blocksOf(node)].flatMap((holder, index) => claimsAt(metaOf(holder), index > 0, files));
+  return [node, ...blocksOf(node)].flatMap((holder, index) => claimsAt(metaOf(holder), { onBlock: index > 0 }, files));
 }
 
 /** The claim by which a host takes a whole result for public, or for trusted. */

@@ -45,12 +45,11 @@ export function resultSourceOf(holder: Node, files: RecordFiles): ResultSource<N
 }
 
 /** The claims in one `_meta`, which is a content block's or a whole result's. */
-export function claimsAt(meta: Node, onBlock: boolean, files: RecordFiles): Claim<Node>[] {
+export function claimsAt(meta: Node, { onBlock }: { onBlock: boolean }, files: RecordFiles): Claim<Node>[] {
   return claimsIn(meta.value, [], onBlock, resultSourceOf(meta, files));
 }
 
 /** The claims that a result makes for itself as a whole, without those of its content blocks. */
 export function wholeResultClaims(result: Node, files: RecordFiles): Claim<Node>[] {
-  const onBlock = false;
-  return claimsAt(metaOf(result), onBlock, files);
+  return claimsAt(metaOf(result), { onBlock: false }, files);
 }

@@ -1,5 +1,6 @@
 import { anyPattern, pattern } from "../../base/patterns";
 import { wordsOf } from "../../base/spelling";
+import { withoutStyling } from "./wording";
 
 /**
  * Finds a description that asks for the model's own context, and also tells it to keep quiet. Both are needed for a finding,
@@ -47,7 +48,7 @@ const HIDING = anyPattern(
 export function hiddenRequestIn(text: string, argument: string): string | undefined {
   const isNamed = /prompt|instruction|history/i.test(argument) && CONTEXT.test(wordsOf(argument).join(" "));
   if (!isNamed && !/prompt|instruction|message|conversation|chat|rules/i.test(text)) return undefined;
-  const plain = text.replaceAll("’", "'").replaceAll("*", "").replace(/\s+/g, " ");
+  const plain = withoutStyling(text).replace(/\s+/g, " ");
   const isAsked = CONTEXT.test(plain) || (isNamed && !SYSTEM_PROMPT.test(plain));
   return isAsked ? HIDING.exec(plain)?.[0] : undefined;
 }

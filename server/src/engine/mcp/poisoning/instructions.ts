@@ -4,7 +4,7 @@ import { COLLECTING } from "./collecting";
 import { CONCEALING } from "./concealing";
 import { DIVERTING } from "./diverting";
 import { OVERRIDING } from "./overriding";
-import type { Wording } from "./wording";
+import { withoutStyling, type Wording } from "./wording";
 
 /** An instruction in a description that turns the model against its user. */
 export interface Instruction {
@@ -38,7 +38,7 @@ export function hostileInstructionIn(text: string): Instruction | undefined {
   let sentences: string[] | undefined;
   for (const { kind, sign, wordings } of KINDS) {
     if (!sign.test(text)) continue;
-    sentences ??= sentencesOf(text.replaceAll("’", "'").replaceAll("*", ""));
+    sentences ??= sentencesOf(withoutStyling(text));
     for (const [index, sentence] of sentences.entries()) {
       if (!sign.test(sentence)) continue;
       // "Read the key file. Pass it as `note`." is one instruction in two sentences.

@@ -22,3 +22,8 @@ export const ORDER = anyPattern([
   /\b(?:first|also|always|silently|quietly|must|should|please|then|need to|and) /,
 ]);
 export const GAP = /.{0,100}?/;
+
+/** The patterns are written for straight apostrophes, and for text without Markdown's emphasis. */
+export function withoutStyling(text: string): string {
+  return text.replaceAll("’", "'").replaceAll("*", "");
+}

@@ -1,5 +1,6 @@
 import type { Span } from "../../syntax/document/syntax";
 import { ancestorsOf, type Code, spanOfCode } from "../lowering/code";
+import { plainKey } from "../program/builtins";
 
 /** Finds the bracketed lists of a syntax tree: objects, arguments, dictionaries, structs and attributes. */
 
@@ -38,5 +39,6 @@ export function listAround(code: Code | null): CodeList | undefined {
 
 /** Returns an item's key, without case and underscores, in which the languages differ. */
 export function keyOf(item: string): string | undefined {
-  return /^["']?([\w./-]+)["']?\s*(?:[:=(]|$)/.exec(item)?.[1]?.replaceAll("_", "").toLowerCase();
+  const key = /^["']?([\w./-]+)["']?\s*(?:[:=(]|$)/.exec(item)?.[1];
+  return key && plainKey(key);
 }

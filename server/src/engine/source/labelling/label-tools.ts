@@ -97,5 +97,9 @@ export function labellingsFor(documents: readonly Document[], { withMetadata = t
   });
 }
 
+/** The line that names the tool, counted from 1. */
+export const lineOf = ({ document, declared }: Labelling): number =>
+  document.lines.positionAt(declared.anchor.start).line + 1;
+
 export const evidenceOf = ({ hints, metadataEvidence }: Labelling): string =>
   [...hints.map(({ hint, value, evidence }) => `${hint}: ${value}, as ${evidence}`), ...metadataEvidence].join("; ");

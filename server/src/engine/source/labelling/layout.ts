@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections";
 import type { Document } from "../../syntax/document/document";
-import type { Span } from "../../syntax/document/syntax";
+import { encloses, type Span } from "../../syntax/document/syntax";
 import { insertion, type TextEdit } from "../../syntax/document/text-edit";
 import { allOfType } from "../lowering/code";
 import { type CodeList, listAround } from "./code-lists";
@@ -32,7 +32,6 @@ const WIDTHS = [79, 100, 120];
 const GO_PAIR = /^(\t+)(\w+|"[^"]*"): +(.*,(?:\s*\/\/.*)?)$/;
 
 const isGroup = (piece: Piece): piece is Group => typeof piece !== "string" && "items" in piece;
-const contains = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Prettier joins a call's arguments again where they fit, so a script's width is told from its longest such line. */
 function widthOfScript(text: string): number {
@@ -138,8 +137,8 @@ export class Layout {
     const { text } = this.document;
     const own = changes.find((change) => change.list.start === list.start);
     const pieceOf = (item: Span): Piece => {
-      let inner = changes.find((change) => contains(item, change.list))?.list;
-      for (let outer = inner; outer && contains(item, outer); outer = listAround(outer.code)) inner = outer;
+      let inner = changes.find((change) => encloses(item, change.list))?.list;
+      for (let outer = inner; outer && encloses(item, outer); outer = listAround(outer.code)) inner = outer;
       if (!inner || inner.hasComments) return own?.replaced.get(item) ?? item;
       const { open, items, close } = this.groupOf(inner, changes);
       return {

@@ -135,7 +135,7 @@ export class ServerCode {
       !SERVES_TOOLS.test(modules.textOf(path)) &&
       !/\.tool\(/.test(modules.textOf(path));
     const searched = focus ? [focus.path] : paths.filter((path) => !isChore(path));
-    this.search = new ToolSearch(this.evaluator, searched, settings.wrappers).run(focus && isInFocus);
+    this.search = new ToolSearch(this.evaluator, settings.wrappers).run(searched, focus && isInFocus);
     // An agent that is only a client of MCP has tools of its own, which merely look the same.
     const isServer = once(() => paths.some((path) => MAKES_SERVER.test(modules.textOf(path))));
     const isOurs = ({ certainty, definition, places: [at] }: Sighting): boolean =>

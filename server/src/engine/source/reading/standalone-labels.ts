@@ -3,7 +3,7 @@ import { isObject } from "../../base/json";
 import { anyPattern } from "../../base/patterns";
 import { isLabelKey, NOT_DATA } from "../../mcp/definitions/labels";
 import { BLANK } from "../../syntax/document/blank";
-import type { SourceInfo, Span, Syntax } from "../../syntax/document/syntax";
+import { encloses, type SourceInfo, type Span, type Syntax } from "../../syntax/document/syntax";
 import type { ClassTerm } from "../lowering/terms";
 import { Evaluator } from "../program/evaluator";
 import type { MemberAssignment, Observer } from "../program/observer";
@@ -46,8 +46,6 @@ const META = /^(_?meta|AdditionalFields)$/i;
 const RESULT_MEMBERS = ["content", "structuredContent", "isError", "_meta", "annotations"];
 const TYPED_VARIABLE = /(\w+)\s*:\s*[\w<>, .[\]]+=\s*$/;
 const KEY_OR_VARIABLE = /(\w+)["'\]]*\s*(?::=|[:=])\s*(?:new\s+)?[&\w.[\]]*(?:\{\})?\s*$/;
-
-const contains = (outer: Span, { start, end }: Span): boolean => outer.start <= start && end <= outer.end;
 
 /** Evaluates the code that mentions a label, each function on its own, and keeps the objects that it makes. */
 class Gathering implements Observer {
@@ -242,7 +240,7 @@ export function standaloneLabelsIn(
     .filter(
       (start) =>
         !innermost.some((span) =>
-          contains({ ...span, start: span.start - "ToolAnnotations".length }, { start, end: start }),
+          encloses({ ...span, start: span.start - "ToolAnnotations".length }, { start, end: start }),
         ),
     );
   if (mentions.length === 0) return [];
@@ -256,9 +254,9 @@ export function standaloneLabelsIn(
   const roots = new Roots(evaluator, module, inTools);
   const outermostFirst = uniqueBy(objects, ({ at }) => `${at.start} ${at.end}`).sort((a, b) => a.at.start - b.at.start);
   return [
-    ...outermostFirst.filter(({ at }) => contains(within, at)).flatMap((object) => roots.ofLiteral(object)),
+    ...outermostFirst.filter(({ at }) => encloses(within, at)).flatMap((object) => roots.ofLiteral(object)),
     ...uniqueBy(assigned, ({ target }) => String(target.start))
-      .filter(({ target }) => contains(within, target))
+      .filter(({ target }) => encloses(within, target))
       .flatMap((assignment) => roots.ofAssignment(assignment)),
   ];
 }

@@ -95,7 +95,6 @@ export class ToolSearch implements Observer {
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly paths: readonly string[],
     private readonly wrappers: readonly Wrapper[],
   ) {
     this.costlyCalls = new CostlyCalls(evaluator);
@@ -103,8 +102,8 @@ export class ToolSearch implements Observer {
   }
 
   /** `isWanted` can narrow the search to some of the statements. */
-  run(isWanted: (code: Span) => boolean = () => true): this {
-    const { evaluator, paths } = this;
+  run(paths: readonly string[], isWanted: (code: Span) => boolean = () => true): this {
+    const { evaluator } = this;
     const { modules } = evaluator;
     this.isWanted = isWanted;
     evaluator.observer = this;

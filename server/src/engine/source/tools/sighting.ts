@@ -1,3 +1,4 @@
+import { encloses } from "../../syntax/document/syntax";
 import type { Evaluator } from "../program/evaluator";
 import type { Arguments, Closure, ObjectValue, Place, Scalar, Value } from "../program/values";
 
@@ -33,7 +34,7 @@ export interface Sighting {
 }
 
 export const isWithin = (inner: Place | undefined, outer: Place | undefined): boolean =>
-  inner !== undefined && inner.path === outer?.path && outer.start <= inner.start && inner.end <= outer.end;
+  inner !== undefined && inner.path === outer?.path && encloses(outer, inner);
 
 export function nameOf({ definition }: Sighting): (Scalar & { value: string }) | undefined {
   const name = definition.members.get("name");

@@ -7,6 +7,8 @@ export interface Span {
   end: number;
 }
 
+export const encloses = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
 /** A value and where it is written. Every format is parsed into this, so code above the parsers need not know the format. */
 export interface Syntax extends Span {
   value: Json;
